@@ -1,0 +1,20 @@
+// The names of the built-in ops and of their attributes. docs/operators.md says what each op does.
+#pragma once
+
+namespace aicpu::ops {
+
+// (data, indices, updates) -> y; kAxis, kReduction
+inline constexpr const char* kScatterElements = "ScatterElements";
+// (indices, shape, new_shape) -> y_indices, y_shape
+inline constexpr const char* kSparseReshape = "SparseReshape";
+// (x) -> y
+inline constexpr const char* kInvertPermutation = "InvertPermutation";
+// (x, repeats) -> y; kAxis
+inline constexpr const char* kRepeatInterleave = "RepeatInterleave";
+// (start, stop, num) -> output
+inline constexpr const char* kLinSpace = "LinSpace";
+
+inline constexpr const char* kAxis = "axis";            // an int
+inline constexpr const char* kReduction = "reduction";  // "none", "add", "mul", "min" or "max"
+
+}  // namespace aicpu::ops

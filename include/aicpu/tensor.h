@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "aicpu/export.h"
+#include "aicpu/tensor_shape.h"
+#include "aicpu/types.h"
+
+namespace aicpu {
+
+// A dense, row-major view of a buffer that the caller owns. NodeDef makes them.
+// This is a handle: a copy aliases the original.
+class AICPU_API Tensor {
+ public:
+  void* GetData() const;
+  void SetData(void* data);
+
+  DataType GetDataType() const;
+  void SetDataType(DataType dtype);
+
+  // The buffer's bytes, as last set: it does not follow the shape.
+  uint64_t GetDataSize() const;
+  void SetDataSize(uint64_t bytes);
+
+  // A live, writable view. Never null.
+  std::shared_ptr<TensorShape> GetTensorShape() const;
+  // Copies the dims and the format. False if `shape` is null.
+  bool SetTensorShape(const TensorShape* shape);
+
+  // -1 if a dim is negative or the product overflows.
+  int64_t NumElements() const;
+  // Elements times width, or -1 if either is unknown or the product overflows.
+  int64_t CalcDataSizeByShape() const;
+
+ private:
+  friend struct lib_impl::Access;
+  struct State;
+  explicit Tensor(std::shared_ptr<State> state);
+
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace aicpu

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "aicpu/export.h"
+#include "aicpu/types.h"
+
+namespace aicpu {
+
+namespace lib_impl {
+struct Access;
+}
+
+// The dims and format of a tensor. A dim of -1 is unknown, and the dims {-2} mean an unknown rank.
+// This is a handle: a copy aliases the original.
+class AICPU_API TensorShape {
+ public:
+  std::vector<int64_t> GetDimSizes() const;
+  void SetDimSizes(const std::vector<int64_t>& dims);
+
+  // The rank.
+  int32_t GetDims() const;
+  // 0 if there is no such dim.
+  int64_t GetDimSize(int32_t index) const;
+  // -1 if a dim is negative or the product overflows.
+  int64_t NumElements() const;
+
+  Format GetFormat() const;
+  void SetFormat(Format format);
+
+ private:
+  friend struct lib_impl::Access;
+  struct State;
+  explicit TensorShape(std::shared_ptr<State> state);
+
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace aicpu

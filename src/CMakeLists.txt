@@ -1,0 +1,24 @@
+find_package(Threads REQUIRED)
+# Only Highway's headers are used, so nothing of it reaches the programs that link this library.
+find_path(AICPU_HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED DOC "Highway's headers (Debian: libhwy-dev)")
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS runtime/*.cc simd/*.cc ops/*.cc)
+add_library(aicpu ${sources})
+add_library(aicpu::aicpu ALIAS aicpu)
+
+target_compile_features(aicpu PUBLIC cxx_std_17)
+target_include_directories(aicpu
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(aicpu SYSTEM PRIVATE ${AICPU_HIGHWAY_INCLUDE_DIR})
+target_link_libraries(aicpu PRIVATE Threads::Threads)
+# Results must be the same bits on every instruction set, whatever flags an enclosing project sets.
+target_compile_options(aicpu PRIVATE -fno-fast-math -ffp-contract=off)
+# dlclose must not unmap a sleeping worker or a registered kernel.
+target_link_options(aicpu PUBLIC LINKER:-z,nodelete)
+set_target_properties(aicpu PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON)
+
+add_subdirectory(cann)

@@ -1,0 +1,164 @@
+#include "runtime/call.h"
+
+#include <iterator>
+
+namespace aicpu::lib_impl {
+namespace {
+
+// Checks the dims, and works out the sizes that they determine.
+void Measure(TensorView& tensor) {
+  if (tensor.rank() > kMaxRank) Refuse({tensor.name, " has rank ", tensor.rank(), ", above the limit of ", kMaxRank});
+  tensor.width = InfoOf(tensor.dtype).width;
+  tensor.elements = tensor.dims.Product();
+  int64_t bytes = 0;
+  if (tensor.elements >= 0 && !__builtin_mul_overflow(tensor.elements, tensor.width, &bytes)) return;
+  if (!tensor.dims.HasUnknowns()) {
+    Refuse({tensor.name, " has shape ", tensor.dims, ", whose size in ", tensor.elements < 0 ? "elements" : "bytes",
+            " overflows int64"});
+  }
+  for (int64_t dim : tensor.dims) {
+    if (dim < kUnknownDim && !tensor.dims.HasUnknownRank()) {
+      Refuse({tensor.name, " has shape ", tensor.dims, ", but a dim must be at least 0, or -1 if unknown"});
+    }
+  }
+}
+
+void CheckBuffer(const TensorView& tensor) {
+  const int64_t bytes = tensor.bytes();
+  if (bytes <= 0) return;  // empty, or of a dtype that the op will refuse
+  if (tensor.data == nullptr) Refuse({tensor.name, " has null data, but its shape ", tensor.dims, " is not empty"});
+  if (tensor.stated_bytes != 0 && tensor.stated_bytes < static_cast<uint64_t>(bytes)) {
+    Refuse({tensor.name, " has a data size of ", tensor.stated_bytes, " bytes, but its shape ", tensor.dims, " needs ",
+            bytes});
+  }
+  const int alignment = InfoOf(tensor.dtype).alignment;
+  if ((reinterpret_cast<uintptr_t>(tensor.data) & (alignment - 1)) != 0) {
+    Refuse({tensor.name, " has data that is not aligned to ", alignment, " bytes, as ", tensor.dtype, " must be"});
+  }
+}
+
+bool Overlap(const TensorView& a, const TensorView& b) {
+  if (a.elements <= 0 || b.elements <= 0) return false;
+  const uintptr_t distance = reinterpret_cast<uintptr_t>(b.data) - reinterpret_cast<uintptr_t>(a.data);
+  return distance < static_cast<uintptr_t>(a.bytes()) || -distance < static_cast<uintptr_t>(b.bytes());
+}
+
+bool Admits(Dims given, Dims inferred) {
+  return given.HasUnknownRank() || std::equal(given.begin(), given.end(), inferred.begin(), inferred.end(), MayEqual);
+}
+
+template <size_t N>
+[[noreturn]] void RefuseCount(const char* role, const std::array<const char*, N>& names, size_t given) {
+  const size_t wanted = BuiltinOp::CountOf(names);
+  std::string list = names[0];
+  for (size_t i = 1; i < wanted; ++i) list += Text({", ", names[i]});
+  Refuse({"needs ", wanted, " ", role, wanted == 1 ? "" : "s", " (", list, "), but has ", given});
+}
+
+}  // namespace
+
+std::string TensorView::DescribeIndexAt(int64_t i) const {
+  Shape position(dims);
+  for (int64_t axis = rank() - 1, rest = i; axis >= 0; rest /= dims[axis--]) position[axis] = rest % dims[axis];
+  return rank() == 0 ? Text({name, " = ", IndexAt(i)}) : Text({name, position.dims(), " = ", IndexAt(i)});
+}
+
+Call::Call(const BuiltinOp& op, Mode mode, Workers workers, size_t input_count, size_t output_count)
+    : op_(op),
+      mode_(mode),
+      workers_(workers),
+      input_count_(BuiltinOp::CountOf(op.inputs)),
+      output_count_(BuiltinOp::CountOf(op.outputs)) {
+  if (input_count < input_count_) RefuseCount("input", op.inputs, input_count);
+  if (output_count != output_count_) RefuseCount("output", op.outputs, output_count);
+}
+
+void Call::Execute() {
+  for (size_t i = 0; i < input_count_; ++i) {
+    TensorView& tensor = inputs_[i].view;
+    tensor.name = op_.inputs[i];
+    Measure(tensor);
+    if (mode_ == Mode::kRun && tensor.elements < 0) {
+      Refuse({tensor.name, " has shape ", tensor.dims, ", but an input's dims must be known to run"});
+    }
+    if (mode_ == Mode::kRun || (tensor.elements > 0 && tensor.data != nullptr)) CheckBuffer(tensor);
+  }
+  (mode_ == Mode::kRun ? op_.run : op_.infer)(*this);
+}
+
+template <typename T>
+const T* Call::Attr(size_t i) const {
+  constexpr const char* kKinds[] = {"empty",    "an int",  "a bool",         "a float",
+                                    "a string", "a dtype", "a list of ints", "a list of floats"};
+  static_assert(std::size(kKinds) == std::variant_size_v<Attribute::Value>);
+  const T* value = std::get_if<T>(attrs_[i]);
+  if (value == nullptr && attrs_[i] != nullptr) {
+    Refuse({"attribute ", op_.attrs[i], " is ", kKinds[attrs_[i]->index()], ", but must be ",
+            kKinds[Attribute::Value(T{}).index()]});
+  }
+  return value;
+}
+
+std::optional<int64_t> Call::IntAttr(size_t i) const {
+  const auto* value = Attr<int64_t>(i);
+  return value != nullptr ? std::optional(*value) : std::nullopt;
+}
+
+std::optional<std::string_view> Call::StringAttr(size_t i) const {
+  const auto* value = Attr<std::string>(i);
+  return value != nullptr ? std::optional<std::string_view>(*value) : std::nullopt;
+}
+
+void Call::SetOutputType(size_t i, DataType dtype) {
+  TensorView& tensor = outputs_[i].view;
+  tensor.name = op_.outputs[i];
+  if (mode_ == Mode::kInfer) {
+    tensor.dtype = dtype;
+    return;
+  }
+  tensor.RequireType({dtype});
+  Measure(tensor);
+  if (tensor.elements > 0) CheckPlacement(i);
+}
+
+void Call::SetOutputShape(size_t i, Dims dims) {
+  TensorView& tensor = outputs_[i].view;
+  const TensorView given = tensor;
+  if (mode_ == Mode::kRun && given.elements >= 0 && Admits(given.dims, dims)) return;
+
+  output_shapes_[i] = Shape(dims);
+  tensor.dims = output_shapes_[i].dims();
+  Measure(tensor);
+  if (mode_ == Mode::kInfer) return;
+  if (!Admits(given.dims, dims)) Refuse({tensor.name, " has shape ", given.dims, ", but the result has shape ", dims});
+  if (tensor.stated_bytes < static_cast<uint64_t>(tensor.bytes())) {
+    Refuse({tensor.name, " has unknown dims and a data size of ", tensor.stated_bytes,
+            " bytes, but the result, of shape ", dims, ", needs ", tensor.bytes()});
+  }
+  CheckPlacement(i);
+}
+
+void Call::CheckPlacement(size_t output_index) const {
+  const TensorView& tensor = output(output_index);
+  CheckBuffer(tensor);
+  for (size_t i = 0; i < input_count_; ++i) {
+    if (!Overlap(tensor, input(i))) continue;
+    if (!op_.in_place || output_index != 0 || i != 0) Refuse({tensor.name, " overlaps ", input(i).name, " in memory"});
+    if (tensor.data != input(i).data)
+      Refuse({tensor.name, " overlaps ", input(i).name, " in memory, but is not exactly it"});
+  }
+  for (size_t i = 0; i < output_count_; ++i) {
+    if (i != output_index && Overlap(tensor, output(i)))
+      Refuse({tensor.name, " overlaps ", output(i).name, " in memory"});
+  }
+}
+
+int64_t NormalizeAxis(int64_t axis, int64_t rank, const TensorView& tensor) {
+  if (rank == 0) Refuse({"axis = ", axis, " is given, but ", tensor.name, " has rank 0 and so no axes"});
+  if (axis < -rank || axis >= rank) {
+    Refuse({"axis = ", axis, " is outside [", -rank, ", ", rank - 1, "], the axes of ", tensor.name});
+  }
+  return axis < 0 ? axis + rank : axis;
+}
+
+}  // namespace aicpu::lib_impl

@@ -1,0 +1,141 @@
+// What a built-in op sees of its call, and the checks that all ops share. Nothing here allocates unless it refuses.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "aicpu/run_op.h"
+#include "runtime/call_scope.h"
+#include "runtime/dims.h"
+#include "runtime/dtypes.h"
+#include "runtime/workers.h"
+
+namespace aicpu::lib_impl {
+
+struct TensorView {
+  DataType dtype;
+  void* data;
+  uint64_t stated_bytes;  // 0 if not stated
+  Dims dims;
+  // The Call fills in the rest.
+  const char* name = nullptr;
+  int64_t elements = -1;  // -1 if unknown, which only inference allows
+  int64_t width = 0;
+
+  int64_t rank() const { return dims.rank(); }
+  int64_t bytes() const { return elements * width; }
+  bool HasValue() const { return elements == 0 || (elements > 0 && data != nullptr); }
+
+  template <typename T>
+  T* as() const {
+    return static_cast<T*>(data);
+  }
+
+  // For a tensor of an index dtype.
+  int64_t IndexAt(int64_t i) const { return dtype == DT_INT32 ? as<int32_t>()[i] : as<int64_t>()[i]; }
+
+  // "name[3, 17] = 9", for the element at row-major position `i` of a tensor of an index dtype.
+  std::string DescribeIndexAt(int64_t i) const;
+
+  void RequireType(DataTypeSet allowed) const {
+    if (!allowed.Has(dtype)) Refuse({name, " has dtype ", dtype, ", but must be ", OneOf(allowed)});
+  }
+
+  void RequireTypeOf(const TensorView& other) const {
+    if (dtype != other.dtype)
+      Refuse({name, " has dtype ", dtype, ", but must be ", other.dtype, ", as ", other.name, " is"});
+  }
+
+  void RequireRank(int64_t wanted) const {
+    if (rank() != wanted && !dims.HasUnknownRank())
+      Refuse({name, " has shape ", dims, ", but must have rank ", wanted});
+  }
+
+  // kUnknownDim if the rank is unknown.
+  int64_t Dim(int64_t axis) const { return dims.HasUnknownRank() ? kUnknownDim : dims[axis]; }
+};
+
+class Call;
+
+// All that the runtime knows of a built-in op. Unused names are left out.
+struct BuiltinOp {
+  static constexpr size_t kMaxInputs = 3;
+  static constexpr size_t kMaxOutputs = 2;
+  static constexpr size_t kMaxAttrs = 2;
+
+  std::string_view name;
+  std::array<const char*, kMaxInputs> inputs;
+  std::array<const char*, kMaxOutputs> outputs;
+  std::array<std::string_view, kMaxAttrs> attrs;
+  void (*infer)(Call&);
+  void (*run)(Call&);
+  bool in_place = false;  // the first output may be exactly the first input
+
+  template <size_t N>
+  static size_t CountOf(const std::array<const char*, N>& names) {
+    size_t count = 0;
+    while (count < N && names[count] != nullptr) ++count;
+    return count;
+  }
+};
+
+// An op states each output's dtype and then its shape. Inference records them; a run holds the outputs to them. So
+// one function of the op serves both, and they cannot disagree.
+class Call {
+ public:
+  enum class Mode { kInfer, kRun };
+
+  Call(const BuiltinOp& op, Mode mode, Workers workers, size_t input_count, size_t output_count);
+
+  // For the runtime: bind the tensors and attributes, then Execute(). Attributes that the op does not name are ignored.
+  void BindInput(size_t i, const TensorView& tensor) { inputs_[i].view = tensor; }
+  void BindOutput(size_t i, const TensorView& tensor) { outputs_[i].view = tensor; }
+  void BindAttr(std::string_view name, const Attribute::Value& value) {
+    for (size_t i = 0; i < BuiltinOp::kMaxAttrs; ++i) {
+      if (name == op_.attrs[i]) attrs_[i] = &value;
+    }
+  }
+  void Execute();
+  size_t input_count() const { return input_count_; }
+  size_t output_count() const { return output_count_; }
+
+  // For the op. In a run, inputs have known dims and usable data; so has an output once its shape is set.
+  const TensorView& input(size_t i) const { return inputs_[i].view; }
+  const TensorView& output(size_t i) const { return outputs_[i].view; }
+  const Workers& workers() const { return workers_; }
+  std::optional<int64_t> IntAttr(size_t i) const;
+  std::optional<std::string_view> StringAttr(size_t i) const;
+
+  // Call this before any value is read, so that faults of structure are named first.
+  void SetOutputType(size_t i, DataType dtype);
+  void SetOutputShape(size_t i, Dims dims);
+
+ private:
+  // Left uninitialized until bound: a tiny call cannot afford to clear them.
+  union Slot {
+    Slot() {}  // NOLINT(modernize-use-equals-default): that would delete it
+    TensorView view;
+  };
+
+  void CheckPlacement(size_t output_index) const;
+  template <typename T>
+  const T* Attr(size_t i) const;
+
+  const BuiltinOp& op_;
+  Mode mode_;
+  Workers workers_;
+  size_t input_count_;
+  size_t output_count_;
+  Slot inputs_[BuiltinOp::kMaxInputs];
+  Slot outputs_[BuiltinOp::kMaxOutputs];
+  Shape output_shapes_[BuiltinOp::kMaxOutputs];
+  const Attribute::Value* attrs_[BuiltinOp::kMaxAttrs] = {};
+};
+
+// Refuses an axis outside [-rank, rank), and returns it counted from the front.
+int64_t NormalizeAxis(int64_t axis, int64_t rank, const TensorView& tensor);
+
+}  // namespace aicpu::lib_impl

@@ -1,0 +1,58 @@
+// Splits a range of work among the threads that a call may use.
+#pragma once
+
+#include <cstdint>
+
+#include "aicpu/threads.h"
+#include "aicpu/types.h"
+#include "runtime/function_ref.h"
+
+namespace aicpu::lib_impl {
+
+// One piece of the range. No two shards with the same `slot` run at once, so a slot can own scratch memory.
+struct Shard {
+  int64_t begin;
+  int64_t end;
+  int slot;  // below Workers::count()
+
+  int64_t size() const { return end - begin; }
+};
+
+class Workers {
+ public:
+  Workers(DeviceType device, Executor* executor)
+      : executor_(executor), count_(device == HOST || executor != nullptr ? 0 : 1) {}
+
+  // How many threads there are, nested or not.
+  int Capacity() const;
+
+  // The team for work that is worth `wanted` threads. It has one thread inside a shard, as nested work runs inline.
+  // Its size does not change afterwards, whatever SetNumThreads does.
+  Workers Limit(int64_t wanted) const { return Workers(executor_, wanted < 2 ? 1 : Available(wanted)); }
+
+  // The size of a team that Limit() gave.
+  int count() const { return count_; }
+
+  // Covers [0, total) with shards that begin at multiples of `grain`. Each runs in the caller's floating-point mode
+  // and reports errors to the caller's call. If one throws, those not yet begun are skipped and it is rethrown here.
+  // For a team that Limit() gave.
+  template <typename Body>
+  void For(int64_t total, int64_t grain, const Body& body) const {
+    if (count_ > 1 && total > grain) {
+      Split(total, grain, body);
+    } else if (total > 0) {
+      body(Shard{0, total, 0});
+    }
+  }
+
+ private:
+  Workers(Executor* executor, int count) : executor_(executor), count_(count) {}
+
+  int Available(int64_t wanted) const;
+  void Split(int64_t total, int64_t grain, FunctionRef<Shard> body) const;
+
+  Executor* executor_;
+  int count_;  // 0 until it is known
+};
+
+}  // namespace aicpu::lib_impl
