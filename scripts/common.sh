@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# Sourced by the scripts. It moves to the top of the checkout, and installs what they need.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+jobs=$(nproc)
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$jobs} CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$jobs}
+
+has_command() { command -v "$1" >/dev/null; }
+has_header() { "${CXX:-c++}" -E -x c++ - <<<"#if !__has_include(<$1>)"$'\n#error\n#endif' &>/dev/null; }
+
+# Whether what a Debian package provides is here, wherever it came from.
+has() {
+  case $1 in
+    g++) has_command "${CXX:-c++}" ;;
+    ninja-build) has_command ninja ;;
+    dpkg-dev) has_command dpkg-shlibdeps ;;
+    qemu-user) has_command qemu-aarch64 ;;
+    g++-aarch64-linux-gnu) has_command aarch64-linux-gnu-g++ ;;
+    googletest) [[ -d /usr/src/googletest ]] ;;
+    libhwy-dev) has_header hwy/highway.h ;;
+    libeigen3-dev) has_header eigen3/Eigen/Core ;;
+    libgtest-dev) has_header gtest/gtest.h ;;
+    libgmock-dev) has_header gmock/gmock.h ;;
+    libbenchmark-dev) has_header benchmark/benchmark.h ;;
+    lib*-dev | python3-*) dpkg-query -W -f '${Status}' "$1" 2>/dev/null | grep -q 'ok installed' ;;
+    *) has_command "$1" ;;
+  esac
+}
+
+# need PACKAGE...: installs those that are missing, and the library's own needs. Where it cannot, it names them.
+need() {
+  local package missing=() as_root=(env)
+  for package in g++ cmake ninja-build libhwy-dev "$@"; do
+    has "$package" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  ((EUID == 0)) || as_root=(sudo env)
+  if ! has_command apt-get || ! has_command "${as_root[0]}"; then
+    echo "Please install these, here under Debian's names, and run $0 again: ${missing[*]}" >&2
+    exit 1
+  fi
+  echo "Installing ${missing[*]}" >&2
+  # One unreachable source fails the update, though the others may have all that is needed.
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  "${as_root[@]}" DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >&2
+}
