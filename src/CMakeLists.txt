@@ -22,3 +22,13 @@ set_target_properties(aicpu PROPERTIES
   VISIBILITY_INLINES_HIDDEN ON)
 
 add_subdirectory(cann)
+
+set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+foreach(library aicpu aicpu_cann)
+  if(TARGET ${library})
+    # With no DEFINE_SYMBOL, a static and a shared build compile alike, and so can share their objects.
+    set_target_properties(${library} PROPERTIES
+      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} DEFINE_SYMBOL "" LINK_DEPENDS ${exports})
+    target_link_options(${library} PRIVATE LINKER:--version-script=${exports})
+  endif()
+endforeach()

@@ -1,0 +1,23 @@
+# find_package(aicpu) gives aicpu::aicpu, and aicpu::cann too if Eigen is there. COMPONENTS cann insists on the latter.
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+include("${CMAKE_CURRENT_LIST_DIR}/aicpu-targets.cmake")
+
+set(aicpu_cann_FOUND FALSE)
+if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/aicpu-cann-targets.cmake")
+  if(NOT TARGET Eigen3::Eigen)
+    find_package(Eigen3 QUIET NO_MODULE)
+  endif()
+  if(TARGET Eigen3::Eigen)
+    include("${CMAKE_CURRENT_LIST_DIR}/aicpu-cann-targets.cmake")
+    set(aicpu_cann_FOUND TRUE)
+  endif()
+endif()
+
+foreach(aicpu_component IN LISTS aicpu_FIND_COMPONENTS)
+  if(aicpu_FIND_REQUIRED_${aicpu_component} AND NOT aicpu_${aicpu_component}_FOUND)
+    set(aicpu_FOUND FALSE)
+    string(CONCAT aicpu_NOT_FOUND_MESSAGE "There is no component \"${aicpu_component}\" here. The only one is cann, "
+      "which needs Eigen (Debian: libeigen3-dev) both when aicpu is built and when it is used.")
+  endif()
+endforeach()

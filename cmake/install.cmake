@@ -1,0 +1,29 @@
+# Installs the libraries, their headers, and the files for find_package and pkg-config. No installed file holds an
+# absolute path, so the tree can be moved.
+include(CMakePackageConfigHelpers)
+
+set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/aicpu)
+set(pc_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${pc_dir} OUTPUT_VARIABLE pc_to_includedir)
+
+# Each library has its own export file, so that aicpu::aicpu can be loaded where there is no Eigen.
+function(aicpu_install_library target package)
+  install(TARGETS ${target} EXPORT ${package}-targets)
+  install(EXPORT ${package}-targets NAMESPACE aicpu:: DESTINATION ${config_dir})
+  configure_file(cmake/${package}.pc.in ${package}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${package}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+aicpu_install_library(aicpu aicpu)
+install(DIRECTORY include/aicpu TYPE INCLUDE PATTERN cann EXCLUDE)
+
+if(TARGET aicpu_cann)
+  set_target_properties(aicpu_cann PROPERTIES EXPORT_NAME cann)
+  set_property(TARGET aicpu_cann APPEND PROPERTY INSTALL_RPATH $ORIGIN)
+  aicpu_install_library(aicpu_cann aicpu-cann)
+  install(DIRECTORY include/aicpu/cann DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/aicpu)
+endif()
+
+write_basic_package_version_file(aicpu-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/aicpu-config.cmake ${PROJECT_BINARY_DIR}/aicpu-config-version.cmake DESTINATION ${config_dir})
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/aicpu)
