@@ -1,0 +1,19 @@
+# No version is asked for, as no range accepts both Eigen 3.4 and Eigen 5.
+find_package(Eigen3 QUIET NO_MODULE)
+if(NOT TARGET Eigen3::Eigen)
+  message(STATUS "Eigen was not found (Debian: libeigen3-dev), so aicpu::cann is left out")
+  return()
+endif()
+
+add_library(aicpu_cann broadcast.cc core_count.cc log_message.cc memory.cc printf.cc tensor_checks.cc text.cc)
+add_library(aicpu::cann ALIAS aicpu_cann)
+
+target_include_directories(aicpu_cann PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/aicpu/cann>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/aicpu/cann>)
+target_link_libraries(aicpu_cann PUBLIC aicpu::aicpu Eigen3::Eigen)
+set_target_properties(aicpu_cann PROPERTIES
+  EXPORT_NAME cann
+  POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON)

@@ -1,0 +1,28 @@
+// The standard headers that kernels use without including them.
+#pragma once
+
+// Tests include CANN's headers under `#define private public`, which <sstream> does not survive.
+#pragma push_macro("private")
+#pragma push_macro("protected")
+#undef private
+#undef protected
+
+#include <algorithm>
+#include <cfloat>
+#include <climits>
+#include <cmath>
+#include <complex>
+#include <cstdint>
+#include <cstring>
+#include <functional>
+#include <limits>
+#include <map>
+#include <memory>
+#include <numeric>
+#include <sstream>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#pragma pop_macro("protected")
+#pragma pop_macro("private")

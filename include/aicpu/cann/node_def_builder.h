@@ -1,0 +1,6 @@
+#pragma once
+
+#include "aicpu/cann/cpu_kernel.h"
+#include "aicpu/cann/cpu_kernel_utils.h"
+#include "aicpu/node_def_builder.h"
+#include "aicpu/status.h"

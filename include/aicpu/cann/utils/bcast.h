@@ -1,0 +1,4 @@
+#pragma once
+
+#include "aicpu/cann/cpu_context.h"
+#include "aicpu/cann/lib_impl/broadcast.h"
