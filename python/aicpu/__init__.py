@@ -1,0 +1,170 @@
+"""Fast, exact CPU operators for NumPy arrays, DLPack tensors, lists and numbers.
+
+Results are NumPy arrays. `out` is a C-contiguous array or tensor of the result's dtype and shape, to be written in
+place. Bad input raises ValueError, what is no array at all TypeError, and a result too large to allocate MemoryError.
+"""
+
+from typing import Literal, SupportsIndex
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from . import _convert, _native
+from ._convert import Array, Input, Output
+from ._native import __version__
+
+__all__ = [
+    "__version__",
+    "get_num_threads",
+    "invert_permutation",
+    "linspace",
+    "repeat_interleave",
+    "scatter_elements",
+    "set_num_threads",
+    "sparse_reshape",
+]
+
+_UNSET_AXIS = 1000  # what the library, like CANN, reads as no axis
+
+
+def scatter_elements(
+    data: Input,
+    indices: Input,
+    updates: Input,
+    axis: SupportsIndex = 0,
+    reduction: Literal["none", "add", "mul", "min", "max"] = "none",
+    *,
+    out: Output | None = None,
+) -> Array:
+    """Return `data` with each of `updates` sent along `axis` to the place that `indices` gives: ONNX's ScatterElements.
+
+    Of several updates to one cell the last wins, or `reduction` combines them with the cell in order.
+
+    >>> scatter_elements([[0, 0, 0], [0, 0, 0]], [[2], [-3]], [[7], [8]], axis=1)
+    array([[0, 0, 7],
+           [8, 0, 0]])
+
+    `out=data` updates in place, and leaves `data` as it was if the call fails.
+
+    >>> totals = np.zeros(3, np.float32)
+    >>> _ = scatter_elements(totals, [0, 2, 0], [1, 2, 0.5], reduction="add", out=totals)
+    >>> totals
+    array([1.5, 0. , 2. ], dtype=float32)
+    """
+    if not isinstance(reduction, str):
+        raise TypeError(f"reduction must be a string, not {type(reduction).__name__}")
+    data = _convert.as_array(data, "data")
+    if _convert.is_empty_list(indices):
+        indices = np.empty((0,) * max(data.ndim, 1), np.int64)
+        if _convert.is_empty_list(updates):
+            updates = indices.astype(data.dtype)
+    return _native.scatter_elements(
+        data,
+        _convert.as_indices(indices, "indices"),
+        _convert.as_values(updates, data.dtype, "updates"),
+        _convert.as_integer(axis, "axis"),
+        reduction,
+        _convert.as_output(out, "out"),
+    )
+
+
+def sparse_reshape(
+    indices: Input, shape: Input, new_shape: Input, *, out: tuple[Output | None, Output | None] | None = None
+) -> tuple[Array, Array]:
+    """Return the coordinates that the rows of `indices` have once `shape` is reshaped, and the new shape.
+
+    One entry of `new_shape` may be -1, and is inferred. `out` is a pair, one for each result.
+
+    >>> coordinates, shape = sparse_reshape([[0, 1], [1, 2]], [2, 3], [3, -1])
+    >>> coordinates.tolist(), shape.tolist()
+    ([[0, 1], [2, 1]], [3, 2])
+    """
+    if out is None:
+        out = (None, None)
+    elif not isinstance(out, tuple | list):
+        raise TypeError(f"out must be a pair of arrays, not {type(out).__name__}")
+    elif len(out) != 2:
+        raise ValueError(f"out must be a pair of arrays, but has length {len(out)}")
+    shape = _convert.as_indices(shape, "shape")
+    if _convert.is_empty_list(indices):
+        indices = np.empty((0, shape.size), np.int64)
+    return _native.sparse_reshape(
+        _convert.as_indices(indices, "indices"),
+        shape,
+        _convert.as_indices(new_shape, "new_shape"),
+        _convert.as_output(out[0], "out[0]"),
+        _convert.as_output(out[1], "out[1]"),
+    )
+
+
+def invert_permutation(x: Input, *, out: Output | None = None) -> Array:
+    """Return `y` with `y[x[i]] == i`. `x` must hold each of 0 to `len(x) - 1` once.
+
+    >>> invert_permutation([2, 0, 1])
+    array([1, 2, 0])
+    """
+    return _native.invert_permutation(_convert.as_indices(x, "x"), _convert.as_output(out, "out"))
+
+
+def repeat_interleave(
+    x: Input, repeats: Input, axis: SupportsIndex | None = None, *, out: Output | None = None
+) -> Array:
+    """Repeat each slice of `x` along `axis`, or each element if there is no axis.
+
+    `repeats` is one count for all slices, or one for each.
+
+    >>> repeat_interleave([[1, 2], [3, 4]], 2)
+    array([1, 1, 2, 2, 3, 3, 4, 4])
+    >>> repeat_interleave([[1, 2], [3, 4]], [0, 3], axis=1)
+    array([[2, 2, 2],
+           [4, 4, 4]])
+    """
+    x = _convert.as_array(x, "x")
+    if axis is not None:
+        axis = _convert.as_integer(axis, "axis")
+        if axis == _UNSET_AXIS:
+            raise ValueError(f"RepeatInterleave: axis = {axis} is outside [{-x.ndim}, {x.ndim - 1}], the axes of x")
+    return _native.repeat_interleave(x, _convert.as_indices(repeats, "repeats"), axis, _convert.as_output(out, "out"))
+
+
+def linspace(
+    start: Input, stop: Input, num: Input, dtype: DTypeLike = np.float64, *, out: Output | None = None
+) -> Array:
+    """Return `num` evenly spaced values, at least one, from exactly `start` to exactly `stop`.
+
+    `dtype` must be able to hold both ends. Integer results are the exact values, truncated toward zero.
+
+    >>> linspace(0, 1, 5)
+    array([0.  , 0.25, 0.5 , 0.75, 1.  ])
+    >>> linspace(200, 0, 4, np.uint8)
+    array([200, 133,  66,   0], dtype=uint8)
+    """
+    dtype = np.dtype(dtype)
+    return _native.linspace(
+        _convert.as_end(start, dtype, "start"),
+        _convert.as_end(stop, dtype, "stop"),
+        _convert.as_indices(num, "num"),
+        _convert.as_output(out, "out"),
+    )
+
+
+def set_num_threads(count: SupportsIndex) -> None:
+    """Set how many threads a large op uses, the caller's included. A count below 1 restores the default.
+
+    The default is AICPU_NUM_THREADS, or else the CPUs that the process may use. Results do not depend on the count.
+
+    >>> set_num_threads(3)
+    >>> get_num_threads()
+    3
+    >>> set_num_threads(0)
+    """
+    _native.set_num_threads(_convert.as_integer(count, "count", bits=32))
+
+
+def get_num_threads() -> int:
+    """Return how many threads a large op uses.
+
+    >>> get_num_threads() >= 1
+    True
+    """
+    return _native.get_num_threads()

@@ -1,0 +1,124 @@
+"""Turns arguments into NumPy arrays. The extension deals with their layout, and the library judges the rest."""
+
+import operator
+from typing import Any, Protocol, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy import ndarray
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._numbers import cast_number, cast_numbers
+
+
+class SupportsDLPack(Protocol):
+    def __dlpack__(self) -> Any: ...
+
+
+Array: TypeAlias = NDArray[Any]
+Input: TypeAlias = ArrayLike | SupportsDLPack
+Output: TypeAlias = Array | SupportsDLPack
+
+_INT64 = np.dtype(np.int64)
+_INDEX_DTYPES = frozenset({np.dtype(np.int32), _INT64})
+_NUMBER_TYPES = (bool, int, float, complex)
+
+
+def as_array(value: Any, name: str) -> Array:
+    """Shares the memory of whatever has any."""
+    if isinstance(value, ndarray):
+        return value
+    if hasattr(value, "__dlpack__"):
+        return _from_dlpack(value.resolve_conj().resolve_neg() if _is_lazy_view(value) else value, name)
+    try:
+        array = np.asarray(value)
+    except ValueError as error:
+        raise ValueError(f"{name} is not a rectangular array: {error}") from None
+    if array.ndim == 0 and array.dtype.kind in "OSU" and not isinstance(value, int):
+        raise TypeError(f"{name} must be an array, a list or a number, not {type(value).__name__}")
+    return array
+
+
+def as_indices(value: Any, name: str) -> Array:
+    """Widens other integers to int64. Floats and bools keep their dtype, for the library to refuse."""
+    if type(value) is ndarray and value.dtype in _INDEX_DTYPES:
+        return value
+    if type(value) is int and value.bit_length() < 64:
+        return np.array(value, _INT64)
+    array = as_array(value, name)
+    if array.dtype in _INDEX_DTYPES or array.dtype.newbyteorder() in _INDEX_DTYPES:
+        return array
+    if array.dtype.kind in "iu":
+        fits = array.itemsize < 8 or array.size == 0 or array.max() < 2**63
+        return array.astype(_INT64, order="C") if fits else cast_numbers(array, _INT64, name)
+    # NumPy makes floats or objects of an empty list, and of ints that no one dtype holds.
+    if _is_untyped(value) and all(_is_integer(item) for item in np.array(value, dtype=object).flat):
+        return cast_numbers(value, _INT64, name)
+    return array
+
+
+def as_values(value: Any, dtype: np.dtype[Any], name: str) -> Array:
+    """Python numbers take `dtype`. What has a dtype keeps it."""
+    if type(value) is ndarray:
+        return value
+    array = as_array(value, name)
+    return cast_numbers(value, dtype, name) if _is_untyped(value) else array
+
+
+def as_end(value: Any, dtype: np.dtype[Any], name: str) -> Array:
+    """An end of a ramp counts by its value alone, as the caller has named the dtype."""
+    if type(value) is float or type(value) is int:
+        return cast_number(value, dtype, name)
+    array = as_array(value, name)
+    if _is_untyped(value):
+        return cast_numbers(value, dtype, name)
+    return array if array.dtype == dtype else cast_numbers(array, dtype, name)
+
+
+def as_output(value: Any, name: str) -> Array | None:
+    if value is None or isinstance(value, ndarray):
+        return value
+    if not hasattr(value, "__dlpack__"):
+        raise TypeError(f"{name} must be a NumPy array or a DLPack tensor, not {type(value).__name__}")
+    if getattr(value, "requires_grad", False) or _is_lazy_view(value):
+        raise ValueError(f"{name} cannot be written in place: it requires grad, or is a conjugated or negated view")
+    return _from_dlpack(value, name)
+
+
+def as_integer(value: SupportsIndex, name: str, bits: int = 64) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
+    if number.bit_length() >= bits:
+        raise ValueError(f"{name} = {number} is out of range")
+    return number
+
+
+def is_empty_list(value: object) -> bool:
+    """Such an argument has no rank of its own, so it takes the one that the op needs."""
+    return isinstance(value, list | tuple | range) and not value
+
+
+def _is_integer(value: object) -> bool:
+    return isinstance(value, int | np.integer) and not isinstance(value, bool)
+
+
+def _is_untyped(value: object) -> bool:
+    """Whether this is a Python number, or a sequence that is not made of arrays and NumPy scalars alone."""
+    if isinstance(value, list | tuple | range):
+        return not value or any(map(_is_untyped, value))
+    return isinstance(value, _NUMBER_TYPES) and not isinstance(value, np.generic)
+
+
+def _is_lazy_view(tensor: Any) -> bool:
+    """PyTorch can put off a negation or a conjugation, and DLPack then shows the memory without it."""
+    return hasattr(tensor, "is_neg") and (tensor.is_neg() or tensor.is_conj())
+
+
+def _from_dlpack(tensor: object, name: str) -> Array:
+    try:
+        return _native.from_dlpack(tensor)
+    except (BufferError, RuntimeError, ValueError) as error:
+        cause = str(error).partition("\n")[0]  # PyTorch appends a C++ backtrace
+        raise ValueError(f"{name} cannot be shared through DLPack: {cause}") from None

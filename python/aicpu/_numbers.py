@@ -1,0 +1,66 @@
+"""Gives Python numbers a dtype, if it can hold them. NumPy alone would wrap, truncate or overflow in silence."""
+
+import functools
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class _Range(NamedTuple):
+    """A dtype holds the finite values strictly between these bounds."""
+
+    below: int
+    above: int
+    whole: bool
+
+
+@functools.cache
+def _range_of(dtype: np.dtype[Any]) -> _Range | None:
+    if dtype.kind == "b":
+        return _Range(-1, 2, whole=True)
+    if dtype.kind in "iu":
+        return _Range(np.iinfo(dtype).min - 1, np.iinfo(dtype).max + 1, whole=True)
+    if dtype.name == "bfloat16":
+        exponent, fraction_bits = 128, 7
+    elif dtype.char in "efdFD":
+        exponent, fraction_bits = np.finfo(dtype).maxexp, np.finfo(dtype).nmant
+    else:
+        return None
+    rounds_to_infinity = 2**exponent - 2 ** (exponent - fraction_bits - 2)
+    return _Range(-rounds_to_infinity, rounds_to_infinity, whole=False)
+
+
+def _holds(bounds: _Range, number: float) -> bool:
+    if bounds.below < number < bounds.above:
+        return not bounds.whole or number == int(number)
+    return not bounds.whole and isinstance(number, float) and not math.isfinite(number)
+
+
+def cast_number(number: float, dtype: np.dtype[Any], name: str) -> NDArray[Any]:
+    """A quicker cast_numbers, for one int or float."""
+    bounds = _range_of(dtype)
+    if bounds is not None and -1e18 < number < 1e18 and _holds(bounds, number):
+        return np.array(number, dtype)
+    return cast_numbers(number, dtype, name)
+
+
+def cast_numbers(numbers: object, dtype: np.dtype[Any], name: str) -> NDArray[Any]:
+    """Floats round to the nearest value of a floating dtype. Any other change of value is an error."""
+    exact = np.array(numbers, dtype=object)
+    bounds = _range_of(dtype)
+    if bounds is None:
+        return np.zeros(exact.shape, dtype)  # the op refuses this dtype, whatever the values
+    flat = [item.item() if isinstance(item, np.generic | np.ndarray) else item for item in exact.flat]
+    for i, number in enumerate(flat):
+        if isinstance(number, complex):
+            fits = dtype.kind == "c" and _holds(bounds, number.real) and _holds(bounds, number.imag)
+        else:
+            fits = isinstance(number, int | float) and _holds(bounds, number)
+        if not fits:
+            position = [int(coordinate) for coordinate in np.unravel_index(i, exact.shape)]
+            raise ValueError(f"{name}{position or ''} = {number!r} does not fit {dtype}")
+    # bfloat16 takes no int past 64 bits directly.
+    via = np.dtype(np.float64) if dtype.name == "bfloat16" else dtype
+    return np.array(flat, via).astype(dtype, copy=False).reshape(exact.shape)

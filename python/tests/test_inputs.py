@@ -1,0 +1,238 @@
+"""Every ordinary form of an argument gives the clean array's result, or an error that names the cause."""
+
+import array
+import re
+import tracemalloc
+
+import ml_dtypes
+import numpy as np
+import pytest
+from forms import DLPack, OldDLPack, backwards, fortran, read_only, strided, swapped, unaligned
+from support import DTYPES, INTEGERS, assert_same, scatter_inputs, sparse_inputs
+
+import aicpu
+
+
+def strided_dlpack(x):
+    return DLPack(strided(x))
+
+
+FORMS = [
+    read_only,
+    unaligned,
+    strided,
+    fortran,
+    backwards,
+    swapped,
+    np.ndarray.tolist,
+    DLPack,
+    OldDLPack,
+    strided_dlpack,
+]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_forms(form):
+    calls = [
+        (lambda *inputs: aicpu.scatter_elements(*inputs, 1, "add"), scatter_inputs(np.float64, 1)),
+        (lambda *inputs: aicpu.sparse_reshape(*inputs)[0], (*sparse_inputs((6, 10)), np.array([4, -1]))),
+        (aicpu.invert_permutation, [np.array([2, 0, 3, 1])]),
+        (aicpu.repeat_interleave, [np.arange(6.0).reshape(2, 3), np.arange(6)]),
+        (aicpu.linspace, [np.array(0.5), np.array([2.0]), np.array(7)]),
+    ]
+    for op, inputs in calls:
+        assert_same(op(*map(form, inputs)), op(*inputs))
+
+
+@pytest.mark.parametrize("dtype", [dtype for dtype in DTYPES if dtype != ml_dtypes.bfloat16], ids=str)
+def test_dlpack_dtypes(dtype):
+    x = np.arange(3).astype(dtype)
+    assert_same(aicpu.repeat_interleave(DLPack(x), 2), x.repeat(2))
+
+
+def test_broadcast_arrays_and_other_sequences():
+    ones = np.broadcast_to(1.0, (3, 2))
+    assert aicpu.scatter_elements(ones, np.broadcast_to(0, (3, 2)), ones, 0, "add").tolist() == [[4, 4], [1, 1], [1, 1]]
+    for x in (range(2, -1, -1), (2, 1, 0), array.array("q", [2, 1, 0]), [np.int8(2), 1, np.uint64(0)]):
+        assert_same(aicpu.invert_permutation(x), np.array([2, 1, 0]))
+
+
+@pytest.mark.parametrize("form", [np.asarray, read_only, DLPack, OldDLPack, lambda x: DLPack(read_only(x))])
+def test_contiguous_input_is_not_copied(form):
+    x, out = form(np.arange(1_000_000)), np.empty(1_000_000, np.int64)
+    tracemalloc.start()
+    aicpu.invert_permutation(x, out=out)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 100_000
+
+
+@pytest.mark.parametrize("dtype", INTEGERS, ids=str)
+def test_indices_of_any_integer_dtype(dtype):
+    kept = dtype if dtype == np.int32 else np.int64
+    assert_same(aicpu.invert_permutation(np.array([1, 2, 0], dtype)), np.array([2, 0, 1], kept))
+    assert aicpu.scatter_elements([0, 0], np.array([1], dtype), [5]).tolist() == [0, 5]
+    assert aicpu.repeat_interleave([7], dtype.type(2)).tolist() == [7, 7]
+    assert aicpu.linspace(0, 1, dtype.type(2)).tolist() == [0, 1]
+    indices, shape = aicpu.sparse_reshape(*(np.array(x, dtype) for x in ([[99, 99]], [100, 100])), [-1])
+    assert (indices.tolist(), shape.tolist()) == ([[9999]], [10000])
+
+
+def test_byte_swapped_int32_indices_stay_int32():
+    assert_same(aicpu.invert_permutation(swapped(np.array([1, 0], np.int32))), np.array([1, 0], np.int32))
+
+
+def test_empty_lists():
+    for data in (np.ones(3, np.uint8), np.ones((2, 3), np.float32)):
+        assert_same(aicpu.scatter_elements(data, [], []), data)
+        assert_same(aicpu.scatter_elements(data, [], np.empty_like(data[:0])), data)
+    assert_same(aicpu.scatter_elements(np.ones((2, 3)), [[], []], [[], []], axis=1), np.ones((2, 3)))
+    assert_same(aicpu.invert_permutation([]), np.empty(0, np.int64))
+    assert_same(aicpu.repeat_interleave([], []), np.empty(0))
+    assert_same(aicpu.sparse_reshape([], [2, 3], [3, 1, 2])[0], np.empty((0, 3), np.int64))
+    assert_same(aicpu.sparse_reshape([[0]], [1], [])[0], np.empty((1, 0), np.int64))
+
+
+def test_scalars():
+    assert_same(aicpu.scatter_elements(np.float32(1), 0, 2, reduction="add"), np.array(3, np.float32))
+    assert_same(aicpu.repeat_interleave(9, 2), np.array([9, 9]))
+    assert_same(aicpu.repeat_interleave([True], 2, np.int8(0)), np.array([True, True]))
+
+
+HELD = [
+    (np.uint8, 255),
+    (np.int8, -128),
+    (np.int8, True),
+    (np.int32, 2.0),
+    (np.int64, 2**53 + 1),
+    (np.int64, -(2**63)),
+    (np.uint64, 2**64 - 1),
+    (np.float16, 65519),
+    (np.float16, -np.inf),
+    (np.float32, 0.1),
+    (np.float32, 3.4028235e38),
+    (np.float64, 10**30),
+    (ml_dtypes.bfloat16, 0.1),
+    (ml_dtypes.bfloat16, 2.0**100),
+]
+NOT_HELD = [
+    (np.uint8, 256),
+    (np.uint8, -1),
+    (np.int32, 2.5),
+    (np.int32, np.nan),
+    (np.int64, np.inf),
+    (np.int64, 2**63),
+    (np.int64, 2.0**63),
+    (np.uint64, 2**64),
+    (np.float16, 65520),
+    (np.float32, 1e39),
+    (np.float64, 10**400),
+    (np.float64, 1j),
+    (ml_dtypes.bfloat16, 3.4e38),
+]
+
+
+@pytest.mark.parametrize(("dtype", "number"), [*HELD, (bool, 1), (np.complex64, 1 + 2j), (np.complex128, 3)])
+def test_updates_take_the_dtype_of_data(dtype, number):
+    assert_same(aicpu.scatter_elements(np.zeros(2, dtype), [0, 1], [1.0, number]), np.array([1, number], dtype))
+
+
+@pytest.mark.parametrize(("dtype", "number"), [*NOT_HELD, (bool, 2), (np.complex64, 1e39j), (np.int8, "1")])
+def test_updates_that_do_not_fit(dtype, number):
+    with pytest.raises(ValueError, match=re.escape(f"updates[1] = {number!r} does not fit {np.dtype(dtype)}")):
+        aicpu.scatter_elements(np.zeros(2, dtype), [0, 1], [1, number])
+
+
+@pytest.mark.parametrize(("dtype", "number"), HELD)
+@pytest.mark.parametrize("form", [lambda x: x, lambda x: [x], np.array])
+def test_ends_take_the_dtype(dtype, number, form):
+    assert_same(aicpu.linspace(form(number), form(number), 2, dtype), np.array([number, number], dtype))
+
+
+@pytest.mark.parametrize(("dtype", "number"), NOT_HELD)
+@pytest.mark.parametrize("form", [lambda x: x, np.array])
+def test_ends_that_do_not_fit(dtype, number, form):
+    with pytest.raises(ValueError, match=re.escape(f"stop = {number!r} does not fit {np.dtype(dtype)}")):
+        aicpu.linspace(0, form(number), 2, dtype)
+
+
+def test_huge_ints_and_nan_fit_floats():
+    assert aicpu.linspace(2**100, 0, 2, ml_dtypes.bfloat16)[0] == 2.0**100
+    assert np.isnan(aicpu.scatter_elements(np.zeros(1, np.float16), [0], [np.nan]))
+    assert aicpu.linspace(np.float32(0.5), ml_dtypes.bfloat16(1), 2).tolist() == [0.5, 1]
+
+
+@pytest.mark.parametrize("updates", [np.ones(1), [np.float64(1)], DLPack(np.ones(1))])
+def test_updates_with_a_dtype_are_never_cast(updates):
+    with pytest.raises(ValueError, match=r"updates has dtype float64.*float32"):
+        aicpu.scatter_elements(np.zeros(2, np.float32), [0], updates)
+
+
+@pytest.mark.parametrize(
+    ("x", "cause"),
+    [
+        ([0.0], "x has dtype float64"),
+        (np.empty(0), "x has dtype float64"),
+        ([False], "x has dtype bool"),
+        ([0, 2**63], r"x\[1\] = 9223372036854775808 does not fit int64"),
+        ([-1, 2**70], r"x\[1\] = 1180591620717411303424 does not fit int64"),
+        (np.array([0, 2**64 - 1], np.uint64), r"x\[1\] = 18446744073709551615 does not fit int64"),
+        ([[0], [1, 2]], "x is not a rectangular array"),
+        (["0"], "x has dtype <U1"),
+        ([None], "x has dtype object"),
+    ],
+)
+def test_bad_indices(x, cause):
+    with pytest.raises(ValueError, match=cause):
+        aicpu.invert_permutation(x)
+
+
+@pytest.mark.parametrize("dtype", ["U2", object, "M8[s]", np.longdouble, "i4,i4", ml_dtypes.float8_e5m2])
+def test_unsupported_dtypes(dtype):
+    with pytest.raises(ValueError, match=re.escape(f"data has dtype {np.dtype(dtype)}")):
+        aicpu.scatter_elements(np.zeros(2, dtype), [0], [1])
+
+
+@pytest.mark.parametrize("thing", [None, "012", b"012", {0: 1}, {0}, object(), iter([0]), len])
+def test_what_is_no_array(thing):
+    for name, call in [
+        ("data", lambda: aicpu.scatter_elements(thing, [0], [0])),
+        ("updates", lambda: aicpu.scatter_elements([0], [0], thing)),
+        ("new_shape", lambda: aicpu.sparse_reshape([[0]], [1], thing)),
+        ("repeats", lambda: aicpu.repeat_interleave([0], thing)),
+        ("start", lambda: aicpu.linspace(thing, 1, 2)),
+    ]:
+        with pytest.raises(TypeError, match=f"{name} must be an array.*{type(thing).__name__}"):
+            call()
+
+
+@pytest.mark.parametrize("axis", [2, -3, 1000, 1001])
+def test_axis_out_of_range(axis):
+    with pytest.raises(ValueError) as error:
+        aicpu.repeat_interleave([[1]], 2, axis)
+    assert str(error.value) == f"RepeatInterleave: axis = {axis} is outside [-2, 1], the axes of x"
+
+
+def test_bad_options():
+    with pytest.raises(ValueError, match="axis = 18446744073709551616"):
+        aicpu.repeat_interleave([1], 2, 2**64)
+    with pytest.raises(TypeError, match="axis must be an integer, not float"):
+        aicpu.scatter_elements([1], [0], [1], 0.0)
+    with pytest.raises(TypeError, match="reduction must be a string, not NoneType"):
+        aicpu.scatter_elements([1], [0], [1], 0, None)
+    for reduction in ("sum", "%s%n", "é", "add\0"):
+        with pytest.raises(ValueError, match=rf"{reduction[:3]}.*none.*add.*mul.*min.*max"):
+            aicpu.scatter_elements([1], [0], [1], 0, reduction)
+    with pytest.raises(ValueError, match="num has dtype float64"):
+        aicpu.linspace(0, 1, 5.0)
+    with pytest.raises(ValueError, match="has dtype complex128"):
+        aicpu.linspace(0, 1, 5, complex)
+
+
+def test_a_result_too_large_to_allocate():
+    with pytest.raises(MemoryError):
+        aicpu.linspace(0, 1, 2**58)
+    with pytest.raises(MemoryError):
+        aicpu.repeat_interleave([1, 2], [2**57, 2**57])
+    with pytest.raises(ValueError, match="RepeatInterleave"):
+        aicpu.repeat_interleave([4, 5, 6], [2**63 - 1, 2**63 - 1, 4])

@@ -1,0 +1,80 @@
+import ml_dtypes
+import numpy as np
+import pytest
+from support import REDUCTIONS, assert_same, scatter_inputs
+
+import aicpu
+
+torch = pytest.importorskip("torch")
+
+DTYPES = [torch.uint8, torch.int32, torch.int64, torch.float16, torch.bfloat16, torch.float32, torch.float64]
+NAMES = {"add": "sum", "mul": "prod", "min": "amin", "max": "amax"}
+
+
+def to_numpy(tensor):
+    return tensor.float().numpy().astype(ml_dtypes.bfloat16) if tensor.dtype == torch.bfloat16 else tensor.numpy()
+
+
+@pytest.mark.parametrize("dtype", DTYPES, ids=str)
+@pytest.mark.parametrize("reduction", REDUCTIONS)
+@pytest.mark.parametrize("axis", [0, 1, -1])
+def test_scatter_elements(dtype, reduction, axis):
+    data, indices, updates = map(torch.from_numpy, scatter_inputs(np.int64, axis))
+    data, updates = data.to(dtype), updates.to(dtype)
+    if reduction == "none":
+        expected = data.scatter(axis, indices, updates)
+    else:
+        expected = data.scatter_reduce(axis, indices, updates, NAMES[reduction])
+    assert_same(aicpu.scatter_elements(data, indices, updates, axis, reduction), to_numpy(expected))
+
+
+@pytest.mark.parametrize("dtype", [*DTYPES, torch.bool, torch.complex64], ids=str)
+def test_repeat_interleave_of_views(dtype):
+    x = torch.arange(24).reshape(4, 6).to(dtype)
+    for view in (x, x[1:], x.T, x[:, ::2], x[:1].expand(3, 6), x[:0]):
+        for repeats, axis in [(2, None), (torch.arange(view.shape[1]), 1)]:
+            assert_same(aicpu.repeat_interleave(view, repeats, axis), to_numpy(view.repeat_interleave(repeats, axis)))
+
+
+def test_linspace():
+    result = aicpu.linspace(torch.tensor(-3), torch.tensor(7.5), torch.tensor(1001), np.float32)
+    np.testing.assert_allclose(result, torch.linspace(-3, 7.5, 1001).numpy(), rtol=0, atol=4e-6)
+
+
+def test_pending_negation_and_conjugation_are_applied():
+    conjugate = torch.tensor([1 + 2j]).conj()
+    assert aicpu.repeat_interleave(conjugate, 1).tolist() == [1 - 2j]
+    assert aicpu.repeat_interleave(conjugate.imag, 1).tolist() == [-2]
+    with pytest.raises(ValueError, match="conjugated"):
+        aicpu.repeat_interleave(np.ones(1, np.complex64), 1, out=conjugate)
+
+
+def test_a_tensor_that_requires_grad_is_read_but_not_written():
+    weights = torch.nn.Parameter(torch.ones(2))
+    assert aicpu.repeat_interleave(weights, 2).tolist() == [1] * 4
+    with pytest.raises(ValueError, match="requires grad"):
+        aicpu.scatter_elements(weights, [0], [5], out=weights)
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16], ids=str)
+def test_scatter_in_place(dtype):
+    data = torch.zeros(3, dtype=dtype)
+    result = aicpu.scatter_elements(data, [1], [5], out=data)
+    assert data.tolist() == [0, 5, 0]
+    assert result.ctypes.data == data.data_ptr()
+    del data
+    assert result.tolist() == [0, 5, 0]
+
+
+def test_tensors_as_out():
+    assert aicpu.repeat_interleave(torch.ones(2, 3), 0, 0, out=torch.empty(0, 3)).shape == (0, 3)
+    with pytest.raises(ValueError, match="not C-contiguous"):
+        aicpu.linspace(0, 1, 2, np.float32, out=torch.zeros(4)[::2])
+
+
+@pytest.mark.parametrize(
+    "tensor", [torch.ones(2, device="meta"), torch.ones(2).to_sparse(), torch.ones(2).to(torch.float8_e5m2)]
+)
+def test_tensors_that_cannot_be_read(tensor):
+    with pytest.raises(ValueError, match="x cannot be shared through DLPack"):
+        aicpu.repeat_interleave(tensor, 2)
