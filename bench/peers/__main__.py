@@ -1,0 +1,129 @@
+"""Times aicpu beside PyTorch, ONNX Runtime, TensorFlow and NumPy, and checks every result.
+
+The ratio is the fastest peer's time over ours, so more is better. /floor is our time over that of reading the inputs
+and writing the output once. The peers need two environments, and we are timed in each: the lower ratio counts.
+"""
+
+import argparse
+import itertools
+import os
+import re
+import sys
+from pathlib import Path
+
+from . import chart, environments, report, sweep
+from .cases import OPS
+from .catalog import case_named
+from .results import Row
+from .workloads import WORKLOADS
+
+_WORST_SHOWN = 15
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text} is not a positive integer")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "bench/compare",
+        description=__doc__,
+        epilog="AICPU_PEER_ENVS names the folder of the environments `torch` and `tf` (default: build/compare/envs).",
+    )
+    add = parser.add_argument
+    add("--filter", default="", metavar="REGEX", help="only the rows, or the sweep's ops, whose name matches")
+    add("--threads", type=_positive, nargs="+", default=[2], metavar="N", help="thread counts (default: 2)")
+    add("--env", choices=environments.PEERS, help="one environment only: torch has NumPy, tf has ONNX Runtime")
+    add("--rounds", type=_positive, help="rounds of timing (default: 4, or 2 in the sweep)")
+    add("--output", type=Path, default=Path(os.environ["AICPU_COMPARE_BUILD"]), metavar="DIR", help="for the results")
+    add("--explain", action="store_true", help="time nothing, and show the strategy that each case takes")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--sweep", type=_positive, metavar="N", help="in place of the rows, N random cases for each op")
+    add("--case", nargs="+", metavar="NAME", help="only these rows or cases of the sweep, with every peer's time")
+    add("--small", action="store_true", help="the cost of a call on 8 elements, beside PyTorch's")
+    add = parser.add_argument_group("the sweep").add_argument
+    add("--seed", type=_positive, default=1)
+    add("--min-elements", type=float, default=sweep.MIN_ELEMENTS, metavar="N", help="default: 1e4")
+    add("--max-elements", type=float, default=sweep.MAX_ELEMENTS, metavar="N", help="default: 1e8")
+    return parser
+
+
+def _select(options: argparse.Namespace) -> list[str]:
+    if options.case:
+        names = [name for name in options.case if case_named(name)]
+    elif options.sweep:
+        sizes = options.min_elements, options.max_elements
+        ops = [op for op in OPS if re.search(options.filter, op)]
+        names = [name for op in ops for name in itertools.islice(sweep.names(op, options.seed, sizes), options.sweep)]
+    else:
+        names = [name for name in WORKLOADS if re.search(options.filter, name)]
+    if not names:
+        raise ValueError("no case matches")
+    return names
+
+
+def _print_details(row: Row) -> None:
+    for environment, timings in row.environments.items():
+        print(f"    in the {environment} environment")
+        times = timings.peers | {"aicpu": timings.ours, "floor": timings.floor}
+        for name, seconds in sorted(times.items(), key=lambda item: item[1]):
+            print(f"    {report.duration(seconds):>10}  {name}")
+        for name, reason in timings.left_out.items():
+            print(f"    {'left out':>10}  {name}: {reason}")
+
+
+def _compare(names: list[str], threads: int, options: argparse.Namespace, versions: dict[str, str]) -> list[Row]:
+    print(f"\n{report.threads_label(threads):<10}{report.HEADING}", flush=True)
+    chosen = [options.env] if options.env else list(environments.PEERS)
+    rounds = options.rounds or (2 if options.sweep else 4)
+    rows = []
+    for done, (name, row) in enumerate(environments.compare(names, chosen, threads, rounds, versions), 1):
+        progress = f"{done}/{len(names)}"
+        text = report.line(row) if row else f"{name:<20}no peer runs it"
+        print(f"{progress:<10}{text}" + ("" if name in WORKLOADS else f"  {case_named(name)}"), flush=True)
+        if row:
+            rows.append(row)
+            if options.case:
+                _print_details(row)
+    if rows:
+        print(report.summary(rows))
+    if options.sweep:
+        print("\nThe worst ratios (rerun one with --case NAME):")
+        for row in sorted(rows, key=lambda row: row.ratio)[:_WORST_SHOWN]:
+            print(f"{report.line(row)}  {row.description}")
+    return rows
+
+
+def main() -> int:
+    parser = _parser()
+    options = parser.parse_args()
+    try:
+        names = _select(options)
+    except (ValueError, re.error) as error:
+        parser.error(str(error))
+    if options.small:
+        return environments.start("torch", "small_calls").wait()
+    if options.explain:
+        runs = (
+            environments.start("torch", "explain", str(n), *names, AICPU_LOG_LEVEL="debug") for n in options.threads
+        )
+        return int(any(run.wait() for run in runs))
+
+    options.output.mkdir(parents=True, exist_ok=True)
+    versions: dict[str, str] = {}
+    rows = [row for threads in options.threads for row in _compare(names, threads, options, versions)]
+    if rows:
+        stem = options.output / ("sweep" if options.sweep else "cases" if options.case else "comparison")
+        report.write_json(stem.with_suffix(".json"), rows, versions)
+        report.write_markdown(stem.with_suffix(".md"), rows, versions)
+        chart.write(stem.with_suffix(".png"), rows, versions)
+        print(f"\nWrote {stem}.json, .md and .png")
+    wrong = [row.name for row in rows if not row.correct]
+    if wrong:
+        print("aicpu gave a wrong result for", ", ".join(wrong), file=sys.stderr)
+    return int(bool(wrong))
+
+
+sys.exit(main())

@@ -1,0 +1,215 @@
+"""What is timed: for each op, a description of its input, and the arrays made from that."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, TypeAlias
+
+import ml_dtypes
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Shape: TypeAlias = tuple[int, ...]
+Reduction: TypeAlias = Literal["none", "add", "mul", "min", "max"]
+
+BFLOAT16 = np.dtype(ml_dtypes.bfloat16)
+HALVES = ("float16", "bfloat16")
+
+
+def _values(rng: np.random.Generator, shape: Shape, dtype: str, factors: bool = False) -> Array:
+    """`factors` keeps long products away from 0 and infinity. A prime-sized block is repeated, to save time."""
+    count = min(math.prod(shape), 1_000_003)
+    kind = np.dtype(dtype).kind
+    block: Array
+    if kind == "b":
+        block = rng.integers(0, 2, count)
+    elif kind in "iu":
+        block = rng.integers(-1000, 1000, count) | factors
+    else:
+        block = rng.standard_normal(count) + (1j * rng.standard_normal(count) if kind == "c" else 0)
+        block = np.exp(block / 500) if factors else block
+    return np.resize(block.astype(dtype), shape)
+
+
+def _skewed(rng: np.random.Generator, limit: int, shape: Shape) -> Array:
+    """Zipf's law, with the popular values spread over [0, limit)."""
+    ranks = np.exp(rng.random(shape, np.float32) * math.log(limit + 1)).astype(np.int64) - 1
+    return ranks * 1_000_000_007 % limit
+
+
+def _along(shape: Shape, axis: int, length: int) -> Shape:
+    return tuple(length if i == axis % len(shape) else dim for i, dim in enumerate(shape))
+
+
+def _bytes(shape: Shape, dtype: str) -> int:
+    return math.prod(shape) * np.dtype(dtype).itemsize
+
+
+@dataclass(frozen=True)
+class Scatter:
+    op: ClassVar[str] = "scatter"
+    shape: Shape
+    index_shape: Shape
+    axis: int
+    pattern: str
+    reduction: Reduction = "none"
+    dtype: str = "float32"
+    index_dtype: str = "int64"
+
+    def __str__(self) -> str:
+        return (
+            f"{self.dtype} {list(self.shape)}, {self.index_dtype} {list(self.index_shape)} {self.pattern}, "
+            f"axis {self.axis}, {self.reduction}"
+        )
+
+    def footprint(self) -> tuple[int, int]:
+        """The elements of the largest tensor, and the bytes of all of them."""
+        updates = _bytes(self.index_shape, self.dtype) + _bytes(self.index_shape, self.index_dtype)
+        return max(math.prod(self.shape), math.prod(self.index_shape)), 2 * _bytes(self.shape, self.dtype) + updates
+
+    def inputs(self, rng: np.random.Generator) -> list[Array]:
+        return [
+            _values(rng, self.shape, self.dtype),
+            np.broadcast_to(self._indices(rng), self.index_shape).astype(self.index_dtype, order="C"),
+            _values(rng, self.index_shape, self.dtype, factors=self.reduction == "mul"),
+        ]
+
+    def _indices(self, rng: np.random.Generator) -> Array:
+        shape, axis = self.index_shape, self.axis % len(self.shape)
+        limit, length = self.shape[axis], shape[axis]
+        lane = _along((1,) * len(shape), axis, length)
+        match self.pattern:
+            case "uniform":
+                return rng.integers(0, limit, shape)
+            case "negative":
+                return rng.integers(-limit, limit, shape)
+            case "sorted":
+                return np.sort(rng.integers(0, limit, shape), axis)
+            case "skewed":
+                return _skewed(rng, limit, shape)
+            case "distinct":
+                chosen = rng.choice(limit, length, replace=False).reshape(lane)
+                return rng.permuted(np.broadcast_to(chosen, shape), axis=axis)
+            case "windows":
+                return np.arange(length).reshape(lane) * (limit // length) + rng.integers(0, limit // length, shape)
+            case "row-constant" | "sorted-row-constant":
+                rows = rng.integers(0, limit, shape[: axis + 1] + lane[axis + 1 :])
+                return rows if self.pattern == "row-constant" else np.sort(rows, axis)
+        raise ValueError(f"unknown pattern {self.pattern}")
+
+
+@dataclass(frozen=True)
+class Repeat:
+    op: ClassVar[str] = "repeat"
+    shape: Shape
+    axis: int
+    count: int
+    pattern: str = "same"  # or a count for each slice: "uniform" in [0, count], "skewed", or "equal"
+    dtype: str = "float32"
+    index_dtype: str = "int64"
+
+    def __str__(self) -> str:
+        counts = self.count if self.pattern == "same" else f"{self.index_dtype} {self.pattern} counts to {self.count}"
+        return f"{self.dtype} {list(self.shape)} by {counts}, axis {self.axis}"
+
+    @staticmethod
+    def mean_count(count: int, pattern: str) -> float:
+        return {"uniform": count / 2, "skewed": (count + 1) / math.log(count + 2) - 1}.get(pattern, count)
+
+    def footprint(self) -> tuple[int, int]:
+        growth = self.mean_count(self.count, self.pattern)
+        counts = _bytes((1 if self.pattern == "same" else self.shape[self.axis],), self.index_dtype)
+        return int(math.prod(self.shape) * max(growth, 1)), int(_bytes(self.shape, self.dtype) * (1 + growth)) + counts
+
+    def inputs(self, rng: np.random.Generator) -> list[Array]:
+        slices = self.shape[self.axis]
+        counts: Array
+        if self.pattern == "uniform":
+            counts = rng.integers(0, self.count + 1, slices)
+        elif self.pattern == "skewed":
+            counts = np.exp(rng.random(slices) * math.log(self.count + 2)) - 1
+        else:
+            counts = np.full(() if self.pattern == "same" else slices, self.count)
+        counts = counts.astype(self.index_dtype)
+        if not counts.any():
+            counts[0] = self.count  # an empty result has nothing to time
+        return [_values(rng, self.shape, self.dtype), counts]
+
+
+@dataclass(frozen=True)
+class Reshape:
+    op: ClassVar[str] = "reshape"
+    rows: int
+    shape: Shape
+    new_shape: Shape
+    pattern: str = "uniform"
+    dtype: str = "int64"
+
+    def __str__(self) -> str:
+        return f"{self.rows} {self.pattern} {self.dtype} rows, {list(self.shape)} to {list(self.new_shape)}"
+
+    def footprint(self) -> tuple[int, int]:
+        ranks = len(self.shape), len(self.new_shape)
+        return self.rows * max(ranks), _bytes((self.rows, sum(ranks)), self.dtype)
+
+    def inputs(self, rng: np.random.Generator) -> list[Array]:
+        flat = rng.integers(0, math.prod(self.shape), self.rows)
+        if self.pattern == "sorted":
+            flat.sort()
+        indices = np.stack(np.unravel_index(flat, self.shape), axis=1)
+        return [np.ascontiguousarray(array, self.dtype) for array in (indices, self.shape, self.new_shape)]
+
+    def resolved_shape(self) -> Shape:
+        return tuple(math.prod(self.shape) // -math.prod(self.new_shape) if d == -1 else d for d in self.new_shape)
+
+
+@dataclass(frozen=True)
+class Invert:
+    op: ClassVar[str] = "invert"
+    length: int
+    dtype: str = "int64"
+    pattern: str = "random"
+
+    def __str__(self) -> str:
+        return f"{self.dtype} [{self.length}] {self.pattern}"
+
+    def footprint(self) -> tuple[int, int]:
+        return self.length, 2 * _bytes((self.length,), self.dtype)
+
+    def inputs(self, rng: np.random.Generator) -> list[Array]:
+        x = np.arange(self.length, dtype=self.dtype)
+        rows = x[: self.length // 1024 * 1024].reshape(-1, 1024)
+        match self.pattern:
+            case "random":
+                rng.shuffle(x)
+            case "reversed":
+                x = x[::-1].copy()
+            case "local":
+                rng.permuted(rows, axis=1, out=rows)
+            case "blocks":
+                rng.shuffle(rows)
+            case "transposed":
+                x[: rows.size] = rows.T.flatten()
+        return [x]
+
+
+@dataclass(frozen=True)
+class Linspace:
+    op: ClassVar[str] = "linspace"
+    length: int
+    dtype: str = "float32"
+    start: float = -3
+    stop: float = 7
+
+    def __str__(self) -> str:
+        return f"{self.dtype} [{self.length}] from {self.start} to {self.stop}"
+
+    def footprint(self) -> tuple[int, int]:
+        return self.length, _bytes((self.length,), self.dtype)
+
+    def inputs(self, rng: np.random.Generator) -> list[Array]:
+        return [np.array(self.start, self.dtype), np.array(self.stop, self.dtype), np.array(self.length)]
+
+
+Case: TypeAlias = Scatter | Repeat | Reshape | Invert | Linspace
+OPS = (Scatter.op, Repeat.op, Reshape.op, Invert.op, Linspace.op)

@@ -1,0 +1,141 @@
+"""Times one problem in this process: aicpu, each form of each peer, and the floor, in alternation."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from . import timing, with_aicpu, with_numpy
+from .cases import Array, Case, Linspace, Scatter
+from .problem import Problem
+from .results import Timings
+
+_SPIN_SECONDS = 0.25  # how long a peer's workers may spin after a call
+_HOPELESS = 4  # a form this many times slower than the best peer is timed once
+_BEHIND = 1.5  # and one this many times slower, for one round
+
+
+@dataclass
+class _Contender:
+    library: str
+    form: str
+    call: Callable[[], Any]
+    to_numpy: Callable[[Any], Array]
+    lone_call: float = math.inf
+    best_median: float = math.inf
+
+    @property
+    def seconds(self) -> float:
+        return self.best_median if self.best_median < math.inf else self.lone_call
+
+    def __str__(self) -> str:
+        return f"{self.library} {self.form}"
+
+
+def _agrees(case: Case, result: Array, expected: Array, exactly: bool) -> bool:
+    if result.size != expected.size:
+        return False
+    result, expected = result.ravel(), expected.ravel()
+    if result.itemsize == expected.itemsize:  # a peer may have been given the bits alone
+        result = result.view(expected.dtype)
+    if not isinstance(case, Linspace):
+        if np.array_equal(result.astype(expected.dtype, copy=False).view(np.uint8), expected.view(np.uint8)):
+            return True
+        rounds = isinstance(case, Scatter) and case.reduction in ("add", "mul") and expected.dtype.kind not in "biu"
+        # NumPy fuses the steps of a complex product.
+        if not rounds or (exactly and expected.dtype.kind != "c"):
+            return False
+    epsilon = {"float64": 1e-12, "float16": 2**-9, "bfloat16": 2**-6}.get(case.dtype, 2e-6)
+    if isinstance(case, Linspace):
+        rtol, atol = 0.0, 1 if expected.dtype.kind in "iu" else epsilon * max(abs(case.start), abs(case.stop))
+    else:
+        rtol = atol = max(epsilon, 1e-3)
+    wide = np.complex128 if expected.dtype.kind == "c" else np.float64
+    step = 1 << 16
+    return all(
+        np.allclose(result[i : i + step].astype(wide), expected[i : i + step].astype(wide), rtol, atol)
+        for i in range(0, expected.size, step)
+    )
+
+
+class Contest:
+    def __init__(self, libraries: dict[str, ModuleType], threads: int) -> None:
+        self._libraries = libraries
+        self._threads = threads
+        self._spinning: tuple[str, float] = ("", 0)
+
+    def run(self, problem: Problem, rounds: int, rival_seconds: float) -> Timings:
+        """`rival_seconds` is the best peer's time in another process. It only tells what is not worth timing again."""
+        case, expected = problem.case, with_numpy.expected(problem)
+        ours = _Contender("aicpu", "", with_aicpu.call(problem), with_numpy.to_numpy)
+        timings = Timings(correct=_agrees(case, self._first_call(ours, problem)[0], expected, exactly=True))
+
+        peers: list[_Contender] = []
+        for peer in self._peers(problem):
+            best = min([rival_seconds, *(other.seconds for other in peers)])
+            try:
+                result, peer.lone_call = self._first_call(peer, problem)
+            except Exception as error:
+                timings.left_out[str(peer)] = str(error).strip().partition("\n")[0][:200]
+                continue
+            if not _agrees(case, result, expected, exactly=False):
+                timings.left_out[str(peer)] = "gives another result"
+                continue
+            del result
+            # A first call pays for set-up and fresh pages, so it has to be far behind to count.
+            if peer.seconds < 2 * _HOPELESS * best + _SPIN_SECONDS:
+                peer.lone_call = timing.seconds_per_call(peer.call)
+                self._note_call(peer)
+            if peer.seconds < _HOPELESS * best + 1e-3:
+                self._time_round(peer)
+            peers.append(peer)
+
+        for finished in range(1, rounds + 1):
+            self._time_round(ours)
+            timings.floor = min(timings.floor, timing.floor_seconds(problem, self._threads))
+            best = min((peer.seconds for peer in peers), default=math.inf)
+            if finished == rounds or best > _HOPELESS * rival_seconds:
+                break
+            for peer in peers:
+                if peer.seconds <= _BEHIND * best:
+                    self._time_round(peer)
+        timings.ours = ours.seconds
+        timings.peers = {str(peer): peer.seconds for peer in peers}
+        return timings
+
+    def _peers(self, problem: Problem) -> list[_Contender]:
+        return [
+            _Contender(name, form, call, library.to_numpy)
+            for name, library in self._libraries.items()
+            if hasattr(library, problem.case.op)
+            for form, call in getattr(library, problem.case.op)(problem.case, problem.out, *problem.inputs)
+        ]
+
+    def _first_call(self, contender: _Contender, problem: Problem) -> tuple[Array, float]:
+        problem.out.view(np.uint8).fill(1)  # so that no one passes on another's result
+        self._wait_for_quiet(contender)
+        start = time.perf_counter()
+        result = contender.call()
+        seconds = time.perf_counter() - start
+        self._note_call(contender)
+        return contender.to_numpy(result), seconds
+
+    def _time_round(self, contender: _Contender) -> None:
+        self._wait_for_quiet(contender)
+        contender.best_median = min(contender.best_median, timing.median_seconds(contender.call))
+        self._note_call(contender)
+
+    def _note_call(self, contender: _Contender) -> None:
+        if self._threads > 1 and contender.library not in ("aicpu", "numpy"):
+            # Each ONNX Runtime session has workers of its own.
+            pool = str(contender) if contender.library == "onnxruntime" else contender.library
+            self._spinning = pool, time.perf_counter() + _SPIN_SECONDS
+
+    def _wait_for_quiet(self, contender: _Contender) -> None:
+        pool, until = self._spinning
+        if pool not in (contender.library, str(contender)):
+            time.sleep(max(until - time.perf_counter(), 0))

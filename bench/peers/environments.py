@@ -1,0 +1,63 @@
+"""Starts Python in the peers' environments, which bench/compare has prepared."""
+
+import contextlib
+import json
+import math
+import os
+import subprocess
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from .catalog import case_named
+from .results import Row, Timings
+
+PEERS = {"torch": ["torch", "numpy"], "tf": ["onnxruntime", "tensorflow"]}
+# Peers that allocate their result get pages that are already mapped, as those with out= do.
+_RECYCLED_PAGES = "glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=17179869184:glibc.malloc.hugetlb=1"
+
+
+def start(environment: str, module: str, *arguments: str, **variables: str) -> subprocess.Popen[str]:
+    build = Path(os.environ["AICPU_COMPARE_BUILD"])
+    python = Path(os.environ["AICPU_PEER_ENVS"], environment, "bin", "python")
+    settings = {
+        "PYTHONPATH": f"{build / environment / 'site'}:{Path(__file__).parent.parent}",
+        "AICPU_FLOOR_LIBRARY": str(build / "floor.so"),
+        "AICPU_LOG_LEVEL": "off",
+        "GLIBC_TUNABLES": _RECYCLED_PAGES,
+        "OPENBLAS_NUM_THREADS": "1",  # no op uses it, and its workers spin
+        "TF_CPP_MIN_LOG_LEVEL": "3",
+    }
+    return subprocess.Popen(
+        [python, "-P", "-m", f"{__package__}.{module}", *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE if module == "worker" else None,
+        text=True,
+        env={**os.environ, **settings, **variables},
+    )
+
+
+def _read(worker: subprocess.Popen[str], environment: str) -> str:
+    assert worker.stdout is not None
+    line: str = worker.stdout.readline()
+    if not line:
+        raise SystemExit(f"the process in the {environment} environment ended with status {worker.wait()}")
+    return line
+
+
+def compare(
+    names: Iterable[str], environments: list[str], threads: int, rounds: int, versions: dict[str, str]
+) -> Iterator[tuple[str, Row | None]]:
+    """Runs each case in each environment in turn, and adds the libraries' versions to `versions`."""
+    with contextlib.ExitStack() as stack:
+        workers = {
+            name: stack.enter_context(start(name, "worker", str(threads), *PEERS[name])) for name in environments
+        }
+        for environment, worker in workers.items():
+            versions |= json.loads(_read(worker, environment))
+        for name in names:
+            results: dict[str, Timings] = {}
+            for environment, worker in workers.items():
+                rival = min((seconds for done in results.values() for seconds in done.peers.values()), default=math.inf)
+                print(json.dumps([name, rounds, rival]), file=worker.stdin, flush=True)
+                results[environment] = Timings(**json.loads(_read(worker, environment)))
+            yield name, Row.of(name, str(case_named(name)), threads, results)

@@ -1,0 +1,100 @@
+// The floor: the least time in which some threads can read an op's inputs and write its output once. Reads and writes
+// are interleaved so that they overlap, and the threads are already awake when the clock starts.
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <thread>
+#include <vector>
+
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Clock = std::chrono::steady_clock;
+
+constexpr int64_t kBlockWords = 32;  // four cache lines
+constexpr int64_t kBlockBytes = kBlockWords * sizeof(uint64_t);
+
+struct Buffer {
+  uint64_t address;
+  uint64_t bytes;
+};
+
+// One thread's share of the whole blocks in a buffer.
+struct Cursor {
+  Cursor(Buffer buffer, int thread, int threads) {
+    const uint64_t first = (buffer.address + kBlockBytes - 1) / kBlockBytes;
+    const uint64_t all = std::max((buffer.address + buffer.bytes) / kBlockBytes, first) - first;
+    blocks = static_cast<int64_t>(all / threads);
+    next = reinterpret_cast<uint64_t*>(first * kBlockBytes) + thread * blocks * kBlockWords;
+  }
+
+  // Returns a block on `blocks` out of every `steps` calls, evenly spread, and otherwise null.
+  uint64_t* Step(int64_t steps) {
+    credit += blocks;
+    if (credit < steps) return nullptr;
+    credit -= steps;
+    next += kBlockWords;
+    return next - kBlockWords;
+  }
+
+  uint64_t* next;
+  int64_t blocks;
+  int64_t credit = 0;
+};
+
+template <bool kStream>
+void Pass(std::vector<Cursor>& inputs, Cursor output) {
+  const hn::CappedTag<uint64_t, 8> tag;
+  const auto lanes = static_cast<int64_t>(hn::Lanes(tag));
+  int64_t steps = output.blocks;
+  for (const Cursor& input : inputs) steps = std::max(steps, input.blocks);
+  auto seen = hn::Set(tag, 1);
+  const auto value = seen;
+  for (int64_t step = 0; step < steps; ++step) {
+    for (Cursor& input : inputs) {
+      const uint64_t* block = input.Step(steps);
+      if (block == nullptr) continue;
+      // A load brings in its whole cache line.
+      for (int64_t i = 0; i < kBlockWords; i += 8) seen = hn::Xor(seen, hn::Load(tag, block + i));
+    }
+    uint64_t* block = output.Step(steps);
+    if (block == nullptr) continue;
+    for (int64_t i = 0; i < kBlockWords; i += lanes) {
+      kStream ? hn::Stream(value, tag, block + i) : hn::Store(value, tag, block + i);
+    }
+  }
+  hwy::FlushStream();
+  [[maybe_unused]] volatile const uint64_t keep_the_loads = hn::GetLane(seen);
+}
+
+}  // namespace
+
+// The last buffer is the output. Returns the median seconds of `passes` passes.
+extern "C" double TimeFloor(const Buffer* buffers, int count, int threads, bool stream, int passes) {
+  std::atomic<int> arrivals{0};
+  std::vector<double> seconds;
+  const auto work = [&](int thread) {
+    std::vector<Cursor> inputs;
+    for (int pass = 1; pass <= passes; ++pass) {
+      const auto start = Clock::now();
+      inputs.clear();
+      for (int i = 0; i + 1 < count; ++i) {
+        if (const Cursor input(buffers[i], thread, threads); input.blocks > 0) inputs.push_back(input);
+      }
+      (stream ? Pass<true> : Pass<false>)(inputs, Cursor(buffers[count - 1], thread, threads));
+      ++arrivals;
+      while (arrivals < pass * threads) hwy::Pause();
+      if (thread == 0) seconds.push_back(std::chrono::duration<double>(Clock::now() - start).count());
+    }
+  };
+  std::vector<std::thread> workers;
+  for (int thread = 1; thread < threads; ++thread) workers.emplace_back(work, thread);
+  work(0);
+  for (std::thread& worker : workers) worker.join();
+  std::sort(seconds.begin(), seconds.end());
+  return seconds[seconds.size() / 2];
+}

@@ -1,0 +1,81 @@
+"""Results as text, Markdown and JSON."""
+
+import dataclasses
+import json
+import os
+import platform
+import re
+import statistics
+from pathlib import Path
+
+from .cases import OPS
+from .results import Row
+
+HEADING = f"{'case':<20}{'aicpu':>10}  {'fastest peer':<32}{'its time':>10}{'ratio':>8}{'/floor':>8}"
+
+
+def duration(seconds: float) -> str:
+    unit, scale = ("s", 1) if seconds >= 0.9995 else ("ms", 1e3) if seconds >= 0.9995e-3 else ("us", 1e6)
+    return f"{seconds * scale:#.3g}".rstrip(".") + f" {unit}"
+
+
+def line(row: Row) -> str:
+    return (
+        f"{row.name:<20}{duration(row.ours):>10}  {row.peer:<32}{duration(row.peer_seconds):>10}"
+        f"{row.ratio:>7.2f}x{row.over_floor:>7.2f}x{'' if row.correct else '  WRONG RESULT'}"
+    )
+
+
+def means(rows: list[Row]) -> dict[str, float]:
+    """The geometric mean of the ratios, for each op and for all."""
+    groups = {op: [row for row in rows if row.op == op] for op in OPS} | {"all": rows}
+    return {op: statistics.geometric_mean(row.ratio for row in group) for op, group in groups.items() if group}
+
+
+def summary(rows: list[Row]) -> str:
+    return "Geometric mean of the ratios: " + ", ".join(f"{op} {mean:.2f}x" for op, mean in means(rows).items()) + "."
+
+
+def by_threads(rows: list[Row]) -> dict[int, list[Row]]:
+    return {count: [row for row in rows if row.threads == count] for count in sorted({row.threads for row in rows})}
+
+
+def threads_label(count: int) -> str:
+    return f"{count} thread{'' if count == 1 else 's'}"
+
+
+def hardware() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    caches = [
+        f"L{(cache / 'level').read_text().strip()} {(cache / 'size').read_text().strip()}"
+        for cache in sorted(Path("/sys/devices/system/cpu/cpu0/cache").glob("index[2-9]"))
+    ]
+    return ", ".join([model[1] if model else platform.machine(), f"{len(os.sched_getaffinity(0))} CPUs", *caches])
+
+
+def setting(versions: dict[str, str]) -> str:
+    return f"{hardware()}; " + ", ".join(f"{name} {version}" for name, version in versions.items())
+
+
+def write_json(path: Path, rows: list[Row], versions: dict[str, str]) -> None:
+    document = {
+        "hardware": hardware(),
+        "versions": versions,
+        "geometric_means": {count: means(group) for count, group in by_threads(rows).items()},
+        "rows": [dataclasses.asdict(row) for row in rows],
+    }
+    path.write_text(json.dumps(document, indent=1) + "\n")
+
+
+def write_markdown(path: Path, rows: list[Row], versions: dict[str, str]) -> None:
+    lines = [setting(versions) + "."]
+    for count, group in by_threads(rows).items():
+        lines += ["", f"### {threads_label(count)}", "", summary(group), ""]
+        lines += ["| Case | Input | aicpu | Fastest peer | Its time | Ratio | Over the floor |"]
+        lines += ["|---|---|--:|---|--:|--:|--:|"]
+        lines += [
+            f"| {row.name}{'' if row.correct else ' (wrong result)'} | {row.description} | {duration(row.ours)} "
+            f"| {row.peer} | {duration(row.peer_seconds)} | {row.ratio:.2f}x | {row.over_floor:.2f}x |"
+            for row in group
+        ]
+    path.write_text("\n".join(lines) + "\n")

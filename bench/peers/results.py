@@ -1,0 +1,49 @@
+"""What was measured. Times are in seconds."""
+
+import math
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Timings:
+    """One case in one process."""
+
+    correct: bool
+    ours: float = math.inf
+    floor: float = math.inf
+    peers: dict[str, float] = field(default_factory=dict)
+    left_out: dict[str, str] = field(default_factory=dict)  # forms that failed or disagreed, and why
+
+
+@dataclass
+class Row:
+    """One case. Its figures all come from the environment in which our ratio is the lower."""
+
+    name: str
+    description: str
+    threads: int
+    correct: bool
+    ours: float
+    peer: str
+    peer_seconds: float
+    ratio: float
+    over_floor: float
+    environments: dict[str, Timings]
+
+    @property
+    def op(self) -> str:
+        return self.name.partition("/")[0]
+
+    @staticmethod
+    def of(name: str, description: str, threads: int, environments: dict[str, Timings]) -> "Row | None":
+        """None if no peer can run the case."""
+        contested = [timings for timings in environments.values() if timings.peers]
+        if not contested:
+            return None
+        closest = min(contested, key=lambda timings: min(timings.peers.values()) / timings.ours)
+        peer, seconds = min(closest.peers.items(), key=lambda item: item[1])
+        correct = all(timings.correct for timings in environments.values())
+        ours = closest.ours
+        return Row(
+            name, description, threads, correct, ours, peer, seconds, seconds / ours, ours / closest.floor, environments
+        )

@@ -1,0 +1,55 @@
+"""One round's time for a call, and for the floor."""
+
+import ctypes
+import os
+import statistics
+import time
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from .problem import Problem
+
+_ROUND_SECONDS = 0.05
+_BATCH_SECONDS = 1e-4  # long enough that reading the clock costs nothing
+_LONG_CALL_SECONDS = 0.1  # beside this, warming up changes nothing
+
+
+def seconds_per_call(call: Callable[[], object], calls: int = 1) -> float:
+    start = time.perf_counter()
+    for _ in range(calls):
+        call()
+    return (time.perf_counter() - start) / calls
+
+
+def median_seconds(call: Callable[[], object]) -> float:
+    warm_up = seconds_per_call(call)
+    if warm_up > _LONG_CALL_SECONDS:
+        return warm_up
+    samples = [seconds_per_call(call)]
+    batch = int(_BATCH_SECONDS / samples[0]) + 1
+    deadline = time.perf_counter() + _ROUND_SECONDS
+    while len(samples) < 3 or time.perf_counter() < deadline:
+        samples.append(seconds_per_call(call, batch))
+    return statistics.median(samples)
+
+
+@cache
+def _time_floor() -> Callable[..., float]:
+    function = ctypes.CDLL(os.environ["AICPU_FLOOR_LIBRARY"]).TimeFloor
+    function.argtypes = ctypes.c_void_p, ctypes.c_int, ctypes.c_int, ctypes.c_bool, ctypes.c_int
+    function.restype = ctypes.c_double
+    return function
+
+
+def floor_seconds(problem: Problem, threads: int) -> float:
+    """The best of cached and streaming stores, on one thread and on all."""
+    buffers = np.array([(array.ctypes.data, array.nbytes) for array in (*problem.inputs, problem.out)], np.uint64)
+    passes = min(max(10**8 // int(buffers[:, 1].sum()), 3), 1000)
+    counts = {1, min(threads, len(os.sched_getaffinity(0)))}
+    return min(
+        _time_floor()(buffers.ctypes.data, len(buffers), count, stream, passes)
+        for count in counts
+        for stream in (False, True)
+    )

@@ -1,0 +1,71 @@
+"""ONNX Runtime's forms of each op: a model of one node, with its input and output bound to our arrays."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from onnx import helper
+
+from .cases import Array, Invert, Repeat, Scatter
+from .problem import Forms, as_bits, repeat_dims
+
+VERSION = onnxruntime.__version__
+_OPTIONS = onnxruntime.SessionOptions()
+_OPTIONS.log_severity_level = 4  # a dtype that it lacks is reported through the exception
+
+
+def set_threads(count: int) -> None:
+    _OPTIONS.intra_op_num_threads = count
+
+
+def to_numpy(result: Array) -> Array:
+    return result
+
+
+def _node(op: str, inputs: list[Array], out: Array, **attributes: Any) -> Callable[[], Array]:
+    @cache
+    def prepare() -> tuple[Any, Any]:
+        arrays = {f"x{i}": array for i, array in enumerate(inputs)} | {"y": out}
+        types = {name: helper.np_dtype_to_tensor_dtype(array.dtype) for name, array in arrays.items()}
+        infos = [helper.make_tensor_value_info(name, types[name], array.shape) for name, array in arrays.items()]
+        graph = helper.make_graph(
+            [helper.make_node(op, list(arrays)[:-1], ["y"], **attributes)], op, infos[:-1], infos[-1:]
+        )
+        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=9)
+        session = onnxruntime.InferenceSession(model.SerializeToString(), _OPTIONS, ["CPUExecutionProvider"])
+        binding = session.io_binding()
+        for name, array in arrays.items():
+            bind = binding.bind_output if name == "y" else binding.bind_input
+            bind(name, "cpu", 0, types[name], array.shape, array.ctypes.data)
+        return session, binding
+
+    def run() -> Array:
+        session, binding = prepare()
+        session.run_with_iobinding(binding)
+        return out
+
+    return run
+
+
+def scatter(case: Scatter, out: Array, data: Array, indices: Array, updates: Array) -> Forms:
+    if case.reduction == "none":
+        out, data, updates = map(as_bits, (out, data, updates))
+    yield (
+        "ScatterElements",
+        _node("ScatterElements", [data, indices, updates], out, axis=case.axis, reduction=case.reduction),
+    )
+
+
+def repeat(case: Repeat, out: Array, x: Array, counts: Array) -> Forms:
+    if case.pattern == "same":
+        outer, count, inner = repeat_dims(case)
+        source, target = as_bits(x).reshape(outer, 1, inner), as_bits(out).reshape(outer, count, inner)
+        yield "Expand", _node("Expand", [source, np.array(target.shape)], target)
+        yield "Tile", _node("Tile", [source, np.array([1, count, 1])], target)
+
+
+def invert(case: Invert, out: Array, x: Array) -> Forms:
+    # With `out` as the data too, nothing is copied first.
+    yield "ScatterElements", _node("ScatterElements", [out, x, np.arange(case.length, dtype=case.dtype)], out)
