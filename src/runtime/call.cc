@@ -121,16 +121,22 @@ void Call::SetOutputType(size_t i, DataType dtype) {
   if (tensor.elements > 0) CheckPlacement(i);
 }
 
+void Call::RequireOutputShape(size_t i, Dims dims) const {
+  const TensorView& tensor = output(i);
+  if (mode_ == Mode::kRun && !Admits(tensor.dims, dims)) {
+    Refuse({tensor.name, " has shape ", tensor.dims, ", but the result has shape ", dims});
+  }
+}
+
 void Call::SetOutputShape(size_t i, Dims dims) {
+  RequireOutputShape(i, dims);
   TensorView& tensor = outputs_[i].view;
-  const TensorView given = tensor;
-  if (mode_ == Mode::kRun && given.elements >= 0 && Admits(given.dims, dims)) return;
+  if (tensor.elements >= 0) return;
 
   output_shapes_[i] = Shape(dims);
   tensor.dims = output_shapes_[i].dims();
   Measure(tensor);
   if (mode_ == Mode::kInfer) return;
-  if (!Admits(given.dims, dims)) Refuse({tensor.name, " has shape ", given.dims, ", but the result has shape ", dims});
   if (tensor.stated_bytes < static_cast<uint64_t>(tensor.bytes())) {
     Refuse({tensor.name, " has unknown dims and a data size of ", tensor.stated_bytes,
             " bytes, but the result, of shape ", dims, ", needs ", tensor.bytes()});

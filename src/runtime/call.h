@@ -112,6 +112,8 @@ class Call {
   // Call this before any value is read, so that faults of structure are named first.
   void SetOutputType(size_t i, DataType dtype);
   void SetOutputShape(size_t i, Dims dims);
+  // For a shape that a bad value leaves partly unknown: refuses an output that would be wrong whatever the value.
+  void RequireOutputShape(size_t i, Dims dims) const;
 
  private:
   // Left uninitialized until bound: a tiny call cannot afford to clear them.

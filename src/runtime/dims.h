@@ -12,6 +12,12 @@ inline constexpr int kMaxRank = 32;
 inline constexpr int64_t kUnknownDim = -1;
 inline constexpr int64_t kUnknownRank = -2;  // as the only dim
 
+// size * factor, for factor >= 0. -1 stands for an overflow, and stays so until a factor is 0.
+inline int64_t SizeProduct(int64_t size, int64_t factor) {
+  int64_t product = 0;
+  return __builtin_mul_overflow(size, factor, &product) || product < 0 ? -1 : product;
+}
+
 // A borrowed list of dims.
 class Dims {
  public:
@@ -35,7 +41,7 @@ class Dims {
     int64_t product = 1;
     for (int64_t dim : *this) {
       if (dim < 0) return -1;
-      if (__builtin_mul_overflow(product, dim, &product) || product < 0) product = -1;
+      product = SizeProduct(product, dim);
     }
     return product;
   }

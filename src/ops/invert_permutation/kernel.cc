@@ -1,0 +1,62 @@
+// InvertPermutation(x [n]) -> y [n]
+#include <cstring>
+
+#include "aicpu/ops.h"
+#include "ops/invert_permutation/strategies.h"
+#include "ops/planning.h"
+
+namespace aicpu::lib_impl::invert_permutation {
+namespace {
+
+void Infer(Call& call) {
+  const TensorView& x = call.input(0);
+  x.RequireType(kIndexTypes);
+  x.RequireRank(1);
+  if (x.dtype == DT_INT32 && x.Dim(0) - 1 > INT32_MAX) {
+    Refuse({"x has ", x.Dim(0), " elements, more than the values of int32 can number"});
+  }
+  call.SetOutputType(0, x.dtype);
+  call.SetOutputShape(0, Shape{x.Dim(0)}.dims());
+}
+
+// `y` serves as the record of what has been seen.
+template <typename T>
+[[noreturn]] void RefuseFirstBadValue(const TensorView& x, T* y) {
+  std::memset(y, -1, x.bytes());
+  for (int64_t i = 0; i < x.elements; ++i) {
+    const T value = x.as<T>()[i];
+    if (value < 0 || value >= x.elements) {
+      Refuse(
+          {x.DescribeIndexAt(i), " is outside [0, ", x.elements - 1, "], the range of a permutation of this length"});
+    }
+    if (y[value] >= 0)
+      Refuse({x.DescribeIndexAt(i), " repeats x[", y[value], "], but a permutation holds each value once"});
+    y[value] = static_cast<T>(i);
+  }
+  Refuse({"x changed during the call"});
+}
+
+template <typename T>
+bool Invert(const T* x, int64_t n, T* y, const Workers& workers) {
+  const Workers team = workers.Limit(1);
+  LogPlan("direct", team);
+  return InvertDirectly(x, n, y, team);
+}
+
+template <typename T>
+void RunAs(const Call& call) {
+  const TensorView& x = call.input(0);
+  T* y = call.output(0).as<T>();
+  if (!Invert(x.as<T>(), x.elements, y, call.workers())) RefuseFirstBadValue(x, y);
+}
+
+void Run(Call& call) {
+  Infer(call);
+  (call.input(0).dtype == DT_INT32 ? RunAs<int32_t> : RunAs<int64_t>)(call);
+}
+
+}  // namespace
+
+extern const BuiltinOp kOp = {ops::kInvertPermutation, {"x"}, {"y"}, {}, Infer, Run};
+
+}  // namespace aicpu::lib_impl::invert_permutation

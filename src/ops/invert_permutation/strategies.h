@@ -1,0 +1,20 @@
+// Each strategy sets y[x[i]] = i, and returns whether x is a permutation of [0, n). All fill y with -1 first: n values
+// in range that leave no hole can have no duplicate.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/workers.h"
+
+namespace aicpu::lib_impl::invert_permutation {
+
+// Writes straight to y. For a y that fits in cache, or an x whose neighbours land near each other.
+template <typename T>
+bool InvertDirectly(const T* x, int64_t n, T* y, const Workers& team);
+
+// Sorts the values by the cache-sized window of y that they land in, then writes one window at a time.
+// For n up to 2^32. Throws bad_alloc before it writes anything.
+template <typename T>
+bool InvertByWindows(const T* x, int64_t n, T* y, const Workers& team);
+
+}  // namespace aicpu::lib_impl::invert_permutation

@@ -1,0 +1,113 @@
+// Each lane keeps a quotient and a remainder, and steps both by additions alone.
+#include "ops/lin_space/ramp.h"
+#include "runtime/arithmetic.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ops/lin_space/integers.cc"
+#include "simd/for_each_isa.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace aicpu::lib_impl::lin_space::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// floor + remainder / intervals
+struct Rational {
+  uint64_t floor;
+  uint64_t remainder;
+};
+
+Rational Advance(const IntegerRamp& ramp, uint64_t from, uint64_t steps) {
+  const Uint128 parts = Uint128{ramp.part} * steps;
+  const auto carried = static_cast<uint64_t>(parts / ramp.intervals);
+  return {from + ramp.whole * steps + carried, static_cast<uint64_t>(parts) - carried * ramp.intervals};
+}
+
+// One vector of consecutive values, which moves on by `stride` values at a time.
+template <class D>
+class Stepper {
+ public:
+  Stepper(const IntegerRamp& ramp, int64_t first, int64_t stride) {
+    HWY_ALIGN int64_t floors[hn::MaxLanes(D())];
+    HWY_ALIGN int64_t remainders[hn::MaxLanes(D())];
+    for (size_t lane = 0; lane < hn::Lanes(d_); ++lane) {
+      const Rational value = Advance(ramp, ramp.start, first + lane);
+      floors[lane] = static_cast<int64_t>(value.floor);
+      remainders[lane] = static_cast<int64_t>(value.remainder);
+    }
+    const Rational step = Advance(ramp, 0, stride);
+    floor_ = hn::Load(d_, floors);
+    remainder_ = hn::Load(d_, remainders);
+    intervals_ = hn::Set(d_, static_cast<int64_t>(ramp.intervals));
+    floor_step_ = hn::Set(d_, static_cast<int64_t>(step.floor + 1));
+    remainder_step_ = hn::Set(d_, static_cast<int64_t>(step.remainder - ramp.intervals));
+    sign_bit_ = hn::Set(d_, ramp.is_signed ? INT64_MIN : 0);
+  }
+
+  template <typename T>
+  HWY_INLINE void StoreAndStep(T* out) {
+    // Truncation rounds a negative value up, if it has a remainder.
+    const auto negative_and_inexact = hn::And(hn::And(floor_, sign_bit_), hn::Sub(hn::Zero(d_), remainder_));
+    const hn::RebindToUnsigned<D> du;
+    const auto value = hn::Add(hn::BitCast(du, floor_), hn::ShiftRight<63>(hn::BitCast(du, negative_and_inexact)));
+    if constexpr (sizeof(T) == 8) {
+      hn::StoreU(value, du, out);
+    } else {
+      hn::StoreU(hn::TruncateTo(hn::Rebind<T, D>(), value), hn::Rebind<T, D>(), out);
+    }
+    // The steps assume a carry. Where there was none, take it back.
+    remainder_ = hn::Add(remainder_, remainder_step_);
+    const auto no_carry = hn::VecFromMask(d_, hn::Lt(remainder_, hn::Zero(d_)));
+    remainder_ = hn::Add(remainder_, hn::And(no_carry, intervals_));
+    floor_ = hn::Add(hn::Add(floor_, floor_step_), no_carry);
+  }
+
+ private:
+  D d_;
+  hn::Vec<D> floor_, remainder_, intervals_, floor_step_, remainder_step_, sign_bit_;
+};
+
+template <typename T>
+void FillAs(const IntegerRamp& ramp, int64_t first, int64_t count, T* out) {
+  using Vectors = hn::ScalableTag<int64_t>;
+  constexpr int64_t kLanes = hn::MaxLanes(Vectors());
+  int64_t i = 0;
+  if (count >= 8 * kLanes) {
+    // Two at once, as each step waits for the one before it.
+    Stepper<Vectors> even(ramp, first, 2 * kLanes);
+    Stepper<Vectors> odd(ramp, first + kLanes, 2 * kLanes);
+    for (; i + 2 * kLanes <= count; i += 2 * kLanes) {
+      even.StoreAndStep(out + i);
+      odd.StoreAndStep(out + i + kLanes);
+    }
+  }
+  for (Stepper<hn::CappedTag<int64_t, 1>> single(ramp, first + i, 1); i < count; ++i) single.StoreAndStep(out + i);
+}
+
+void Fill(const IntegerRamp& ramp, int64_t first, int64_t count, void* out, int64_t width) {
+  switch (width) {
+    case 1:
+      return FillAs(ramp, first, count, static_cast<uint8_t*>(out));
+    case 2:
+      return FillAs(ramp, first, count, static_cast<uint16_t*>(out));
+    case 4:
+      return FillAs(ramp, first, count, static_cast<uint32_t*>(out));
+    default:
+      return FillAs(ramp, first, count, static_cast<uint64_t*>(out));
+  }
+}
+
+}  // namespace
+}  // namespace aicpu::lib_impl::lin_space::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace aicpu::lib_impl::lin_space {
+
+void Fill(const IntegerRamp& ramp, int64_t first, int64_t count, void* out, int64_t width) {
+  AICPU_ACTIVE(Fill)(ramp, first, count, out, width);
+}
+
+}  // namespace aicpu::lib_impl::lin_space
+#endif

@@ -1,0 +1,70 @@
+// Exact copies: for long slices, and for the edges that the vector loops leave.
+#include <algorithm>
+#include <cstring>
+
+#include "ops/repeat_interleave/runs.h"
+#include "simd/stream.h"
+
+namespace aicpu::lib_impl::repeat_interleave {
+namespace {
+
+// Part of a run: `bytes` bytes that begin `offset` into a copy of the slice.
+struct Piece {
+  const char* slice;
+  int64_t offset;
+  int64_t bytes;
+  char* out;
+};
+
+// The run at the cursor, cut to `skip` and `end`. Moves the cursor past it.
+Piece TakeRun(const Runs& runs, Cursor& at, int64_t skip, const char* end) {
+  const Piece piece{runs.in + at.slice * runs.slice_bytes, skip == 0 ? 0 : skip % runs.slice_bytes,
+                    std::min(runs.counts[at.position] * runs.slice_bytes - skip, end - at.out), at.out};
+  at = {at.slice + 1, at.position + 1 == runs.period ? 0 : at.position + 1, at.out + piece.bytes};
+  return piece;
+}
+
+void Copy(Piece piece, int64_t slice_bytes) {
+  // Short slices are copied from the output, in doubling lengths, up to what stays in the first-level cache.
+  constexpr int64_t kLongestSource = 8 * kKiB;
+  int64_t done = std::min(piece.bytes, slice_bytes - piece.offset);
+  std::memcpy(piece.out, piece.slice + piece.offset, done);
+  const char* whole_copies = piece.out + done;
+  const char* source = piece.slice;
+  for (int64_t source_bytes = slice_bytes; done < piece.bytes;) {
+    const int64_t bytes = std::min(source_bytes, piece.bytes - done);
+    std::memcpy(piece.out + done, source, bytes);
+    done += bytes;
+    if (source_bytes < kLongestSource) {
+      source = whole_copies;
+      source_bytes = piece.out + done - whole_copies;
+    }
+  }
+}
+
+}  // namespace
+
+void CopyRuns(const Runs& runs, Cursor at, int64_t skip, char* end, VectorLoop vector_loop) {
+  if (vector_loop != nullptr) {
+    Copy(TakeRun(runs, at, skip, end), runs.slice_bytes);
+    skip = 0;
+    if (at.out < end) at = vector_loop(runs, at, end);
+  }
+  for (; at.out < end; skip = 0) {
+    const Piece piece = TakeRun(runs, at, skip, end);
+    if (piece.bytes > 0) Copy(piece, runs.slice_bytes);
+  }
+}
+
+void StreamRuns(const Runs& runs, Cursor at, int64_t skip, const char* end) {
+  StreamWriter writer(at.out);
+  for (; at.out < end; skip = 0) {
+    for (Piece piece = TakeRun(runs, at, skip, end); piece.bytes > 0; piece.offset = 0) {
+      const int64_t bytes = std::min(piece.bytes, runs.slice_bytes - piece.offset);
+      writer.Append(piece.slice + piece.offset, bytes);
+      piece.bytes -= bytes;
+    }
+  }
+}
+
+}  // namespace aicpu::lib_impl::repeat_interleave

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/workers.h"
+#include "simd/indices.h"
+
+namespace aicpu::lib_impl::repeat_interleave {
+
+// Running totals of the counts, at enough points that a shard can find where it starts without reading them all.
+class CountTotals {
+ public:
+  // A place in the output along the axis: `copy` copies of the slice at `position` come before it.
+  struct Place {
+    int64_t position;
+    int64_t copy;
+  };
+
+  // The sum, or -1 if a count is negative or the sum overflows.
+  int64_t Add(Indices counts, int64_t length, const Workers& workers);
+
+  // For an `index` below the sum.
+  Place Find(Indices counts, int64_t index) const;
+
+ private:
+  static constexpr int64_t kMaxBlocks = 1024;  // about one for each shard of a large machine
+
+  int64_t block_length_;
+  int64_t blocks_;
+  int64_t total_after_[kMaxBlocks];
+};
+
+}  // namespace aicpu::lib_impl::repeat_interleave

@@ -1,0 +1,133 @@
+// RepeatInterleave(x, repeats) -> y; axis
+#include <utility>
+
+#include "aicpu/ops.h"
+#include "ops/planning.h"
+#include "ops/repeat_interleave/counts.h"
+#include "ops/repeat_interleave/runs.h"
+#include "simd/stream.h"
+
+namespace aicpu::lib_impl::repeat_interleave {
+namespace {
+
+enum Input { kX, kRepeats };
+
+constexpr int64_t kAxisUnset = 1000;  // CANN's default, which means "flatten"
+constexpr int64_t kGrain = 4 * kKiB;  // bytes of output
+
+// The axis that is repeated.
+struct Axis {
+  int64_t index;   // in the result
+  int64_t length;  // before
+  int64_t total;   // after
+};
+
+[[noreturn]] void RefuseFirstBadCount(const TensorView& repeats, int64_t length) {
+  int64_t total = 0;
+  for (int64_t i = 0; i < repeats.elements; ++i) {
+    if (repeats.IndexAt(i) < 0) Refuse({repeats.DescribeIndexAt(i), ", but a count must be at least 0"});
+    if (__builtin_add_overflow(total, repeats.IndexAt(i), &total)) {
+      Refuse({repeats.DescribeIndexAt(i), " makes the sum of the counts overflow int64"});
+    }
+  }
+  Refuse({repeats.DescribeIndexAt(0), " times ", length, " slices overflows int64"});
+}
+
+Axis Check(Call& call, CountTotals& totals) {
+  const TensorView& x = call.input(kX);
+  const TensorView& repeats = call.input(kRepeats);
+  x.RequireType(kMovableTypes);
+  repeats.RequireType(kIndexTypes);
+  if (repeats.rank() > 1) Refuse({"repeats has shape ", repeats.dims, ", but must have rank 0 or 1"});
+
+  const int64_t given_axis = call.IntAttr(0).value_or(kAxisUnset);
+  const bool flatten = given_axis == kAxisUnset || x.dims.HasUnknownRank();
+  Shape shape = flatten ? Shape{x.elements} : Shape(x.dims);
+  Axis axis{flatten ? 0 : NormalizeAxis(given_axis, x.rank(), x), 0, kUnknownDim};
+  axis.length = std::exchange(shape[axis.index], kUnknownDim);
+  if (repeats.elements != 1 && !MayEqual(repeats.elements, axis.length)) {
+    Refuse({"repeats has ", repeats.elements, " counts, but must have 1, or one for each of the ", axis.length,
+            flatten ? " elements of x" : Text({" slices along axis ", axis.index})});
+  }
+  call.SetOutputType(0, x.dtype);
+
+  if (repeats.HasValue()) {
+    axis.total =
+        repeats.elements == 1 ? repeats.IndexAt(0) : totals.Add(IndicesOf(repeats), repeats.elements, call.workers());
+    if (repeats.elements == 1 && axis.total >= 0 && axis.length >= 0) axis.total = SizeProduct(axis.total, axis.length);
+    if (axis.total < 0) {
+      call.RequireOutputShape(0, shape.dims());
+      RefuseFirstBadCount(repeats, axis.length);
+    }
+  }
+  shape[axis.index] = axis.total;
+  const bool known = repeats.HasValue() && axis.length != kUnknownDim;
+  call.SetOutputShape(0, known ? shape.dims() : Dims(&kUnknownRank, 1));
+  return axis;
+}
+
+struct Strategy {
+  const char* name;
+  VectorLoop vector_loop = nullptr;
+  bool stream = false;
+};
+
+Strategy Choose(const Runs& runs, int64_t in_bytes, int64_t out_bytes) {
+  if (runs.slice_bytes > kMaxStampedSlice) {
+    return in_bytes + out_bytes > kStreamingBytes ? Strategy{"streamed-copy", nullptr, true} : Strategy{"copy"};
+  }
+  if (out_bytes < kLeastVectorBytes) return {"copy"};
+  if (runs.slice_bytes > kMaxBroadcastSlice) return {"stamp", StampRuns};
+  if (runs.period == 1 && runs.slice_bytes <= kMaxShuffledSlice && runs.counts[0] <= kMaxShuffledCount) {
+    return {"shuffle", ShuffleRuns};
+  }
+  return {"broadcast", BroadcastRuns};
+}
+
+void Infer(Call& call) {
+  CountTotals totals;
+  Check(call, totals);
+}
+
+void Run(Call& call) {
+  CountTotals totals;
+  const Axis axis = Check(call, totals);
+  const TensorView& x = call.input(kX);
+  const TensorView& repeats = call.input(kRepeats);
+  const TensorView& y = call.output(0);
+  if (y.elements == 0) return;
+
+  int64_t slice_bytes = y.dims.Slice(axis.index + 1, y.rank()).Product() * y.width;
+  if (repeats.elements == 1 && axis.total == axis.length) slice_bytes = x.bytes();  // one copy of everything
+  const int64_t slices = x.bytes() / slice_bytes;
+  const Runs runs{x.as<char>(), slices, slice_bytes, IndicesOf(repeats), repeats.elements, y.bytes() / slices};
+  const int64_t copies_per_period = runs.period == 1 ? runs.counts[0] : axis.total;
+  const Strategy strategy = Choose(runs, x.bytes(), y.bytes());
+  // A run with a count of its own takes as long as a cache line does to write, even if it is empty.
+  const int64_t work = std::min(x.bytes(), y.bytes()) + y.bytes() + (runs.period > 1 ? slices * kCacheLine : 0);
+  const Workers team = call.workers().Limit(work / kBytesPerThread);
+  LogPlan(strategy.name, team);
+
+  // Threads split the output by bytes, so that even a single run is shared.
+  team.For(y.bytes(), kGrain, [&](Shard shard) {
+    Cursor at{0, 0, y.as<char>() + shard.begin};
+    int64_t skip = 0;
+    if (shard.begin > 0) {
+      const int64_t copy = shard.begin / slice_bytes;
+      const int64_t copy_in_period = copy % copies_per_period;
+      const auto place =
+          runs.period == 1 ? CountTotals::Place{0, copy_in_period} : totals.Find(runs.counts, copy_in_period);
+      at.slice = copy / copies_per_period * runs.period + place.position;
+      at.position = place.position;
+      skip = place.copy * slice_bytes + shard.begin % slice_bytes;
+    }
+    if (strategy.stream) return StreamRuns(runs, at, skip, y.as<char>() + shard.end);
+    CopyRuns(runs, at, skip, y.as<char>() + shard.end, strategy.vector_loop);
+  });
+}
+
+}  // namespace
+
+extern const BuiltinOp kOp = {ops::kRepeatInterleave, {"x", "repeats"}, {"y"}, {ops::kAxis}, Infer, Run};
+
+}  // namespace aicpu::lib_impl::repeat_interleave

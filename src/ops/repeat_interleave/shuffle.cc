@@ -1,0 +1,83 @@
+#include <algorithm>
+
+#include "ops/repeat_interleave/runs.h"
+#include "runtime/arithmetic.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ops/repeat_interleave/shuffle.cc"
+#include "simd/for_each_isa.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace aicpu::lib_impl::repeat_interleave::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+#if AICPU_HAS_BYTE_SHUFFLES
+
+constexpr hn::ScalableTag<uint8_t> kD;
+constexpr int64_t kVector = hn::MaxLanes(kD);
+constexpr int64_t kLoaded = 16;  // a shuffle picks from this many bytes
+
+// One step turns `in_bytes` of input into `out_bytes`, with `stores` stores.
+struct Step {
+  int64_t in_bytes;
+  int64_t out_bytes;
+  int64_t stores;
+  HWY_ALIGN uint8_t sources[kLoaded * kMaxShuffledCount + kVector];
+};
+
+// kStores is 0 where the count is not unrolled.
+template <int kStores>
+void Shuffle(const Step& step, int64_t steps, const uint8_t* in, uint8_t* out) {
+  const int64_t in_bytes = step.in_bytes;
+  const int64_t out_bytes = step.out_bytes;
+  const int64_t stores = kStores != 0 ? kStores : step.stores;
+  const uint8_t* HWY_RESTRICT sources = step.sources;
+  for (; steps > 0; --steps, in += in_bytes, out += out_bytes) {
+    const auto slices = hn::LoadDup128(kD, in);
+    __builtin_prefetch(out + kWriteAhead, 1);
+    for (int64_t i = 0; i < stores; ++i) {
+      hn::StoreU(hn::TableLookupBytes(slices, hn::Load(kD, sources + i * kVector)), kD, out + i * kVector);
+    }
+  }
+}
+
+Cursor ShuffleRuns(const Runs& runs, Cursor at, const char* end) {
+  const int64_t count = runs.counts[0];
+  const int64_t slices = kLoaded / runs.slice_bytes;
+  Step step{slices * runs.slice_bytes, slices * runs.slice_bytes * count, 0, {}};
+  step.stores = CeilDiv(step.out_bytes, kVector);
+  uint8_t* source = step.sources;
+  for (int64_t first = 0; first < step.in_bytes; first += runs.slice_bytes) {
+    for (int64_t copy = 0; copy < count; ++copy) {
+      for (int64_t byte = first; byte < first + runs.slice_bytes; ++byte) *source++ = static_cast<uint8_t>(byte);
+    }
+  }
+
+  const int64_t readable = (runs.slices - at.slice) * runs.slice_bytes - kLoaded;
+  const int64_t writable = end - at.out - kVector;
+  const int64_t steps = std::max<int64_t>(0, std::min(readable / step.in_bytes, writable / step.out_bytes));
+  const auto loop = step.stores == 1 ? Shuffle<1> : step.stores == 2 ? Shuffle<2> : Shuffle<0>;
+  loop(step, steps, reinterpret_cast<const uint8_t*>(runs.in) + at.slice * runs.slice_bytes,
+       reinterpret_cast<uint8_t*>(at.out));
+  return {at.slice + steps * slices, 0, at.out + steps * step.out_bytes};
+}
+
+#else
+
+Cursor ShuffleRuns(const Runs& runs, Cursor at, const char* end) { return StampRuns(runs, at, end); }
+
+#endif
+
+}  // namespace
+}  // namespace aicpu::lib_impl::repeat_interleave::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace aicpu::lib_impl::repeat_interleave {
+
+Cursor ShuffleRuns(const Runs& runs, Cursor at, const char* end) { return AICPU_ACTIVE(ShuffleRuns)(runs, at, end); }
+
+}  // namespace aicpu::lib_impl::repeat_interleave
+#endif

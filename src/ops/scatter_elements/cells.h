@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ops/scatter_elements/problem.h"
+#include "runtime/scratch.h"
+
+namespace aicpu::lib_impl::scatter_elements {
+
+// All of the data as cells, for strategies that cannot work a tile at a time. They are y itself, unless halves are
+// summed: then they are a float32 copy.
+class AllCells {
+ public:
+  explicit AllCells(const Problem& problem);
+
+  char* At(int64_t offset) const { return cells_ + offset * problem_.cell_bytes(); }
+
+  // Makes y the result.
+  void Finish() const;
+
+ private:
+  const Problem& problem_;
+  Scratch wide_;
+  char* cells_;
+};
+
+// y = data
+void CopyData(const TensorView& data, const TensorView& y, const Workers& workers);
+
+}  // namespace aicpu::lib_impl::scatter_elements

@@ -1,0 +1,20 @@
+#include "ops/scatter_elements/cells.h"
+#include "ops/scatter_elements/strategies.h"
+#include "ops/scatter_elements/walker.h"
+
+namespace aicpu::lib_impl::scatter_elements {
+
+void ScatterDirectly(const Problem& p, int64_t columns, const Workers& team) {
+  const AllCells cells(p);
+  const int64_t strips = CeilDiv(p.columns, columns);
+  const Walker walker(p, columns, p.row_stride.data);
+  team.For(p.planes * strips, 1, [&](Shard shard) {
+    for (int64_t unit = shard.begin; unit < shard.end; ++unit) {
+      const Region strip = StripOf(p, columns, unit);
+      walker.Scatter(strip, cells.At(p.PlaneStart(strip.first_plane).data + strip.first_column));
+    }
+  });
+  cells.Finish();
+}
+
+}  // namespace aicpu::lib_impl::scatter_elements

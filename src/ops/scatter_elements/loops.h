@@ -1,0 +1,20 @@
+// Scatter's inner loops. Decoding knows the index dtype and no other; applying knows the data's and no geometry.
+#pragma once
+
+#include <cstdint>
+
+#include "ops/scatter_elements/reducers.h"
+#include "simd/indices.h"
+
+namespace aicpu::lib_impl::scatter_elements {
+
+// offsets[k] = indices[k] * stride + bases[k], with a negative index counted back from `length`.
+// False if an index is outside [-length, length).
+bool DecodeIndices(Indices indices, int64_t count, int64_t length, int64_t stride, const int64_t* bases,
+                   int64_t* offsets);
+
+// Reduces updates[k] into cells[offsets[k]], in order.
+using ApplyLoop = void (*)(void* cells, const int64_t* offsets, const void* updates, int64_t count);
+ApplyLoop ApplyLoopFor(DataType dtype, Reduction reduction);
+
+}  // namespace aicpu::lib_impl::scatter_elements

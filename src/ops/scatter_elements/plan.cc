@@ -1,0 +1,69 @@
+// Picks a strategy from the problem's sizes.
+#include "ops/planning.h"
+#include "ops/scatter_elements/strategies.h"
+
+namespace aicpu::lib_impl::scatter_elements {
+namespace {
+
+// An update takes about as long as moving this many bytes through the cache.
+constexpr int64_t kUpdateCost = 32;
+// A narrower row or strip spends more time on set-up than on updates.
+constexpr int64_t kLeastColumns = 16;
+// Every thread that owns a range decodes all the indices, so more of them add little but work.
+constexpr int64_t kMaxRanges = 2;
+
+// A glance at three rows, which ScatterRows then confirms.
+bool RowsLookConstant(const Problem& p) {
+  const int64_t rows = p.planes * p.rows;
+  for (int64_t row : {int64_t{0}, rows / 2, rows - 1}) {
+    const Indices values = IndicesOf(p.indices) + row * p.columns;
+    if (values[0] != values[1] || values[0] != values[p.columns / 2] || values[0] != values[p.columns - 1])
+      return false;
+  }
+  return true;
+}
+
+// The width that cuts each plane into enough equal strips for the team, with none wider than `widest`.
+int64_t StripColumns(const Problem& p, const Workers& team, int64_t widest) {
+  const int64_t per_plane = CeilDiv(team.count(), p.planes);
+  const int64_t strips = RoundUp(CeilDiv(p.columns, widest), per_plane);
+  return std::min(p.columns, RoundUp(CeilDiv(p.columns, strips), kLeastColumns));
+}
+
+}  // namespace
+
+void PlanAndScatter(const Problem& p) {
+  const Workers team = p.workers.Limit((2 * p.data.bytes() + kUpdateCost * p.indices.elements) / kBytesPerThread);
+  const bool cached = p.plane_bytes() <= kCacheBytes;
+  const bool enough_planes = p.planes % team.count() == 0 || p.planes >= 2 * team.count();
+
+  if (p.dense && p.columns >= kLeastColumns && p.indices.elements >= 4 * kKiB && !(p.widened && cached) &&
+      RowsLookConstant(p)) {
+    LogPlan("rows", team);
+    if (ScatterRows(p, team)) return;
+  }
+  if (p.dense && cached && enough_planes) {
+    LogPlan("planes", team);
+    return ScatterPlanes(p, team);
+  }
+  const int64_t tile_columns = RoundDown(kCacheBytes / (p.length * p.cell_bytes()), kLeastColumns);
+  const bool worth_packing = p.widened || p.rows * 8 >= p.length;
+  if (p.dense && p.columns > kLeastColumns && tile_columns > 0 && worth_packing) {
+    LogPlan("strips", team);
+    return ScatterStrips(p, StripColumns(p, team, tile_columns), team);
+  }
+  if (p.dense && !p.widened && enough_planes) {
+    LogPlan("planes", team);
+    return ScatterPlanes(p, team);
+  }
+  const Workers updaters = team.Limit(kUpdateCost * p.indices.elements / kBytesPerThread);
+  if (p.planes == 1 && p.columns <= kLeastColumns && p.plane_bytes() > 8 * kCacheBytes && updaters.count() > 1) {
+    const Workers owners = updaters.Limit(kMaxRanges);
+    LogPlan("ranges", owners);
+    return ScatterRanges(p, owners);
+  }
+  LogPlan("direct", updaters);
+  ScatterDirectly(p, StripColumns(p, updaters, p.columns), updaters);
+}
+
+}  // namespace aicpu::lib_impl::scatter_elements

@@ -1,0 +1,157 @@
+// How one update changes one cell, for every dtype and reduction. This is the only place where scatter's types are
+// chosen: VisitReducer turns them into a loop, and everything else moves bytes.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "runtime/dtypes.h"
+
+namespace aicpu::lib_impl::scatter_elements {
+
+enum class Reduction { kNone, kAdd, kMul, kMin, kMax };
+
+template <typename T>
+struct Complex {
+  T real;
+  T imag;
+};
+
+// By width alone, and with no alignment, as a complex number is aligned to half its width.
+template <int kWidth>
+struct Assign {
+  struct [[gnu::may_alias]] Cell {
+    char bytes[kWidth];
+  };
+  static Cell Apply(Cell /*cell*/, Cell update) { return update; }
+};
+
+// Integers are unsigned here, so that they wrap.
+template <typename T>
+struct Add {
+  using Cell = T;
+  static T Apply(T cell, T update) { return static_cast<T>(cell + update); }
+};
+
+template <typename T>
+struct Add<Complex<T>> {
+  using Cell = Complex<T>;
+  static Cell Apply(Cell a, Cell b) { return {a.real + b.real, a.imag + b.imag}; }
+};
+
+template <typename T>
+struct Multiply {
+  using Cell = T;
+  // 1U keeps uint16_t from being promoted to int, which could overflow.
+  static T Apply(T cell, T update) { return static_cast<T>(std::common_type_t<T, decltype(1U)>{cell} * update); }
+};
+
+template <typename T>
+struct Multiply<Complex<T>> {
+  using Cell = Complex<T>;
+  static Cell Apply(Cell a, Cell b) {
+    // Volatile, or GCC's vectorizer fuses these into the sums in spite of -ffp-contract=off.
+    const volatile T products[] = {a.real * b.real, a.imag * b.imag, a.real * b.imag, a.imag * b.real};
+    return {products[0] - products[1], products[2] + products[3]};
+  }
+};
+
+// The cell stays on a tie, and a NaN on either side wins.
+template <typename T, bool kMax>
+struct Extreme {
+  using Cell = T;
+  static T Apply(T cell, T update) {
+    const T winner = (kMax ? update > cell : update < cell) ? update : cell;
+    if constexpr (std::is_floating_point_v<T>) return __builtin_expect(__builtin_isnan(update), 0) ? update : winner;
+    return winner;
+  }
+};
+
+// The same on the bits of a 16-bit float, whose infinity is kInfinity.
+template <int kInfinity, bool kMax>
+struct HalfExtreme {
+  using Cell = int16_t;
+  static int Rank(int bits) {
+    const int magnitude = bits & 0x7FFF;
+    const int negate = (kMax ? bits : ~bits) >> 15;
+    return magnitude > kInfinity ? 0x8000 : (magnitude ^ negate) - negate;
+  }
+  static Cell Apply(Cell cell, Cell update) {
+    const int take_update = (Rank(cell) - Rank(update)) >> 31;
+    return static_cast<Cell>(cell ^ ((cell ^ update) & take_update));
+  }
+};
+
+template <bool kOr>
+struct Logical {
+  using Cell = uint8_t;
+  static Cell Apply(Cell cell, Cell update) {
+    const Cell a = cell != 0 ? 1 : 0;
+    const Cell b = update != 0 ? 1 : 0;
+    return kOr ? a | b : a & b;
+  }
+};
+
+// Sums and products of halves are kept in float32: their cells and updates are widened before a loop sees them.
+inline bool AccumulatesInFloat(DataType dtype, Reduction reduction) {
+  return kHalfTypes.Has(dtype) && (reduction == Reduction::kAdd || reduction == Reduction::kMul);
+}
+
+// clang-format off
+template <typename Visitor>
+auto VisitAssign(DataType dtype, const Visitor& visit) {
+  switch (InfoOf(dtype).width) {
+    case 1:  return visit(Assign<1>());
+    case 2:  return visit(Assign<2>());
+    case 4:  return visit(Assign<4>());
+    case 8:  return visit(Assign<8>());
+    default: return visit(Assign<16>());
+  }
+}
+
+template <template <typename> class Operation, typename Visitor>
+auto VisitArithmetic(DataType dtype, const Visitor& visit) {
+  switch (dtype) {
+    case DT_INT8:  case DT_UINT8:  return visit(Operation<uint8_t>());
+    case DT_INT16: case DT_UINT16: return visit(Operation<uint16_t>());
+    case DT_INT32: case DT_UINT32: return visit(Operation<uint32_t>());
+    case DT_INT64: case DT_UINT64: return visit(Operation<uint64_t>());
+    case DT_DOUBLE:                return visit(Operation<double>());
+    case DT_COMPLEX64:             return visit(Operation<Complex<float>>());
+    case DT_COMPLEX128:            return visit(Operation<Complex<double>>());
+    default:                       return visit(Operation<float>());
+  }
+}
+
+template <bool kMax, typename Visitor>
+auto VisitExtreme(DataType dtype, const Visitor& visit) {
+  switch (dtype) {
+    case DT_INT8:     return visit(Extreme<int8_t, kMax>());
+    case DT_INT16:    return visit(Extreme<int16_t, kMax>());
+    case DT_INT32:    return visit(Extreme<int32_t, kMax>());
+    case DT_INT64:    return visit(Extreme<int64_t, kMax>());
+    case DT_UINT8:    return visit(Extreme<uint8_t, kMax>());
+    case DT_UINT16:   return visit(Extreme<uint16_t, kMax>());
+    case DT_UINT32:   return visit(Extreme<uint32_t, kMax>());
+    case DT_UINT64:   return visit(Extreme<uint64_t, kMax>());
+    case DT_FLOAT16:  return visit(HalfExtreme<0x7C00, kMax>());
+    case DT_BFLOAT16: return visit(HalfExtreme<0x7F80, kMax>());
+    case DT_DOUBLE:   return visit(Extreme<double, kMax>());
+    default:          return visit(Extreme<float, kMax>());
+  }
+}
+
+template <typename Visitor>
+auto VisitReducer(DataType dtype, Reduction reduction, const Visitor& visit) {
+  const bool logical = dtype == DT_BOOL;
+  switch (reduction) {
+    case Reduction::kAdd: return logical ? visit(Logical<true>())  : VisitArithmetic<Add>(dtype, visit);
+    case Reduction::kMul: return logical ? visit(Logical<false>()) : VisitArithmetic<Multiply>(dtype, visit);
+    case Reduction::kMin: return logical ? visit(Logical<false>()) : VisitExtreme<false>(dtype, visit);
+    case Reduction::kMax: return logical ? visit(Logical<true>())  : VisitExtreme<true>(dtype, visit);
+    default:              return VisitAssign(dtype, visit);
+  }
+}
+// clang-format on
+
+}  // namespace aicpu::lib_impl::scatter_elements

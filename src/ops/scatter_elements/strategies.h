@@ -1,0 +1,27 @@
+// The ways to run a scatter; plan.cc says which suits what. In each, a cell belongs to one thread, which applies the
+// cell's updates in their order along the axis. So there are no races, and the bits do not depend on the threads.
+#pragma once
+
+#include "ops/scatter_elements/problem.h"
+
+namespace aicpu::lib_impl::scatter_elements {
+
+void PlanAndScatter(const Problem& problem);
+
+// Dense. Threads take whole planes: each is copied, and updated while it is still in cache.
+void ScatterPlanes(const Problem& problem, const Workers& team);
+
+// Dense. Threads take strips of `columns` columns: each is packed into a tile that fits in cache.
+void ScatterStrips(const Problem& problem, int64_t columns, const Workers& team);
+
+// Dense. If every row of indices holds one value, whole rows are combined in vectors, and threads own rows of y.
+// Otherwise returns false, with the inputs unchanged.
+bool ScatterRows(const Problem& problem, const Workers& team);
+
+// Threads own ranges of each plane of y. Each reads all the indices, and keeps its own.
+void ScatterRanges(const Problem& problem, const Workers& team);
+
+// Any shapes. Copies the data, then threads take strips of `columns` columns of y itself.
+void ScatterDirectly(const Problem& problem, int64_t columns, const Workers& team);
+
+}  // namespace aicpu::lib_impl::scatter_elements

@@ -1,0 +1,28 @@
+#include "runtime/scratch.h"
+
+#include <sys/mman.h>
+
+#include "runtime/arithmetic.h"
+
+namespace aicpu::lib_impl {
+namespace {
+
+constexpr int64_t kHugePage = 2 * kMiB;
+
+char* AlignUp(char* pointer, int64_t alignment) { return pointer + -reinterpret_cast<uintptr_t>(pointer) % alignment; }
+
+}  // namespace
+
+Scratch::Scratch(int64_t bytes, int64_t slots) : stride_(RoundUp(bytes, kCacheLine)) {
+  const int64_t total = stride_ * slots;
+  if (total == 0) return;
+  memory_.reset(new char[total + kCacheLine]);
+  aligned_ = AlignUp(memory_.get(), kCacheLine);
+  if (total >= 2 * kHugePage) {
+    // Faulting fresh memory in by small pages would cost more than the op. This is only advice, so it may fail.
+    char* first = AlignUp(aligned_, kHugePage);
+    madvise(first, RoundDown(aligned_ + total - first, kHugePage), MADV_HUGEPAGE);
+  }
+}
+
+}  // namespace aicpu::lib_impl

@@ -1,0 +1,145 @@
+// Highway's portable conversions truncate, so only the ones that the hardware rounds are used.
+#include "simd/half.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "simd/half.cc"
+#include "simd/for_each_isa.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace aicpu::lib_impl::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class D>
+using Halves = hn::Rebind<uint16_t, D>;
+
+// Drops the low kBits bits, rounding to nearest even.
+template <int kBits, class D>
+hn::Vec<D> RoundOff(D d, hn::Vec<D> bits) {
+  const auto odd = hn::And(hn::ShiftRight<kBits>(bits), hn::Set(d, 1));
+  return hn::ShiftRight<kBits>(hn::Add(hn::Add(bits, hn::Set(d, (1 << (kBits - 1)) - 1)), odd));
+}
+
+// Each format converts the bits of one vector. D has uint32_t lanes.
+struct Bfloat16 {
+  template <class D>
+  static hn::Vec<D> Widen(D d, hn::Vec<Halves<D>> halves) {
+    return hn::ShiftLeft<16>(hn::PromoteTo(d, halves));
+  }
+
+  // A NaN here was widened from a half or made by the hardware, so its low bits are 0 and it survives rounding.
+  template <class D>
+  static hn::Vec<Halves<D>> Narrow(D d, hn::Vec<D> floats) {
+    return hn::DemoteTo(Halves<D>(), hn::BitCast(hn::RebindToSigned<D>(), RoundOff<16>(d, floats)));
+  }
+};
+
+#if HWY_TARGET == HWY_AVX2 || HWY_ARCH_ARM_A64
+
+struct Float16 {
+  template <class D>
+  static hn::Vec<D> Widen(D d, hn::Vec<Halves<D>> halves) {
+    return hn::BitCast(d, hn::PromoteTo(hn::Rebind<float, D>(), hn::BitCast(hn::Rebind<hwy::float16_t, D>(), halves)));
+  }
+
+  template <class D>
+  static hn::Vec<Halves<D>> Narrow(D /*d*/, hn::Vec<D> floats) {
+    return hn::BitCast(Halves<D>(),
+                       hn::DemoteTo(hn::Rebind<hwy::float16_t, D>(), hn::BitCast(hn::Rebind<float, D>(), floats)));
+  }
+};
+
+#else
+
+struct Float16 {
+  static constexpr uint32_t kRebias = (127 - 15) << 23;
+
+  template <class D>
+  static hn::Vec<D> Widen(D d, hn::Vec<Halves<D>> halves) {
+    const hn::RebindToSigned<D> di;
+    const hn::Rebind<float, D> df;
+    const auto bits = hn::PromoteTo(d, halves);
+    const auto magnitude = hn::And(bits, hn::Set(d, 0x7FFF));
+    const auto subnormal =
+        hn::BitCast(d, hn::Mul(hn::ConvertTo(df, hn::BitCast(di, magnitude)), hn::Set(df, 0x1p-24F)));
+    const auto rebias =
+        hn::IfThenElse(hn::Lt(magnitude, hn::Set(d, 0x7C00)), hn::Set(d, kRebias), hn::Set(d, 2 * kRebias));
+    const auto normal = hn::Add(hn::ShiftLeft<13>(magnitude), rebias);
+    return hn::Or(hn::IfThenElse(hn::Lt(magnitude, hn::Set(d, 0x400)), subnormal, normal),
+                  hn::ShiftLeft<16>(hn::Xor(bits, magnitude)));
+  }
+
+  // In integers alone, so that the caller's rounding mode has no say.
+  template <class D>
+  static hn::Vec<Halves<D>> Narrow(D d, hn::Vec<D> floats) {
+    const auto one = hn::Set(d, 1);
+    const auto magnitude = hn::And(floats, hn::Set(d, 0x7FFFFFFF));
+    const auto exponent = hn::Min(hn::Max(hn::ShiftRight<23>(magnitude), hn::Set(d, 101)), hn::Set(d, 112));
+    const auto dropped = hn::Sub(hn::Set(d, 126), exponent);
+    const auto significand = hn::Or(hn::And(magnitude, hn::Set(d, 0x7FFFFF)), hn::Set(d, 0x800000));
+    const auto bias =
+        hn::Add(hn::Sub(hn::Shl(one, hn::Sub(dropped, one)), one), hn::And(hn::Shr(significand, dropped), one));
+    const auto subnormal = hn::Shr(hn::Add(significand, bias), dropped);
+    const auto normal = hn::Min(RoundOff<13>(d, hn::Sub(magnitude, hn::Set(d, kRebias))), hn::Set(d, 0x7C00));
+    const auto nan = hn::Or(hn::And(hn::ShiftRight<13>(magnitude), hn::Set(d, 0x3FF)), hn::Set(d, 0x7E00));
+    auto half = hn::IfThenElse(hn::Lt(magnitude, hn::Set(d, 113 << 23)), subnormal, normal);
+    half = hn::IfThenElse(hn::Lt(hn::Set(d, 0x7F800000), magnitude), nan, half);
+    half = hn::Or(half, hn::ShiftRight<16>(hn::Xor(floats, magnitude)));
+    return hn::DemoteTo(Halves<D>(), hn::BitCast(hn::RebindToSigned<D>(), half));
+  }
+};
+
+#endif
+
+// These two convert whole vectors from `i` on, and return where they stopped.
+template <class Kind, class D>
+int64_t WidenFrom(D d, int64_t i, const uint16_t* halves, int64_t count, float* floats) {
+  const hn::Rebind<float, D> df;
+  for (const int64_t lanes = hn::Lanes(d); i + lanes <= count; i += lanes) {
+    hn::StoreU(hn::BitCast(df, Kind::Widen(d, hn::LoadU(Halves<D>(), halves + i))), df, floats + i);
+  }
+  return i;
+}
+
+template <class Kind, class D>
+int64_t NarrowFrom(D d, int64_t i, const float* floats, int64_t count, uint16_t* halves) {
+  const hn::Rebind<float, D> df;
+  for (const int64_t lanes = hn::Lanes(d); i + lanes <= count; i += lanes) {
+    hn::StoreU(Kind::Narrow(d, hn::BitCast(d, hn::LoadU(df, floats + i))), Halves<D>(), halves + i);
+  }
+  return i;
+}
+
+template <class Kind>
+void Widen(const uint16_t* halves, int64_t count, float* floats) {
+  const int64_t done = WidenFrom<Kind>(hn::ScalableTag<uint32_t>(), 0, halves, count, floats);
+  WidenFrom<Kind>(hn::CappedTag<uint32_t, 1>(), done, halves, count, floats);
+}
+
+template <class Kind>
+void Narrow(const float* floats, int64_t count, uint16_t* halves) {
+  const int64_t done = NarrowFrom<Kind>(hn::ScalableTag<uint32_t>(), 0, floats, count, halves);
+  NarrowFrom<Kind>(hn::CappedTag<uint32_t, 1>(), done, floats, count, halves);
+}
+
+auto WidenLoop(DataType dtype) { return dtype == DT_FLOAT16 ? Widen<Float16> : Widen<Bfloat16>; }
+auto NarrowLoop(DataType dtype) { return dtype == DT_FLOAT16 ? Narrow<Float16> : Narrow<Bfloat16>; }
+
+}  // namespace
+}  // namespace aicpu::lib_impl::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace aicpu::lib_impl {
+
+void WidenHalves(DataType dtype, const void* halves, int64_t count, void* floats) {
+  AICPU_ACTIVE(WidenLoop)(dtype)(static_cast<const uint16_t*>(halves), count, static_cast<float*>(floats));
+}
+
+void NarrowToHalves(DataType dtype, const void* floats, int64_t count, void* halves) {
+  AICPU_ACTIVE(NarrowLoop)(dtype)(static_cast<const float*>(floats), count, static_cast<uint16_t*>(halves));
+}
+
+}  // namespace aicpu::lib_impl
+#endif

@@ -1,0 +1,77 @@
+#include "simd/indices.h"
+
+#include <algorithm>
+#include <limits>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "simd/indices.cc"
+#include "simd/for_each_isa.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace aicpu::lib_impl::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <typename T>
+bool InRange(const T* values, int64_t count, T least, T greatest) {
+  const hn::ScalableTag<T> d;
+  const int64_t lanes = hn::Lanes(d);
+  auto outside = hn::Zero(d);
+  int64_t i = 0;
+  for (; i + lanes <= count; i += lanes) {
+    const auto v = hn::LoadU(d, values + i);
+    outside =
+        hn::Or(outside, hn::VecFromMask(d, hn::Or(hn::Lt(v, hn::Set(d, least)), hn::Gt(v, hn::Set(d, greatest)))));
+  }
+  for (; i < count; ++i) {
+    if (values[i] < least || values[i] > greatest) return false;
+  }
+  return hn::AllTrue(d, hn::Eq(outside, hn::Zero(d)));
+}
+
+bool AllInRange(Indices values, int64_t count, int64_t least, int64_t greatest) {
+  if (values.width() == 8) return InRange(reinterpret_cast<const int64_t*>(values.data()), count, least, greatest);
+  return InRange(reinterpret_cast<const int32_t*>(values.data()), count,
+                 static_cast<int32_t>(std::max<int64_t>(least, INT32_MIN)),
+                 static_cast<int32_t>(std::min<int64_t>(greatest, INT32_MAX)));
+}
+
+template <typename T>
+int64_t Sum(const T* values, int64_t count) {
+  // The compiler vectorizes this. No value exceeds `bits`, which almost always proves that the sum did not wrap.
+  uint64_t wrapping_sum = 0;
+  T bits = 0;
+  for (int64_t i = 0; i < count; ++i) {
+    wrapping_sum += values[i];
+    bits |= values[i];
+  }
+  if (bits < 0) return -1;
+  int64_t sum = 0;
+  if (!__builtin_mul_overflow(int64_t{bits}, count, &sum)) return static_cast<int64_t>(wrapping_sum);
+  sum = 0;
+  for (int64_t i = 0; i < count; ++i) {
+    if (__builtin_add_overflow(sum, values[i], &sum)) return -1;
+  }
+  return sum;
+}
+
+int64_t SumOfCounts(Indices values, int64_t count) {
+  return values.Visit([count](const auto* typed) HWY_ATTR { return Sum(typed, count); });
+}
+
+}  // namespace
+}  // namespace aicpu::lib_impl::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace aicpu::lib_impl {
+
+bool AllInRange(Indices values, int64_t count, int64_t least, int64_t greatest) {
+  return AICPU_ACTIVE(AllInRange)(values, count, least, greatest);
+}
+
+int64_t SumOfCounts(Indices values, int64_t count) { return AICPU_ACTIVE(SumOfCounts)(values, count); }
+
+}  // namespace aicpu::lib_impl
+#endif
