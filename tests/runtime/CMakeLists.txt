@@ -1,0 +1,24 @@
+add_library(aicpu_sample_calls STATIC sample_calls.cc)
+target_link_libraries(aicpu_sample_calls PUBLIC aicpu::aicpu)
+set_target_properties(aicpu_sample_calls PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+# The shared library hides CpuQuota, so the test has its own copy.
+file(GLOB sources CONFIGURE_DEPENDS *_test.cc)
+add_executable(aicpu_runtime_test ${sources} ${PROJECT_SOURCE_DIR}/src/runtime/cpu_quota.cc)
+target_include_directories(aicpu_runtime_test PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(aicpu_runtime_test PRIVATE aicpu_sample_calls GTest::gtest_main)
+# GoogleTest's headers are parsed once, unless a tool needs a command for each file.
+if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
+  set_target_properties(aicpu_runtime_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endif()
+gtest_discover_tests(aicpu_runtime_test TEST_PREFIX runtime. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 300)
+
+add_executable(aicpu_static_lifetime static_lifetime.cc)
+target_link_libraries(aicpu_static_lifetime PRIVATE aicpu_sample_calls)
+add_test(NAME runtime.OpsRunInStaticConstructorsAndDestructors COMMAND aicpu_static_lifetime)
+
+add_library(aicpu_plugin MODULE plugin.cc)
+target_link_libraries(aicpu_plugin PRIVATE aicpu_sample_calls)
+add_executable(aicpu_plugin_host plugin_host.cc)
+target_link_libraries(aicpu_plugin_host PRIVATE ${CMAKE_DL_LIBS})
+add_test(NAME runtime.PluginLoadsAndUnloadsInALoop COMMAND aicpu_plugin_host $<TARGET_FILE:aicpu_plugin>)
