@@ -1,0 +1,21 @@
+# A user's project. routes.sh copies it out of the checkout, along with examples/demo.cc.
+cmake_minimum_required(VERSION 3.25)
+project(consumer LANGUAGES CXX)
+
+if(AICPU_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(aicpu GIT_REPOSITORY ${AICPU_GIT_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(aicpu)
+  if(AICPU_BUILD_TESTS OR AICPU_BUILD_BENCHMARKS OR AICPU_BUILD_PYTHON OR TARGET aicpu_demo)
+    message(FATAL_ERROR "As a subproject, aicpu must build only its libraries")
+  endif()
+else()
+  find_package(aicpu 0.1 REQUIRED COMPONENTS ${AICPU_COMPONENTS})
+endif()
+
+foreach(standard 17 20)
+  add_executable(demo${standard} demo.cc)
+  target_link_libraries(demo${standard} PRIVATE aicpu::aicpu)
+  target_compile_options(demo${standard} PRIVATE -Wall -Wextra -Wpedantic)
+  set_target_properties(demo${standard} PROPERTIES CXX_STANDARD ${standard} NO_SYSTEM_FROM_IMPORTED ON)
+endforeach()
