@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# Sourced by .ci/run and scripts/release-check, each of which is a list of stage_NAME functions.
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+# The static, shared and installed builds compile alike, so with a cache only the first of them costs anything.
+export CMAKE_CXX_COMPILER_LAUNCHER=ccache
+need ccache git file dpkg-dev pkg-config libeigen3-dev libgtest-dev libgmock-dev libbenchmark-dev
+
+no_warnings=-DCMAKE_COMPILE_WARNING_AS_ERROR=ON
+
+# build PRESET [CMAKE_ARGUMENT...]
+build() {
+  cmake --preset "$@"
+  cmake --build --preset "$1"
+}
+
+# labelled PRESET LABELS [CTEST_ARGUMENT...]: runs tests that the quick suite may leave out.
+labelled() { ctest --test-dir "build/$1" --output-on-failure --no-tests=error -L "$2" "${@:3}"; }
+
+# run_stages "ALL NAMES" [NAME...]: runs the named stages, or all, and stops at the first that fails.
+run_stages() {
+  local all=$1 stage started times=""
+  shift
+  for stage in "$@"; do
+    [[ " $all " == *" $stage "* ]] || { echo "There is no stage $stage. The stages are: $all" >&2; exit 2; }
+  done
+  for stage in ${*:-$all}; do
+    echo "=== $stage"
+    started=$SECONDS
+    "stage_${stage//-/_}"
+    times+="$stage $((SECONDS - started)) s, "
+  done
+  echo "=== Passed: $times$SECONDS s in all"
+}
