@@ -5,7 +5,7 @@ if(NOT TARGET Eigen3::Eigen)
   return()
 endif()
 
-add_library(aicpu_cann broadcast.cc core_count.cc log_message.cc memory.cc printf.cc tensor_checks.cc text.cc)
+add_library(aicpu_cann broadcast.cc core_count.cc log_message.cc memory.cc safe_printf.cc tensor_checks.cc text.cc)
 add_library(aicpu::cann ALIAS aicpu_cann)
 
 target_include_directories(aicpu_cann PUBLIC
@@ -13,7 +13,6 @@ target_include_directories(aicpu_cann PUBLIC
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/aicpu/cann>)
 target_link_libraries(aicpu_cann PUBLIC aicpu::aicpu Eigen3::Eigen)
 set_target_properties(aicpu_cann PROPERTIES
-  EXPORT_NAME cann
   POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)

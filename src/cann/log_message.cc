@@ -5,7 +5,7 @@
 
 #include "aicpu/errors.h"
 #include "aicpu/logging.h"
-#include "printf.h"
+#include "safe_printf.h"
 
 namespace aicpu::lib_impl {
 namespace {
@@ -30,7 +30,7 @@ bool IsLogged(Severity severity) noexcept { return IsLogEnabled(LevelOf(severity
 void Logger::Write(const char* format, std::initializer_list<LogArgument> arguments) const noexcept {
   if (format == nullptr || *format == '\0') return Deliver(severity, fallback);
   try {
-    Deliver(severity, Printf(format, arguments));
+    Deliver(severity, SafePrintf(format, arguments));
   } catch (const std::exception&) {
     Deliver(severity, format);  // out of memory: the format alone still says what went wrong
   }

@@ -20,19 +20,12 @@
 
 #define AICPU_LOG_MESSAGE(severity, fallback, ...)                                             \
   do {                                                                                         \
-    AICPU_CHECK_FORMAT(__VA_ARGS__)                                                            \
+    if (false) ::aicpu::lib_impl::CheckFormat(__VA_ARGS__);                                    \
     (::aicpu::lib_impl::Logger{::aicpu::lib_impl::Severity::severity, fallback})(__VA_ARGS__); \
   } while (false)
 
-// A mismatch may only warn, and Clang would make an error of a std::string given to %s.
-// clang-format off
+// A mismatch may only warn, but Clang makes an error of a std::string given to %s. Inside a macro, the pragma does
+// nothing.
 #ifdef __clang__
-#define AICPU_CHECK_FORMAT(...)                             \
-  _Pragma("clang diagnostic push")                          \
-  _Pragma("clang diagnostic warning \"-Wnon-pod-varargs\"") \
-  if (false) ::aicpu::lib_impl::CheckFormat(__VA_ARGS__);   \
-  _Pragma("clang diagnostic pop")
-#else
-#define AICPU_CHECK_FORMAT(...) if (false) ::aicpu::lib_impl::CheckFormat(__VA_ARGS__);
+#pragma clang diagnostic warning "-Wnon-pod-varargs"
 #endif
-// clang-format on

@@ -1,4 +1,4 @@
-#include "printf.h"
+#include "safe_printf.h"
 
 #include <algorithm>
 #include <climits>
@@ -119,7 +119,7 @@ class Formatter {
 
 }  // namespace
 
-std::string Printf(std::string_view format, std::initializer_list<LogArgument> arguments) {
+std::string SafePrintf(std::string_view format, std::initializer_list<LogArgument> arguments) {
   return Formatter(format, arguments).Run();
 }
 
