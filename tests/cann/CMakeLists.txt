@@ -1,0 +1,19 @@
+if(NOT TARGET aicpu::cann)
+  return()
+endif()
+
+add_executable(cann_test
+  broadcast_test.cc data_classes_test.cc kernel_util_test.cc macros_test.cc mock_libsecurec.cc running_test.cc
+  securec_test.cc)
+target_link_libraries(cann_test PRIVATE aicpu::cann GTest::gtest_main)
+# Before C++20, a check macro with no message is an extension.
+set_source_files_properties(macros_test.cc PROPERTIES COMPILE_OPTIONS -Wno-pedantic)
+gtest_discover_tests(cann_test TEST_PREFIX cann. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 300)
+
+add_subdirectory(compile)
+add_subdirectory(linking)
+
+# Never built. It tells clang-tidy and editors how to read the files that are compiled outside this build.
+file(GLOB compiled_elsewhere compile/*.cc ${PROJECT_SOURCE_DIR}/examples/cann_kernel/*.cc)
+add_library(cann_compiled_elsewhere OBJECT EXCLUDE_FROM_ALL ${compiled_elsewhere})
+target_link_libraries(cann_compiled_elsewhere PRIVATE aicpu::cann GTest::gtest)
