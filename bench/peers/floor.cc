@@ -73,7 +73,7 @@ void Pass(std::vector<Cursor>& inputs, Cursor output) {
 
 }  // namespace
 
-// The last buffer is the output. Returns the median seconds of `passes` passes.
+// The last buffer is the output. Returns the least seconds of `passes` passes.
 extern "C" double TimeFloor(const Buffer* buffers, int count, int threads, bool stream, int passes) {
   std::atomic<int> arrivals{0};
   std::vector<double> seconds;
@@ -95,6 +95,5 @@ extern "C" double TimeFloor(const Buffer* buffers, int count, int threads, bool 
   for (int thread = 1; thread < threads; ++thread) workers.emplace_back(work, thread);
   work(0);
   for (std::thread& worker : workers) worker.join();
-  std::sort(seconds.begin(), seconds.end());
-  return seconds[seconds.size() / 2];
+  return *std::min_element(seconds.begin(), seconds.end());
 }

@@ -44,6 +44,7 @@ def _pytorch(x: Any, index: Any, updates: Any, counts: Any) -> list[Callable[[],
 
 
 def main() -> None:
+    torch.set_num_threads(1)  # waking its workers would only slow it
     tensors = _inputs(torch.from_numpy)
     on_arrays, on_tensors = _ours(*_inputs(np.asarray)), _ours(*tensors)
     print(f"{'call':<20}{'PyTorch':>10}{'aicpu on arrays':>20}{'aicpu on tensors':>20}")

@@ -46,7 +46,7 @@ def _time_floor() -> Callable[..., float]:
 def floor_seconds(problem: Problem, threads: int) -> float:
     """The best of cached and streaming stores, on one thread and on all."""
     buffers = np.array([(array.ctypes.data, array.nbytes) for array in (*problem.inputs, problem.out)], np.uint64)
-    passes = min(max(10**8 // int(buffers[:, 1].sum()), 3), 1000)
+    passes = min(max(2 * 10**8 // int(buffers[:, 1].sum()), 2), 1000)
     counts = {1, min(threads, len(os.sched_getaffinity(0)))}
     return min(
         _time_floor()(buffers.ctypes.data, len(buffers), count, stream, passes)

@@ -24,7 +24,8 @@ __all__ = [
     "sparse_reshape",
 ]
 
-_UNSET_AXIS = 1000  # what the library, like CANN, reads as no axis
+# An empty one of these has no rank of its own, so as indices it takes the one that the op needs.
+_LISTS = frozenset({list, tuple, range})
 
 
 def scatter_elements(
@@ -51,21 +52,12 @@ def scatter_elements(
     >>> totals
     array([1.5, 0. , 2. ], dtype=float32)
     """
-    if not isinstance(reduction, str):
-        raise TypeError(f"reduction must be a string, not {type(reduction).__name__}")
-    data = _convert.as_array(data, "data")
-    if _convert.is_empty_list(indices):
+    if type(indices) in _LISTS and not indices:
+        data = _convert.as_array(data, "data")
         indices = np.empty((0,) * max(data.ndim, 1), np.int64)
-        if _convert.is_empty_list(updates):
+        if type(updates) in _LISTS and not updates:
             updates = indices.astype(data.dtype)
-    return _native.scatter_elements(
-        data,
-        _convert.as_indices(indices, "indices"),
-        _convert.as_values(updates, data.dtype, "updates"),
-        _convert.as_integer(axis, "axis"),
-        reduction,
-        _convert.as_output(out, "out"),
-    )
+    return _native.scatter_elements(data, indices, updates, axis, reduction, out)
 
 
 def sparse_reshape(
@@ -85,16 +77,9 @@ def sparse_reshape(
         raise TypeError(f"out must be a pair of arrays, not {type(out).__name__}")
     elif len(out) != 2:
         raise ValueError(f"out must be a pair of arrays, but has length {len(out)}")
-    shape = _convert.as_indices(shape, "shape")
-    if _convert.is_empty_list(indices):
-        indices = np.empty((0, shape.size), np.int64)
-    return _native.sparse_reshape(
-        _convert.as_indices(indices, "indices"),
-        shape,
-        _convert.as_indices(new_shape, "new_shape"),
-        _convert.as_output(out[0], "out[0]"),
-        _convert.as_output(out[1], "out[1]"),
-    )
+    if type(indices) in _LISTS and not indices:
+        indices = np.empty((0, _convert.as_array(shape, "shape").size), np.int64)
+    return _native.sparse_reshape(indices, shape, new_shape, out[0], out[1])
 
 
 def invert_permutation(x: Input, *, out: Output | None = None) -> Array:
@@ -103,7 +88,7 @@ def invert_permutation(x: Input, *, out: Output | None = None) -> Array:
     >>> invert_permutation([2, 0, 1])
     array([1, 2, 0])
     """
-    return _native.invert_permutation(_convert.as_indices(x, "x"), _convert.as_output(out, "out"))
+    return _native.invert_permutation(x, out)
 
 
 def repeat_interleave(
@@ -119,12 +104,7 @@ def repeat_interleave(
     array([[2, 2, 2],
            [4, 4, 4]])
     """
-    x = _convert.as_array(x, "x")
-    if axis is not None:
-        axis = _convert.as_integer(axis, "axis")
-        if axis == _UNSET_AXIS:
-            raise ValueError(f"RepeatInterleave: axis = {axis} is outside [{-x.ndim}, {x.ndim - 1}], the axes of x")
-    return _native.repeat_interleave(x, _convert.as_indices(repeats, "repeats"), axis, _convert.as_output(out, "out"))
+    return _native.repeat_interleave(x, repeats, axis, out)
 
 
 def linspace(
@@ -139,13 +119,7 @@ def linspace(
     >>> linspace(200, 0, 4, np.uint8)
     array([200, 133,  66,   0], dtype=uint8)
     """
-    dtype = np.dtype(dtype)
-    return _native.linspace(
-        _convert.as_end(start, dtype, "start"),
-        _convert.as_end(stop, dtype, "stop"),
-        _convert.as_indices(num, "num"),
-        _convert.as_output(out, "out"),
-    )
+    return _native.linspace(start, stop, num, dtype, out)
 
 
 def set_num_threads(count: SupportsIndex) -> None:

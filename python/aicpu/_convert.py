@@ -4,11 +4,10 @@ import operator
 from typing import Any, Protocol, SupportsIndex, TypeAlias
 
 import numpy as np
-from numpy import ndarray
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._numbers import cast_number, cast_numbers
+from ._numbers import cast_numbers
 
 
 class SupportsDLPack(Protocol):
@@ -20,13 +19,12 @@ Input: TypeAlias = ArrayLike | SupportsDLPack
 Output: TypeAlias = Array | SupportsDLPack
 
 _INT64 = np.dtype(np.int64)
-_INDEX_DTYPES = frozenset({np.dtype(np.int32), _INT64})
 _NUMBER_TYPES = (bool, int, float, complex)
 
 
 def as_array(value: Any, name: str) -> Array:
     """Shares the memory of whatever has any."""
-    if isinstance(value, ndarray):
+    if isinstance(value, np.ndarray):
         return value
     if hasattr(value, "__dlpack__"):
         return _from_dlpack(value.resolve_conj().resolve_neg() if _is_lazy_view(value) else value, name)
@@ -41,12 +39,8 @@ def as_array(value: Any, name: str) -> Array:
 
 def as_indices(value: Any, name: str) -> Array:
     """Widens other integers to int64. Floats and bools keep their dtype, for the library to refuse."""
-    if type(value) is ndarray and value.dtype in _INDEX_DTYPES:
-        return value
-    if type(value) is int and value.bit_length() < 64:
-        return np.array(value, _INT64)
     array = as_array(value, name)
-    if array.dtype in _INDEX_DTYPES or array.dtype.newbyteorder() in _INDEX_DTYPES:
+    if array.dtype.kind == "i" and array.itemsize >= 4:
         return array
     if array.dtype.kind in "iu":
         fits = array.itemsize < 8 or array.size == 0 or array.max() < 2**63
@@ -59,25 +53,17 @@ def as_indices(value: Any, name: str) -> Array:
 
 def as_values(value: Any, dtype: np.dtype[Any], name: str) -> Array:
     """Python numbers take `dtype`. What has a dtype keeps it."""
-    if type(value) is ndarray:
-        return value
     array = as_array(value, name)
     return cast_numbers(value, dtype, name) if _is_untyped(value) else array
 
 
 def as_end(value: Any, dtype: np.dtype[Any], name: str) -> Array:
     """An end of a ramp counts by its value alone, as the caller has named the dtype."""
-    if type(value) is float or type(value) is int:
-        return cast_number(value, dtype, name)
     array = as_array(value, name)
-    if _is_untyped(value):
-        return cast_numbers(value, dtype, name)
-    return array if array.dtype == dtype else cast_numbers(array, dtype, name)
+    return cast_numbers(value if _is_untyped(value) else array, dtype, name)
 
 
-def as_output(value: Any, name: str) -> Array | None:
-    if value is None or isinstance(value, ndarray):
-        return value
+def as_output(value: Any, name: str) -> Array:
     if not hasattr(value, "__dlpack__"):
         raise TypeError(f"{name} must be a NumPy array or a DLPack tensor, not {type(value).__name__}")
     if getattr(value, "requires_grad", False) or _is_lazy_view(value):
@@ -93,11 +79,6 @@ def as_integer(value: SupportsIndex, name: str, bits: int = 64) -> int:
     if number.bit_length() >= bits:
         raise ValueError(f"{name} = {number} is out of range")
     return number
-
-
-def is_empty_list(value: object) -> bool:
-    """Such an argument has no rank of its own, so it takes the one that the op needs."""
-    return isinstance(value, list | tuple | range) and not value
 
 
 def _is_integer(value: object) -> bool:

@@ -38,20 +38,12 @@ def _holds(bounds: _Range, number: float) -> bool:
     return not bounds.whole and isinstance(number, float) and not math.isfinite(number)
 
 
-def cast_number(number: float, dtype: np.dtype[Any], name: str) -> NDArray[Any]:
-    """A quicker cast_numbers, for one int or float."""
-    bounds = _range_of(dtype)
-    if bounds is not None and -1e18 < number < 1e18 and _holds(bounds, number):
-        return np.array(number, dtype)
-    return cast_numbers(number, dtype, name)
-
-
 def cast_numbers(numbers: object, dtype: np.dtype[Any], name: str) -> NDArray[Any]:
     """Floats round to the nearest value of a floating dtype. Any other change of value is an error."""
     exact = np.array(numbers, dtype=object)
     bounds = _range_of(dtype)
     if bounds is None:
-        return np.zeros(exact.shape, dtype)  # the op refuses this dtype, whatever the values
+        raise ValueError(f"{name} cannot take dtype {dtype}, which is not supported")
     flat = [item.item() if isinstance(item, np.generic | np.ndarray) else item for item in exact.flat]
     for i, number in enumerate(flat):
         if isinstance(number, complex):

@@ -26,6 +26,8 @@ struct ExchangeApi {
   const void* previous;
   void (*allocator)();
   int (*export_tensor)(void* object, ManagedTensor** result);
+  void (*import_tensor)();
+  int (*describe_tensor)(void* object, nb::dlpack::dltensor* result);  // may be null
 };
 
 nb::object View(const nb::dlpack::dltensor& tensor, bool writable, nb::object owner) {
@@ -48,7 +50,7 @@ nb::object View(const nb::dlpack::dltensor& tensor, bool writable, nb::object ow
       &PyArray_Type, ToNumpyDtype(*dtype), tensor.ndim, tensor.shape, strided ? strides.data() : nullptr,
       tensor.data == nullptr ? nullptr : static_cast<char*>(tensor.data) + tensor.byte_offset,
       writable && tensor.data != nullptr ? NPY_ARRAY_WRITEABLE : 0, nullptr));
-  if (PyArray_SetBaseObject(reinterpret_cast<PyArrayObject*>(array.ptr()), owner.release().ptr()) < 0) {
+  if (PyArray_SetBaseObject(ArrayOf(array), owner.release().ptr()) < 0) {
     throw nb::python_error();
   }
   return array;
@@ -79,12 +81,24 @@ nb::object Export(nb::handle tensor) {
   }
 }
 
+const ExchangeApi* ExchangeApiOf(nb::handle tensor) {
+  static const nb::handle kName = PyUnicode_InternFromString("__dlpack_c_exchange_api__");
+  const auto* api = Contents<ExchangeApi>(nb::getattr(tensor.type(), kName, nb::none()), "dlpack_exchange_api");
+  return api != nullptr && api->major_version == 1 ? api : nullptr;
+}
+
 }  // namespace
 
+nb::object BorrowFromDlpack(nb::handle tensor) {
+  const ExchangeApi* api = ExchangeApiOf(tensor);
+  if (api == nullptr || api->describe_tensor == nullptr) return {};
+  nb::dlpack::dltensor description;
+  if (api->describe_tensor(tensor.ptr(), &description) != 0) throw nb::python_error();
+  return View(description, false, nb::borrow(tensor));
+}
+
 nb::object FromDlpack(nb::handle tensor) {
-  static const nb::handle kApiName = PyUnicode_InternFromString("__dlpack_c_exchange_api__");
-  const auto* api = Contents<ExchangeApi>(nb::getattr(tensor.type(), kApiName, nb::none()), "dlpack_exchange_api");
-  if (api != nullptr && api->major_version == 1) {
+  if (const ExchangeApi* api = ExchangeApiOf(tensor)) {
     ManagedTensor* managed = nullptr;
     if (api->export_tensor(tensor.ptr(), &managed) != 0) throw nb::python_error();
     return View(*managed, nb::capsule(managed, Release));

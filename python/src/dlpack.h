@@ -9,4 +9,7 @@ namespace aicpu::python {
 // A NumPy array that shares the tensor's memory, and keeps it alive.
 nb::object FromDlpack(nb::handle tensor);
 
+// Quicker, but read-only, and null unless the tensor's type offers it.
+nb::object BorrowFromDlpack(nb::handle tensor);
+
 }  // namespace aicpu::python

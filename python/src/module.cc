@@ -1,16 +1,14 @@
-// Runs the ops on NumPy arrays. Whatever is not yet an array is converted in aicpu/_convert.py.
+// Runs the ops on NumPy arrays. aicpu/__init__.py gives these functions their keywords, types and docstrings.
 #define AICPU_IMPORTS_NUMPY
-#include <nanobind/stl/optional.h>
-#include <nanobind/stl/string.h>
 
 #include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "aicpu/aicpu.h"
+#include "arguments.h"
 #include "dlpack.h"
 #include "dtypes.h"
 #include "numpy_api.h"
@@ -18,133 +16,146 @@
 namespace aicpu::python {
 namespace {
 
-// An argument of one op, with the names that a message needs.
-class Array {
- public:
-  Array(const char* op, const char* name, nb::object object) : op_(op), name_(name), object_(std::move(object)) {
-    if (!PyArray_Check(object_.ptr())) throw nb::type_error("expected a NumPy array");
-  }
+constexpr int64_t kUnsetAxis = 1000;  // what the library, like CANN, reads as no axis
 
-  const nb::object& object() const { return object_; }
-
-  // Copies the array only if the library cannot read it where it is.
-  InputTensor AsInput() {
-    const DataType dtype = LibraryDtype();
-    if (!PyArray_ISCARRAY_RO(get()))
-      object_ = Checked(PyArray_FromArray(get(), ToNumpyDtype(dtype), NPY_ARRAY_CARRAY_RO));
-    return {dtype, PyArray_DATA(get()), Dims()};
-  }
-
-  OutputTensor AsOutput() const {
-    if (!PyArray_ISWRITEABLE(get())) Refuse("is read-only");
-    if (!PyArray_IS_C_CONTIGUOUS(get())) Refuse("cannot be written in place: it is not C-contiguous");
-    if (!PyArray_ISALIGNED(get())) Refuse("cannot be written in place: it is not aligned");
-    if (!PyArray_ISNOTSWAPPED(get())) Refuse("cannot be written in place: it is not in native byte order");
-    return {LibraryDtype(), PyArray_DATA(get()), Dims()};
-  }
-
- private:
-  PyArrayObject* get() const { return reinterpret_cast<PyArrayObject*>(object_.ptr()); }
-
-  std::vector<int64_t> Dims() const { return {PyArray_DIMS(get()), PyArray_DIMS(get()) + PyArray_NDIM(get())}; }
-
-  DataType LibraryDtype() const {
-    if (const std::optional<DataType> dtype = FromNumpyDtype(PyArray_DESCR(get()))) return *dtype;
-    Refuse(std::string("has dtype ") + nb::str(object_.attr("dtype")).c_str() + ", which is not supported");
-  }
-
-  [[noreturn]] void Refuse(const std::string& fault) const {
-    throw nb::value_error((std::string(op_) + ": " + name_ + " " + fault).c_str());
-  }
-
-  const char* op_;
-  const char* name_;
-  nb::object object_;
+struct Argument {
+  const char* name;
+  nb::object array;
 };
+
+[[noreturn]] void Refuse(const char* op, const char* name, const std::string& fault) {
+  throw nb::value_error((std::string(op) + ": " + name + " " + fault).c_str());
+}
+
+DataType RequireDtype(const char* op, const Argument& argument) {
+  if (const std::optional<DataType> dtype = FromNumpyDtype(PyArray_DESCR(ArrayOf(argument.array)))) return *dtype;
+  Refuse(op, argument.name,
+         std::string("has dtype ") + nb::str(DtypeOf(argument.array)).c_str() + ", which is not supported");
+}
+
+std::vector<int64_t> DimsOf(PyArrayObject* array) {
+  return {PyArray_DIMS(array), PyArray_DIMS(array) + PyArray_NDIM(array)};
+}
+
+// Replaces the array with a copy if the library cannot read it where it is.
+InputTensor BindInput(const char* op, Argument& input) {
+  const DataType dtype = RequireDtype(op, input);
+  if (!PyArray_ISCARRAY_RO(ArrayOf(input.array))) {
+    input.array = Checked(PyArray_FromArray(ArrayOf(input.array), ToNumpyDtype(dtype), NPY_ARRAY_CARRAY_RO));
+  }
+  return {dtype, PyArray_DATA(ArrayOf(input.array)), DimsOf(ArrayOf(input.array))};
+}
+
+OutputTensor BindOutput(const char* op, const Argument& output) {
+  PyArrayObject* array = ArrayOf(output.array);
+  const auto require = [&](bool condition, const char* fault) {
+    if (!condition) Refuse(op, output.name, std::string("cannot be written in place: it is ") + fault);
+  };
+  require(PyArray_ISWRITEABLE(array), "read-only");
+  require(PyArray_IS_C_CONTIGUOUS(array), "not C-contiguous");
+  require(PyArray_ISALIGNED(array), "not aligned");
+  require(PyArray_ISNOTSWAPPED(array), "not in native byte order");
+  return {RequireDtype(op, output), PyArray_DATA(array), DimsOf(array)};
+}
 
 template <typename Call>
 void CallWithoutGil(const Call& call) {
   const uint32_t status = (nb::gil_scoped_release(), call());
   if (status == KERNEL_STATUS_OK) return;
+  const std::string message = LastErrorMessage();
   // Bad input aside, a built-in op fails only for want of memory.
-  PyErr_SetString(status == KERNEL_STATUS_PARAM_INVALID ? PyExc_ValueError : PyExc_MemoryError,
-                  LastErrorMessage().c_str());
+  PyErr_SetObject(status == KERNEL_STATUS_PARAM_INVALID ? PyExc_ValueError : PyExc_MemoryError,
+                  nb::str(message.data(), message.size()).ptr());
   throw nb::python_error();
 }
 
-struct Argument {
-  const char* name;
-  nb::object value;
-};
-
 // Returns the outputs. Those that are None are allocated, as the library infers them.
-template <size_t kOutputs>
-std::array<nb::object, kOutputs> Run(const char* op, std::initializer_list<Argument> arguments,
-                                     const Argument (&outs)[kOutputs], const std::vector<Attribute>& attrs = {}) {
-  std::array<nb::object, 3> kept;  // a copy has to outlive the call
+template <size_t kInputs, size_t kOutputs>
+std::array<nb::object, kOutputs> Run(const char* op, Argument (&&arguments)[kInputs], Argument (&&outs)[kOutputs],
+                                     const std::vector<Attribute>& attrs = {}) {
   std::vector<InputTensor> inputs;
-  inputs.reserve(arguments.size());
-  for (const Argument& argument : arguments) {
-    Array array(op, argument.name, argument.value);
-    inputs.push_back(array.AsInput());
-    kept.at(inputs.size() - 1) = array.object();
-  }
+  inputs.reserve(kInputs);
+  for (Argument& argument : arguments) inputs.push_back(BindInput(op, argument));
 
   std::vector<TensorSpec> specs;
   std::array<nb::object, kOutputs> results;
   std::vector<OutputTensor> outputs;
   outputs.reserve(kOutputs);
   for (size_t i = 0; i < kOutputs; ++i) {
-    results[i] = outs[i].value;
-    if (results[i].is_none()) {
+    if (outs[i].array.is_none()) {
       if (specs.empty()) CallWithoutGil([&] { return InferOp(op, inputs, attrs, &specs); });
       const auto& [dtype, dims] = specs[i];
-      results[i] = Checked(PyArray_Empty(static_cast<int>(dims.size()), dims.data(), ToNumpyDtype(dtype), 0));
+      outs[i].array = Checked(PyArray_Empty(static_cast<int>(dims.size()), dims.data(), ToNumpyDtype(dtype), 0));
     }
-    outputs.push_back(Array(op, outs[i].name, results[i]).AsOutput());
+    outputs.push_back(BindOutput(op, outs[i]));
+    results[i] = outs[i].array;
   }
   CallWithoutGil([&] { return RunOp(op, inputs, outputs, attrs); });
   return results;
 }
 
-using Object = const nb::object&;
+Argument Indices(const char* name, nb::handle value) { return {name, AsIndices(value, name)}; }
+Argument Output(const char* name, nb::handle value) { return {name, AsOutput(value, name)}; }
 
-nb::object ScatterElements(Object data, Object indices, Object updates, int64_t axis, const std::string& reduction,
-                           Object out) {
-  return Run(ops::kScatterElements, {{"data", data}, {"indices", indices}, {"updates", updates}}, {{"out", out}},
-             {{ops::kAxis, axis}, {ops::kReduction, reduction}})[0];
+nb::object ScatterElements(nb::handle data, nb::handle indices, nb::handle updates, nb::handle axis,
+                           nb::handle reduction, nb::handle out) {
+  if (!PyUnicode_Check(reduction.ptr())) {
+    throw nb::type_error((std::string("reduction must be a string, not ") + Py_TYPE(reduction.ptr())->tp_name).c_str());
+  }
+  Py_ssize_t length = 0;
+  const char* text = PyUnicode_AsUTF8AndSize(reduction.ptr(), &length);
+  if (text == nullptr) throw nb::python_error();
+  const nb::object array = AsArray(data, "data");
+  return Run(ops::kScatterElements,
+             {{"data", array}, Indices("indices", indices), {"updates", AsValues(updates, array, "updates")}},
+             {Output("out", out)},
+             {{ops::kAxis, AsInteger(axis, "axis")}, {ops::kReduction, std::string(text, length)}})[0];
 }
 
-nb::tuple SparseReshape(Object indices, Object shape, Object new_shape, Object out_indices, Object out_shape) {
-  const auto results = Run(ops::kSparseReshape, {{"indices", indices}, {"shape", shape}, {"new_shape", new_shape}},
-                           {{"out[0]", out_indices}, {"out[1]", out_shape}});
+nb::tuple SparseReshape(nb::handle indices, nb::handle shape, nb::handle new_shape, nb::handle out_indices,
+                        nb::handle out_shape) {
+  const auto results =
+      Run(ops::kSparseReshape, {Indices("indices", indices), Indices("shape", shape), Indices("new_shape", new_shape)},
+          {Output("out[0]", out_indices), Output("out[1]", out_shape)});
   return nb::make_tuple(results[0], results[1]);
 }
 
-nb::object InvertPermutation(Object x, Object out) {
-  return Run(ops::kInvertPermutation, {{"x", x}}, {{"out", out}})[0];
+nb::object InvertPermutation(nb::handle x, nb::handle out) {
+  return Run(ops::kInvertPermutation, {Indices("x", x)}, {Output("out", out)})[0];
 }
 
-nb::object RepeatInterleave(Object x, Object repeats, std::optional<int64_t> axis, Object out) {
+nb::object RepeatInterleave(nb::handle x, nb::handle repeats, nb::handle axis, nb::handle out) {
+  const nb::object array = AsArray(x, "x");
   std::vector<Attribute> attrs;
-  if (axis) attrs.emplace_back(ops::kAxis, *axis);
-  return Run(ops::kRepeatInterleave, {{"x", x}, {"repeats", repeats}}, {{"out", out}}, attrs)[0];
+  if (!axis.is_none()) {
+    const int64_t number = AsInteger(axis, "axis");
+    if (const int rank = PyArray_NDIM(ArrayOf(array)); number == kUnsetAxis) {
+      Refuse(ops::kRepeatInterleave, "axis",
+             "= 1000 is outside [" + std::to_string(-rank) + ", " + std::to_string(rank - 1) + "], the axes of x");
+    }
+    attrs.emplace_back(ops::kAxis, number);
+  }
+  return Run(ops::kRepeatInterleave, {{"x", array}, Indices("repeats", repeats)}, {Output("out", out)}, attrs)[0];
 }
 
-nb::object LinSpace(Object start, Object stop, Object num, Object out) {
-  return Run(ops::kLinSpace, {{"start", start}, {"stop", stop}, {"num", num}}, {{"out", out}})[0];
+nb::object LinSpace(nb::handle start, nb::handle stop, nb::handle num, nb::handle dtype_like, nb::handle out) {
+  PyArray_Descr* converted = nullptr;
+  PyArray_DescrConverter(dtype_like.ptr(), &converted);
+  const nb::object dtype = Checked(reinterpret_cast<PyObject*>(converted));
+  return Run(ops::kLinSpace,
+             {{"start", AsEnd(start, dtype, "start")}, {"stop", AsEnd(stop, dtype, "stop")}, Indices("num", num)},
+             {Output("out", out)})[0];
 }
 
 void Define(nb::module_& module) {
   if (PyArray_ImportNumPyAPI() < 0) throw nb::python_error();
-  const auto required = nb::arg();
-  const auto optional = nb::arg().none();
+  const auto any = nb::arg().none();  // so that None too gets an error that names the argument
   module.attr("__version__") = AICPU_VERSION;
-  module.def("scatter_elements", ScatterElements, required, required, required, required, required, optional);
-  module.def("sparse_reshape", SparseReshape, required, required, required, optional, optional);
-  module.def("invert_permutation", InvertPermutation, required, optional);
-  module.def("repeat_interleave", RepeatInterleave, required, required, optional, optional);
-  module.def("linspace", LinSpace, required, required, required, optional);
+  module.def("scatter_elements", ScatterElements, any, any, any, any, any, any);
+  module.def("sparse_reshape", SparseReshape, any, any, any, any, any);
+  module.def("invert_permutation", InvertPermutation, any, any);
+  module.def("repeat_interleave", RepeatInterleave, any, any, any, any);
+  module.def("linspace", LinSpace, any, any, any, any, any);
   module.def("from_dlpack", FromDlpack);
   module.def("set_num_threads", SetNumThreads);
   module.def("get_num_threads", GetNumThreads);

@@ -78,8 +78,11 @@ def test_indices_of_any_integer_dtype(dtype):
     assert (indices.tolist(), shape.tolist()) == ([[9999]], [10000])
 
 
-def test_byte_swapped_int32_indices_stay_int32():
+def test_results_are_in_native_byte_order():
     assert_same(aicpu.invert_permutation(swapped(np.array([1, 0], np.int32))), np.array([1, 0], np.int32))
+    for expected in (np.array([0, 2], np.int16), np.array([0, 2], np.float32)):
+        assert_same(aicpu.scatter_elements(swapped(expected * 0), [1], [2]), expected)
+        assert_same(aicpu.linspace(0, [2], 2, expected.dtype.newbyteorder()), expected)
 
 
 def test_empty_lists():
@@ -118,6 +121,10 @@ HELD = [
 NOT_HELD = [
     (np.uint8, 256),
     (np.uint8, -1),
+    (np.uint32, -1),
+    (np.uint64, -1),
+    (np.int32, 2**31),
+    (np.uint32, 2**32),
     (np.int32, 2.5),
     (np.int32, np.nan),
     (np.int64, np.inf),
@@ -189,8 +196,13 @@ def test_bad_indices(x, cause):
 
 @pytest.mark.parametrize("dtype", ["U2", object, "M8[s]", np.longdouble, "i4,i4", ml_dtypes.float8_e5m2])
 def test_unsupported_dtypes(dtype):
-    with pytest.raises(ValueError, match=re.escape(f"data has dtype {np.dtype(dtype)}")):
-        aicpu.scatter_elements(np.zeros(2, dtype), [0], [1])
+    data, cause = np.zeros(1, dtype), re.escape(f"dtype {np.dtype(dtype)}, which is not supported")
+    with pytest.raises(ValueError, match=f"data has {cause}"):
+        aicpu.scatter_elements(data, [0], data)
+    with pytest.raises(ValueError, match=cause):
+        aicpu.scatter_elements(data, [0], [1])
+    with pytest.raises(ValueError, match=cause):
+        aicpu.linspace(0, 1, 2, dtype)
 
 
 @pytest.mark.parametrize("thing", [None, "012", b"012", {0: 1}, {0}, object(), iter([0]), len])

@@ -1,0 +1,94 @@
+#include "arguments.h"
+
+#include <cmath>
+
+#include "dlpack.h"
+#include "dtypes.h"
+
+namespace aicpu::python {
+namespace {
+
+template <typename... Arguments>
+nb::object Convert(const char* function, const Arguments&... arguments) {
+  return nb::module_::import_("aicpu._convert").attr(function)(arguments...);
+}
+
+// Null unless the value is an array, or a PyTorch tensor whose memory is its value.
+nb::object PlainArray(nb::handle value) {
+  if (PyArray_Check(value.ptr())) return nb::borrow(value);
+  static const nb::handle kIsNeg = PyUnicode_InternFromString("is_neg");
+  try {
+    nb::object array = BorrowFromDlpack(value);
+    // PyTorch can put off a conjugation, and the imaginary part of such a tensor is a float one, not yet negated.
+    if (!array || PyArray_ISINTEGER(ArrayOf(array))) return array;
+    if (PyArray_ISCOMPLEX(ArrayOf(array))) return {};
+    return Checked(PyObject_CallMethodNoArgs(value.ptr(), kIsNeg.ptr())).is(Py_True) ? nb::object() : array;
+  } catch (const std::exception&) {
+    return {};
+  }
+}
+
+// An array of rank 0. Null if NumPy refuses the number, as it does an int outside an integer dtype.
+nb::object Scalar(nb::handle number, DataType dtype) {
+  nb::object array = Checked(PyArray_Empty(0, nullptr, ToNumpyDtype(dtype), 0));
+  if (PyArray_Pack(PyArray_DESCR(ArrayOf(array)), PyArray_DATA(ArrayOf(array)), number.ptr()) == 0) return array;
+  PyErr_Clear();
+  return {};
+}
+
+bool IsIndexArray(nb::handle array) {
+  return PyArray_ISSIGNED(ArrayOf(array)) && PyArray_ITEMSIZE(ArrayOf(array)) >= 4;
+}
+
+// Whether Scalar would neither truncate this number, nor round it to infinity.
+bool PacksSafely(nb::handle number, DataType dtype) {
+  double value = 0;
+  const bool is_number =
+      (PyFloat_CheckExact(number.ptr()) || PyLong_CheckExact(number.ptr())) && nb::try_cast(number, value);
+  switch (dtype) {
+    case DT_DOUBLE:
+    case DT_FLOAT:
+    case DT_BFLOAT16:
+      return is_number && std::abs(value) < 1e38;
+    case DT_FLOAT16:
+      return is_number && std::abs(value) <= 65504;
+    default:
+      return PyLong_CheckExact(number.ptr());
+  }
+}
+
+}  // namespace
+
+nb::object AsArray(nb::handle value, const char* name) {
+  if (nb::object array = PlainArray(value)) return array;
+  return Convert("as_array", value, name);
+}
+
+nb::object AsIndices(nb::handle value, const char* name) {
+  nb::object array = PyLong_CheckExact(value.ptr()) ? Scalar(value, DT_INT64) : PlainArray(value);
+  if (array && IsIndexArray(array)) return array;
+  return Convert("as_indices", value, name);
+}
+
+nb::object AsValues(nb::handle value, nb::handle data, const char* name) {
+  if (nb::object array = PlainArray(value)) return array;
+  return Convert("as_values", value, DtypeOf(data), name);
+}
+
+nb::object AsEnd(nb::handle value, nb::handle dtype, const char* name) {
+  const std::optional<DataType> wanted = FromNumpyDtype(reinterpret_cast<PyArray_Descr*>(dtype.ptr()));
+  nb::object array = wanted && PacksSafely(value, *wanted) ? Scalar(value, *wanted) : PlainArray(value);
+  if (array && wanted && FromNumpyDtype(PyArray_DESCR(ArrayOf(array))) == wanted) return array;
+  return Convert("as_end", value, dtype, name);
+}
+
+nb::object AsOutput(nb::handle value, const char* name) {
+  return value.is_none() || PyArray_Check(value.ptr()) ? nb::borrow(value) : Convert("as_output", value, name);
+}
+
+int64_t AsInteger(nb::handle value, const char* name) {
+  int64_t number = 0;
+  return nb::try_cast(value, number, false) ? number : nb::cast<int64_t>(Convert("as_integer", value, name));
+}
+
+}  // namespace aicpu::python
