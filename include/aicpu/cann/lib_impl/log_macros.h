@@ -20,12 +20,20 @@
 
 #define AICPU_LOG_MESSAGE(severity, fallback, ...)                                             \
   do {                                                                                         \
-    if (false) ::aicpu::lib_impl::CheckFormat(__VA_ARGS__);                                    \
+    AICPU_CHECK_FORMAT(__VA_ARGS__)                                                            \
     (::aicpu::lib_impl::Logger{::aicpu::lib_impl::Severity::severity, fallback})(__VA_ARGS__); \
   } while (false)
 
-// A mismatch may only warn, but Clang makes an error of a std::string given to %s. Inside a macro, the pragma does
-// nothing.
+// A mismatch may only warn. Clang makes an error of an object such as a std::string, and its pragma can only turn that
+// off, which is safe as the call never runs.
+// clang-format off
 #ifdef __clang__
-#pragma clang diagnostic warning "-Wnon-pod-varargs"
+#define AICPU_CHECK_FORMAT(...)                             \
+  _Pragma("clang diagnostic push")                          \
+  _Pragma("clang diagnostic ignored \"-Wnon-pod-varargs\"") \
+  if (false) ::aicpu::lib_impl::CheckFormat(__VA_ARGS__);   \
+  _Pragma("clang diagnostic pop")
+#else
+#define AICPU_CHECK_FORMAT(...) if (false) ::aicpu::lib_impl::CheckFormat(__VA_ARGS__);
 #endif
+// clang-format on
