@@ -18,8 +18,8 @@ constexpr bool kAddressSanitizer = false;
 class Fork : public RuntimeTest {
  protected:
   void SetUp() override {
-#ifdef __SANITIZE_THREAD__
-    GTEST_SKIP() << "ThreadSanitizer cannot start threads after a fork";
+#if defined(__SANITIZE_THREAD__) || defined(AICPU_TEST_EMULATED)
+    GTEST_SKIP() << "ThreadSanitizer and qemu-user cannot start threads after a fork";
 #endif
     SetNumThreads(3);
   }
