@@ -30,7 +30,7 @@ nb::object PlainArray(nb::handle value) {
 
 // An array of rank 0. Null if NumPy refuses the number, as it does an int outside an integer dtype.
 nb::object Scalar(nb::handle number, DataType dtype) {
-  nb::object array = Checked(PyArray_Empty(0, nullptr, ToNumpyDtype(dtype), 0));
+  nb::object array = Checked(PyArray_SimpleNewFromDescr(0, nullptr, ToNumpyDtype(dtype)));
   if (PyArray_Pack(PyArray_DESCR(ArrayOf(array)), PyArray_DATA(ArrayOf(array)), number.ptr()) == 0) return array;
   PyErr_Clear();
   return {};

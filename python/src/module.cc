@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "aicpu/aicpu.h"
@@ -59,14 +60,27 @@ OutputTensor BindOutput(const char* op, const Argument& output) {
 }
 
 template <typename Call>
-void CallWithoutGil(const Call& call) {
-  const uint32_t status = (nb::gil_scoped_release(), call());
+uint32_t WithoutGil(const Call& call) {
+  const nb::gil_scoped_release released;
+  return call();
+}
+
+void RaiseIfFailed(uint32_t status) {
   if (status == KERNEL_STATUS_OK) return;
   const std::string message = LastErrorMessage();
   // Bad input aside, a built-in op fails only for want of memory.
   PyErr_SetObject(status == KERNEL_STATUS_PARAM_INVALID ? PyExc_ValueError : PyExc_MemoryError,
                   nb::str(message.data(), message.size()).ptr());
   throw nb::python_error();
+}
+
+std::vector<TensorSpec> Infer(const char* op, const std::vector<InputTensor>& inputs,
+                              const std::vector<Attribute>& attrs) {
+  std::vector<TensorSpec> specs;
+  const auto infer = [&] { return InferOp(op, inputs, attrs, &specs); };
+  // Only one op reads enough here to be worth a wait for the GIL: it sums its counts.
+  RaiseIfFailed(std::string_view(op) == ops::kRepeatInterleave ? WithoutGil(infer) : infer());
+  return specs;
 }
 
 // Returns the outputs. Those that are None are allocated, as the library infers them.
@@ -83,14 +97,15 @@ std::array<nb::object, kOutputs> Run(const char* op, Argument (&&arguments)[kInp
   outputs.reserve(kOutputs);
   for (size_t i = 0; i < kOutputs; ++i) {
     if (outs[i].array.is_none()) {
-      if (specs.empty()) CallWithoutGil([&] { return InferOp(op, inputs, attrs, &specs); });
+      if (specs.empty()) specs = Infer(op, inputs, attrs);
       const auto& [dtype, dims] = specs[i];
-      outs[i].array = Checked(PyArray_Empty(static_cast<int>(dims.size()), dims.data(), ToNumpyDtype(dtype), 0));
+      outs[i].array =
+          Checked(PyArray_SimpleNewFromDescr(static_cast<int>(dims.size()), dims.data(), ToNumpyDtype(dtype)));
     }
     outputs.push_back(BindOutput(op, outs[i]));
     results[i] = outs[i].array;
   }
-  CallWithoutGil([&] { return RunOp(op, inputs, outputs, attrs); });
+  RaiseIfFailed(WithoutGil([&] { return RunOp(op, inputs, outputs, attrs); }));
   return results;
 }
 
