@@ -123,17 +123,12 @@ class Repeat:
 
     def inputs(self, rng: np.random.Generator) -> list[Array]:
         slices = self.shape[self.axis]
-        counts: Array
-        if self.pattern == "uniform":
-            counts = rng.integers(0, self.count + 1, slices)
-        elif self.pattern == "skewed":
-            counts = np.exp(rng.random(slices) * math.log(self.count + 2)) - 1
-        else:
-            counts = np.full(() if self.pattern == "same" else slices, self.count)
-        counts = counts.astype(self.index_dtype)
-        if not counts.any():
-            counts[0] = self.count  # an empty result has nothing to time
-        return [_values(rng, self.shape, self.dtype), counts]
+        counts = np.full(() if self.pattern == "same" else slices, self.count)
+        if self.pattern in ("uniform", "skewed"):
+            # Evenly spread, so that even a few slices give a result of about the planned size.
+            quantiles = (rng.permutation(slices) + 0.5) / slices
+            counts = quantiles * (self.count + 1) if self.pattern == "uniform" else (self.count + 2) ** quantiles - 1
+        return [_values(rng, self.shape, self.dtype), counts.astype(self.index_dtype)]
 
 
 @dataclass(frozen=True)
