@@ -34,5 +34,8 @@ def test_linspace():
 
 
 def test_an_immutable_tensor_is_no_out():
-    with pytest.raises(ValueError, match="read-only"):
-        aicpu.linspace(0, 1, 3, out=tf.zeros(3, tf.float64))
+    out = tf.zeros(3, tf.float64)
+    # Which one depends on whether this version's tensors have __dlpack__.
+    with pytest.raises((TypeError, ValueError), match=r"out (must be|cannot be written)"):
+        aicpu.linspace(0, 1, 3, out=out)
+    assert not out.numpy().any()
