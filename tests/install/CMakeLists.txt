@@ -6,7 +6,7 @@ endif()
 # The projects that these tests configure use this build's compiler and dependencies.
 set(settings "")
 foreach(name CMAKE_CXX_COMPILER CMAKE_CXX_COMPILER_LAUNCHER CMAKE_COMPILE_WARNING_AS_ERROR CMAKE_BUILD_RPATH
-    AICPU_HIGHWAY_INCLUDE_DIR Eigen3_DIR GTest_DIR)
+    CMAKE_INSTALL_RPATH AICPU_HIGHWAY_INCLUDE_DIR Eigen3_DIR GTest_DIR)
   string(APPEND settings "set(${name} [[${${name}}]] CACHE STRING \"\")\n")
 endforeach()
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/settings.cmake "${settings}set(CMAKE_BUILD_TYPE Release CACHE STRING \"\")\n")
