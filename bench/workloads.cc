@@ -1,0 +1,227 @@
+#include "workloads.h"
+
+#include <sys/mman.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <numeric>
+#include <random>
+
+#include "plain_loops.h"
+
+namespace aicpu::bench {
+namespace {
+
+int64_t Product(Dims::const_iterator begin, Dims::const_iterator end) {
+  return std::accumulate(begin, end, int64_t{1}, std::multiplies<>());
+}
+
+AxisSizes SplitAt(const Dims& dims, int64_t axis) {
+  const auto at = axis < 0 ? dims.end() + axis : dims.begin() + axis;
+  return {Product(dims.begin(), at), *at, Product(at + 1, dims.end())};
+}
+
+int64_t Below(int64_t limit) {
+  static std::mt19937_64 engine(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): runs must be repeatable
+  return static_cast<int64_t>(engine() % limit);
+}
+
+template <typename T>
+constexpr DataType kTypeOf = DT_FLOAT16;
+template <>
+constexpr DataType kTypeOf<uint8_t> = DT_UINT8;
+template <>
+constexpr DataType kTypeOf<int32_t> = DT_INT32;
+template <>
+constexpr DataType kTypeOf<int64_t> = DT_INT64;
+template <>
+constexpr DataType kTypeOf<float> = DT_FLOAT;
+template <>
+constexpr DataType kTypeOf<double> = DT_DOUBLE;
+
+using Half = uint16_t;
+
+template <typename T>
+Array RandomArray(const Dims& dims) {
+  Array array(kTypeOf<T>, dims);
+  std::generate_n(array.as<T>(), array.size, [] { return static_cast<T>(Below(1024) + (sizeof(T) == 2 ? 0x3C00 : 0)); });
+  return array;
+}
+
+template <typename T>
+Array ArrayOf(const std::vector<T>& values) {
+  Array array(kTypeOf<T>, {static_cast<int64_t>(values.size())});
+  std::copy(values.begin(), values.end(), array.as<T>());
+  return array;
+}
+
+enum Pattern { kUniform, kDistinct, kOnePerWindow, kRowConstant };
+
+template <typename Index>
+Array ScatterIndices(const Dims& dims, int64_t axis, int64_t length, Pattern pattern) {
+  Array array(kTypeOf<Index>, dims);
+  const auto [outer, rows, inner] = SplitAt(dims, axis);
+  std::vector<int64_t> deck(pattern == kDistinct ? length : 0);
+  std::iota(deck.begin(), deck.end(), 0);
+  Index* indices = array.as<Index>();
+  for (int64_t lane = 0; lane < outer * inner; ++lane) {
+    for (int64_t row = 0, at = lane / inner * rows * inner + lane % inner; row < rows; ++row, at += inner) {
+      if (pattern == kDistinct) std::swap(deck[row], deck[row + Below(length - row)]);
+      const int64_t window = length / rows;
+      indices[at] = static_cast<Index>(pattern == kDistinct ? deck[row] : pattern == kOnePerWindow ? row * window + Below(window) : Below(length));
+    }
+    if (pattern == kRowConstant) lane += inner - 1;
+  }
+  for (int64_t at = 0; at < array.size && pattern == kRowConstant; at += inner) std::fill_n(indices + at, inner, indices[at]);
+  return array;
+}
+
+template <typename T, typename Index = int64_t>
+Workload Scatter(const Dims& data, const Dims& indices, Pattern pattern, int64_t axis, const std::string& reduction) {
+  const AxisSizes sizes = SplitAt(data, axis);
+  const int64_t rows = SplitAt(indices, axis).length;
+  const auto plain = [=](const Workload& w) {
+    T* y = w.outputs[0].as<T>();
+    std::copy_n(w.inputs[0].as<T>(), w.outputs[0].size, y);
+    const auto run = [&](auto reduce) { return PlainScatter(sizes, rows, w.inputs[1].as<Index>(), w.inputs[2].as<T>(), y, reduce); };
+    if constexpr (std::is_same_v<T, Half>) return run([](T a, T b) { return FloatToHalf(HalfToFloat(a) + HalfToFloat(b)); });
+    if (reduction == "add") return run([](T a, T b) { return static_cast<T>(a + b); });
+    if (reduction == "max") return run([](T a, T b) { return b > a || std::isnan(b) ? b : a; });
+    return run([](T /*cell*/, T update) { return update; });
+  };
+  return {ops::kScatterElements,
+          {RandomArray<T>(data), ScatterIndices<Index>(indices, axis, sizes.length, pattern), RandomArray<T>(indices)},
+          {Array(kTypeOf<T>, data)},
+          {{ops::kAxis, axis}, {ops::kReduction, reduction}},
+          plain};
+}
+
+enum Counts { kEach, kUpTo };
+
+template <typename T>
+Workload Repeat(const Dims& dims, Counts kind, int64_t count, int64_t axis) {
+  const AxisSizes sizes = SplitAt(dims, axis);
+  std::vector<int64_t> counts(kind == kEach ? 1 : sizes.length, count);
+  if (kind == kUpTo) std::generate(counts.begin(), counts.end(), [&] { return Below(count + 1); });
+  Dims result = dims;
+  result[(axis + dims.size()) % dims.size()] = kind == kEach ? count * sizes.length : std::accumulate(counts.begin(), counts.end(), int64_t{0});
+  const auto plain = [=](const Workload& w) {
+    T* y = w.outputs[0].as<T>();
+    return PlainRepeat(sizes, w.inputs[0].as<T>(), w.inputs[1].as<int64_t>(), kind == kEach, y, y + w.outputs[0].size);
+  };
+  return {ops::kRepeatInterleave, {RandomArray<T>(dims), ArrayOf(counts)}, {Array(kTypeOf<T>, result)}, {{ops::kAxis, axis}}, plain};
+}
+
+template <typename T>
+Workload Reshape(int64_t rows, const Dims& from, const Dims& to) {
+  const int64_t size = Product(from.begin(), from.end());
+  std::vector<int64_t> flat(rows);
+  std::generate(flat.begin(), flat.end(), [&] { return Below(size); });
+  std::sort(flat.begin(), flat.end());
+  const Array indices(kTypeOf<T>, {rows, static_cast<int64_t>(from.size())});
+  T* coordinate = indices.as<T>() + indices.size;
+  for (int64_t row = rows - 1; row >= 0; --row) {
+    for (auto dim = from.rbegin(); dim != from.rend(); flat[row] /= *dim++) *--coordinate = static_cast<T>(flat[row] % *dim);
+  }
+  Dims resolved = to;
+  std::replace(resolved.begin(), resolved.end(), int64_t{-1}, -size / Product(to.begin(), to.end()));
+  const auto plain = [=](const Workload& w) {
+    std::copy(resolved.begin(), resolved.end(), w.outputs[1].as<int64_t>());
+    return PlainReshape(w.inputs[0].as<T>(), rows, from, resolved, w.outputs[0].as<T>());
+  };
+  const auto rank = static_cast<int64_t>(to.size());
+  return {ops::kSparseReshape, {indices, ArrayOf(from), ArrayOf(to)}, {Array(kTypeOf<T>, {rows, rank}), Array(DT_INT64, {rank})}, {}, plain};
+}
+
+template <typename T>
+Workload Invert(int64_t n) {
+  const auto plain = [n](const Workload& w) { return PlainInvert(w.inputs[0].as<T>(), n, w.outputs[0].as<T>()); };
+  return {ops::kInvertPermutation, {ScatterIndices<T>({n}, 0, n, kDistinct)}, {Array(kTypeOf<T>, {n})}, {}, plain};
+}
+
+template <typename T>
+Workload LinSpace(int64_t num) {
+  const auto plain = [num](const Workload& w) {
+    return PlainLinSpace(*w.inputs[0].as<T>(), *w.inputs[1].as<T>(), num, w.outputs[0].as<T>());
+  };
+  return {ops::kLinSpace, {ArrayOf<T>({-3}), ArrayOf<T>({7}), ArrayOf<int64_t>({num})}, {Array(kTypeOf<T>, {num})}, {}, plain};
+}
+
+}  // namespace
+
+Array::Array(DataType type, Dims shape)
+    : dtype(type), dims(std::move(shape)), size(Product(dims.begin(), dims.end())), bytes(size * GetSizeByDataType(dtype)) {
+  // Huge pages, as NumPy asks for.
+  constexpr size_t kHugePage = size_t{2} << 20;
+  const size_t padded = (bytes / kHugePage + 1) * kHugePage;
+  const std::shared_ptr<void> memory(std::aligned_alloc(kHugePage, padded + kHugePage), std::free);
+  if (memory == nullptr) throw std::bad_alloc();
+  madvise(memory.get(), padded + kHugePage, MADV_HUGEPAGE);
+  // As from malloc: arrays that all start on a page would fight over the same cache sets.
+  data = std::shared_ptr<void>(memory, static_cast<char*>(memory.get()) + 16 * Below(4096));
+  std::memset(data.get(), 0, bytes);
+}
+
+int64_t Workload::Bytes() const {
+  const auto add = [](int64_t sum, const Array& array) { return sum + array.bytes; };
+  return std::accumulate(outputs.begin(), outputs.end(), std::accumulate(inputs.begin(), inputs.end(), int64_t{0}, add), add);
+}
+
+std::unique_ptr<CpuKernelContext> Workload::Prepare() const {
+  const auto node = CpuKernelUtils::CreateNodeDef();
+  NodeDefBuilder builder(node.get(), "node", op);
+  for (const Array& array : inputs) builder.Input({"", array.dtype, array.dims, array.data.get()});
+  for (const Array& array : outputs) builder.Output({"", array.dtype, array.dims, array.data.get()});
+  for (const Attribute& attr : attrs) {
+    if (const auto* number = std::get_if<int64_t>(&attr.value)) builder.Attr(attr.name, *number);
+    if (const auto* text = std::get_if<std::string>(&attr.value)) builder.Attr(attr.name, *text);
+  }
+  auto ctx = std::make_unique<CpuKernelContext>(HOST);
+  ctx->Init(node.get());
+  return ctx;
+}
+
+// clang-format off
+std::vector<Row> LargeRows() {
+  return {
+    {"scatter/topk",       [] { return Scatter<float>({4096, 4096}, {4096, 1024}, kDistinct, 1, "none"); }},
+    {"scatter/routing",    [] { return Scatter<float>({65536, 64}, {65536, 8}, kDistinct, -1, "none"); }},
+    {"scatter/unpool",     [] { return Scatter<float>({512, 12544}, {512, 3136}, kOnePerWindow, 1, "none"); }},
+    {"scatter/rowmax",     [] { return Scatter<float>({2048, 2048}, {2048, 2048}, kUniform, 1, "max"); }},
+    {"scatter/columns",    [] { return Scatter<float>({2048, 2048}, {2048, 2048}, kDistinct, 0, "none"); }},
+    {"scatter/graph",      [] { return Scatter<float>({50000, 64}, {400000, 64}, kRowConstant, 0, "add"); }},
+    {"scatter/half",       [] { return Scatter<Half, int32_t>({32, 1024, 128}, {32, 256, 128}, kDistinct, 1, "add"); }},
+    {"scatter/histogram",  [] { return Scatter<float>({1 << 16}, {1 << 23}, kUniform, 0, "add"); }},
+    {"scatter/table",      [] { return Scatter<float>({1 << 24}, {1 << 22}, kUniform, 0, "add"); }},
+    {"repeat/kv-heads",    [] { return Repeat<Half>({1, 8, 4096, 128}, kEach, 4, 1); }},
+    {"repeat/rotary",      [] { return Repeat<float>({4096, 1024}, kEach, 2, -1); }},
+    {"repeat/pixels",      [] { return Repeat<uint8_t>({1080, 1920, 3}, kEach, 2, 1); }},
+    {"repeat/row-ids",     [] { return Repeat<int64_t>({1 << 20}, kUpTo, 8, 0); }},
+    {"repeat/frames",      [] { return Repeat<float>({16384, 256}, kUpTo, 8, 0); }},
+    {"repeat/columns",     [] { return Repeat<float>({1024, 1024}, kUpTo, 8, 1); }},
+    {"reshape/2to3",       [] { return Reshape<int64_t>(1 << 21, {100003, 60000}, {100003, 300, -1}); }},
+    {"reshape/3to2",       [] { return Reshape<int64_t>(1 << 21, {1000, 3000, 700}, {7000, -1}); }},
+    {"reshape/huge",       [] { return Reshape<int64_t>(1 << 20, {30011, 40009, 50021, 60013}, {60013, 50021, 40009, 30011}); }},
+    {"reshape/int32",      [] { return Reshape<int32_t>(100000, {6000, 7000}, {1400, -1}); }},
+    {"invert/64k",         [] { return Invert<int32_t>(1 << 16); }},
+    {"invert/1m",          [] { return Invert<int32_t>(1 << 20); }},
+    {"invert/16m",         [] { return Invert<int32_t>(1 << 24); }},
+    {"invert/16m-int64",   [] { return Invert<int64_t>(1 << 24); }},
+    {"linspace/100k",      [] { return LinSpace<float>(100000); }},
+    {"linspace/16m",       [] { return LinSpace<float>(1 << 24); }},
+    {"linspace/4m-double", [] { return LinSpace<double>(1 << 22); }},
+  };
+}
+
+std::vector<Row> TinyRows() {
+  return {
+    {"tiny/scatter",  [] { return Scatter<float>({2, 4}, {2, 4}, kUniform, 1, "add"); }},
+    {"tiny/repeat",   [] { return Repeat<float>({8}, kEach, 2, 0); }},
+    {"tiny/reshape",  [] { return Reshape<int64_t>(4, {6, 4}, {3, -1}); }},
+    {"tiny/invert",   [] { return Invert<int32_t>(8); }},
+    {"tiny/linspace", [] { return LinSpace<float>(8); }},
+  };
+}
+// clang-format on
+
+}  // namespace aicpu::bench
