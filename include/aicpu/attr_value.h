@@ -42,7 +42,7 @@ class AICPU_API AttrValue {
  private:
   friend struct lib_impl::Access;
   struct State;
-  AttrValue();
+  AICPU_HIDDEN AttrValue();
 
   std::unique_ptr<State> state_;
 };

@@ -36,7 +36,7 @@ class AICPU_API NodeDef {
  private:
   friend struct lib_impl::Access;
   struct State;
-  explicit NodeDef(std::shared_ptr<State> state);
+  AICPU_HIDDEN explicit NodeDef(std::shared_ptr<State> state);
 
   std::shared_ptr<State> state_;
 };

@@ -89,6 +89,13 @@ struct Attribute {
     }
   }
 
+  // Copies by assignment, as libstdc++ 12 crashes if memory runs out in this variant's copy constructor.
+  Attribute(const Attribute& other) : name(other.name) { value = other.value; }  // NOLINT(*-member-initializer)
+  Attribute(Attribute&&) = default;
+  Attribute& operator=(const Attribute&) = default;
+  Attribute& operator=(Attribute&&) = default;
+  ~Attribute() = default;
+
   std::string name;
   Value value;
 };

@@ -36,7 +36,7 @@ class AICPU_API Tensor {
  private:
   friend struct lib_impl::Access;
   struct State;
-  explicit Tensor(std::shared_ptr<State> state);
+  AICPU_HIDDEN explicit Tensor(std::shared_ptr<State> state);
 
   std::shared_ptr<State> state_;
 };

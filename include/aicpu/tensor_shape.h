@@ -33,7 +33,7 @@ class AICPU_API TensorShape {
  private:
   friend struct lib_impl::Access;
   struct State;
-  explicit TensorShape(std::shared_ptr<State> state);
+  AICPU_HIDDEN explicit TensorShape(std::shared_ptr<State> state);
 
   std::shared_ptr<State> state_;
 };

@@ -5,7 +5,7 @@
 #include "runtime/arithmetic.h"
 #include "runtime/call.h"
 #include "simd/indices.h"
-#include "simd/isa.h"
+#include "simd/prefetch.h"
 
 namespace aicpu::lib_impl {
 
@@ -16,20 +16,15 @@ inline constexpr int64_t kBytesPerThread = 512 * kKiB;
 // What a core can keep close: the second-level cache of current server cores is this or more.
 inline constexpr int64_t kCacheBytes = 512 * kKiB;
 
-// Asks for the `bytes` bytes that lie `ahead` past `at`. They may be outside any tensor, as nothing is touched.
-inline void Prefetch(const void* at, int64_t ahead, int64_t bytes) {
-  const uintptr_t first = reinterpret_cast<uintptr_t>(at) + ahead;
-  for (uintptr_t line = first - first % kCacheLine; line < first + bytes; line += kCacheLine) {
-    __builtin_prefetch(reinterpret_cast<const void*>(line));  // NOLINT(performance-no-int-to-ptr)
-  }
+// Tells a debug log how the call will run. The tests read this to see that they reach every strategy.
+[[gnu::cold]] void WritePlan(const char* strategy, const Workers& team);
+inline void LogPlan(const char* strategy, const Workers& team) {
+  if (IsLogEnabled(LogLevel::kDebug)) WritePlan(strategy, team);
 }
 
-// Tells a debug log how the call will run. The tests read this to see that they reach every strategy.
-inline void LogPlan(const char* strategy, const Workers& team) {
-  if (!IsLogEnabled(LogLevel::kDebug)) return;
-  WriteLog(LogLevel::kDebug, Text({CallScope::Current()->name(), ": strategy=", strategy, " threads=", team.count(),
-                                   " isa=", ActiveIsaName()}));
-}
+// Whether, by a few samples, indices that are `stride` apart pick cells that are in cache together. One index more
+// means `cell_bytes` further on.
+bool LandsNearby(Indices indices, int64_t count, int64_t stride, int64_t cell_bytes);
 
 inline Indices IndicesOf(const TensorView& tensor) { return {tensor.dtype, tensor.data}; }
 

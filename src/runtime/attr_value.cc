@@ -33,12 +33,12 @@ DataType AttrValue::GetDataType() const { return GetOrZero<DataType>(state_->val
 std::vector<int64_t> AttrValue::GetListInt() const { return GetOrZero<std::vector<int64_t>>(state_->value); }
 std::vector<float> AttrValue::GetListFloat() const { return GetOrZero<std::vector<float>>(state_->value); }
 
-void AttrValue::SetInt(int64_t value) { state_->value = value; }
-void AttrValue::SetBool(bool value) { state_->value = value; }
-void AttrValue::SetFloat(float value) { state_->value = value; }
-void AttrValue::SetString(const std::string& value) { state_->value = value; }
-void AttrValue::SetDataType(DataType value) { state_->value = value; }
-void AttrValue::SetListInt(const std::vector<int64_t>& values) { AppendList(state_->value, values); }
-void AttrValue::SetListFloat(const std::vector<float>& values) { AppendList(state_->value, values); }
+void AttrValue::SetInt(int64_t value) { state_->Change() = value; }
+void AttrValue::SetBool(bool value) { state_->Change() = value; }
+void AttrValue::SetFloat(float value) { state_->Change() = value; }
+void AttrValue::SetString(const std::string& value) { state_->Change() = value; }
+void AttrValue::SetDataType(DataType value) { state_->Change() = value; }
+void AttrValue::SetListInt(const std::vector<int64_t>& values) { AppendList(state_->Change(), values); }
+void AttrValue::SetListFloat(const std::vector<float>& values) { AppendList(state_->Change(), values); }
 
 }  // namespace aicpu

@@ -8,7 +8,9 @@ namespace {
 // Checks the dims, and works out the sizes that they determine.
 void Measure(TensorView& tensor) {
   if (tensor.rank() > kMaxRank) Refuse({tensor.name, " has rank ", tensor.rank(), ", above the limit of ", kMaxRank});
-  tensor.width = InfoOf(tensor.dtype).width;
+  const DataTypeInfo info = InfoOf(tensor.dtype);
+  tensor.width = info.width;
+  tensor.alignment = info.alignment;
   tensor.elements = tensor.dims.Product();
   int64_t bytes = 0;
   if (tensor.elements >= 0 && !__builtin_mul_overflow(tensor.elements, tensor.width, &bytes)) return;
@@ -23,28 +25,36 @@ void Measure(TensorView& tensor) {
   }
 }
 
-void CheckBuffer(const TensorView& tensor) {
-  const int64_t bytes = tensor.bytes();
-  if (bytes <= 0) return;  // empty, or of a dtype that the op will refuse
+bool IsAligned(const TensorView& tensor) {
+  return (reinterpret_cast<uintptr_t>(tensor.data) & (tensor.alignment - 1)) == 0;
+}
+
+[[noreturn, gnu::noinline]] void RefuseBuffer(const TensorView& tensor) {
   if (tensor.data == nullptr) Refuse({tensor.name, " has null data, but its shape ", tensor.dims, " is not empty"});
-  if (tensor.stated_bytes != 0 && tensor.stated_bytes < static_cast<uint64_t>(bytes)) {
-    Refuse({tensor.name, " has a data size of ", tensor.stated_bytes, " bytes, but its shape ", tensor.dims, " needs ",
-            bytes});
-  }
-  const int alignment = InfoOf(tensor.dtype).alignment;
-  if ((reinterpret_cast<uintptr_t>(tensor.data) & (alignment - 1)) != 0) {
-    Refuse({tensor.name, " has data that is not aligned to ", alignment, " bytes, as ", tensor.dtype, " must be"});
-  }
+  if (!IsAligned(tensor))
+    Refuse(
+        {tensor.name, " has data that is not aligned to ", tensor.alignment, " bytes, as ", tensor.dtype, " must be"});
+  Refuse({tensor.name, " has a data size of ", tensor.stated_bytes, " bytes, but its shape ", tensor.dims, " needs ",
+          tensor.bytes()});
+}
+
+void CheckBuffer(const TensorView& tensor) {
+  const bool too_small = tensor.stated_bytes - 1 < static_cast<uint64_t>(tensor.bytes()) - 1;  // 0 wraps, and passes
+  if (tensor.data == nullptr || too_small || !IsAligned(tensor)) RefuseBuffer(tensor);
 }
 
 bool Overlap(const TensorView& a, const TensorView& b) {
-  if (a.elements <= 0 || b.elements <= 0) return false;
+  if (b.elements <= 0) return false;
   const uintptr_t distance = reinterpret_cast<uintptr_t>(b.data) - reinterpret_cast<uintptr_t>(a.data);
   return distance < static_cast<uintptr_t>(a.bytes()) || -distance < static_cast<uintptr_t>(b.bytes());
 }
 
 bool Admits(Dims given, Dims inferred) {
-  return given.HasUnknownRank() || std::equal(given.begin(), given.end(), inferred.begin(), inferred.end(), MayEqual);
+  if (given.rank() != inferred.rank()) return given.HasUnknownRank();
+  for (int64_t i = 0; i < given.rank(); ++i) {
+    if (!MayEqual(given[i], inferred[i])) return given.HasUnknownRank();
+  }
+  return true;
 }
 
 template <size_t N>
@@ -73,7 +83,7 @@ Call::Call(const BuiltinOp& op, Mode mode, Workers workers, size_t input_count, 
   if (output_count != output_count_) RefuseCount("output", op.outputs, output_count);
 }
 
-void Call::Execute() {
+void Call::Check() {
   for (size_t i = 0; i < input_count_; ++i) {
     TensorView& tensor = inputs_[i].view;
     tensor.name = op_.inputs[i];
@@ -81,32 +91,15 @@ void Call::Execute() {
     if (mode_ == Mode::kRun && tensor.elements < 0) {
       Refuse({tensor.name, " has shape ", tensor.dims, ", but an input's dims must be known to run"});
     }
-    if (mode_ == Mode::kRun || (tensor.elements > 0 && tensor.data != nullptr)) CheckBuffer(tensor);
   }
-  (mode_ == Mode::kRun ? op_.run : op_.infer)(*this);
+  op_.check(*this);
 }
 
-template <typename T>
-const T* Call::Attr(size_t i) const {
+void Call::RefuseAttr(size_t i, const char* wanted) const {
   constexpr const char* kKinds[] = {"empty",    "an int",  "a bool",         "a float",
                                     "a string", "a dtype", "a list of ints", "a list of floats"};
   static_assert(std::size(kKinds) == std::variant_size_v<Attribute::Value>);
-  const T* value = std::get_if<T>(attrs_[i]);
-  if (value == nullptr && attrs_[i] != nullptr) {
-    Refuse({"attribute ", op_.attrs[i], " is ", kKinds[attrs_[i]->index()], ", but must be ",
-            kKinds[Attribute::Value(T{}).index()]});
-  }
-  return value;
-}
-
-std::optional<int64_t> Call::IntAttr(size_t i) const {
-  const auto* value = Attr<int64_t>(i);
-  return value != nullptr ? std::optional(*value) : std::nullopt;
-}
-
-std::optional<std::string_view> Call::StringAttr(size_t i) const {
-  const auto* value = Attr<std::string>(i);
-  return value != nullptr ? std::optional<std::string_view>(*value) : std::nullopt;
+  Refuse({"attribute ", op_.attrs[i], " is ", kKinds[attrs_[i]->index()], ", but must be ", wanted});
 }
 
 void Call::SetOutputType(size_t i, DataType dtype) {
@@ -118,7 +111,6 @@ void Call::SetOutputType(size_t i, DataType dtype) {
   }
   tensor.RequireType({dtype});
   Measure(tensor);
-  if (tensor.elements > 0) CheckPlacement(i);
 }
 
 void Call::RequireOutputShape(size_t i, Dims dims) const {
@@ -133,6 +125,7 @@ void Call::SetOutputShape(size_t i, Dims dims) {
   TensorView& tensor = outputs_[i].view;
   if (tensor.elements >= 0) return;
 
+  sized_outputs_ = true;
   output_shapes_[i] = Shape(dims);
   tensor.dims = output_shapes_[i].dims();
   Measure(tensor);
@@ -141,22 +134,28 @@ void Call::SetOutputShape(size_t i, Dims dims) {
     Refuse({tensor.name, " has unknown dims and a data size of ", tensor.stated_bytes,
             " bytes, but the result, of shape ", dims, ", needs ", tensor.bytes()});
   }
-  CheckPlacement(i);
+  CheckPlacement();
 }
 
-void Call::CheckPlacement(size_t output_index) const {
-  const TensorView& tensor = output(output_index);
-  CheckBuffer(tensor);
+void Call::CheckPlacement() {
   for (size_t i = 0; i < input_count_; ++i) {
-    if (!Overlap(tensor, input(i))) continue;
-    if (!op_.in_place || output_index != 0 || i != 0) Refuse({tensor.name, " overlaps ", input(i).name, " in memory"});
-    if (tensor.data != input(i).data)
-      Refuse({tensor.name, " overlaps ", input(i).name, " in memory, but is not exactly it"});
+    if (input(i).elements > 0 && (mode_ == Mode::kRun || input(i).data != nullptr)) CheckBuffer(input(i));
   }
-  for (size_t i = 0; i < output_count_; ++i) {
-    if (i != output_index && Overlap(tensor, output(i)))
-      Refuse({tensor.name, " overlaps ", output(i).name, " in memory"});
+  for (size_t o = 0; o < output_count_ && mode_ == Mode::kRun; ++o) {
+    const TensorView& tensor = output(o);
+    if (tensor.elements <= 0) continue;
+    CheckBuffer(tensor);
+    for (size_t i = 0; i < input_count_; ++i) {
+      if (!Overlap(tensor, input(i))) continue;
+      if (!op_.in_place || o != 0 || i != 0) Refuse({tensor.name, " overlaps ", input(i).name, " in memory"});
+      if (tensor.data != input(i).data)
+        Refuse({tensor.name, " overlaps ", input(i).name, " in memory, but is not exactly it"});
+    }
+    for (size_t i = 0; i < o; ++i) {
+      if (Overlap(tensor, output(i))) Refuse({tensor.name, " overlaps ", output(i).name, " in memory"});
+    }
   }
+  placed_ = true;
 }
 
 int64_t NormalizeAxis(int64_t axis, int64_t rank, const TensorView& tensor) {

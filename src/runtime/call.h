@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,7 +22,8 @@ struct TensorView {
   // The Call fills in the rest.
   const char* name = nullptr;
   int64_t elements = -1;  // -1 if unknown, which only inference allows
-  int64_t width = 0;
+  int32_t width = 0;
+  int32_t alignment = 1;
 
   int64_t rank() const { return dims.rank(); }
   int64_t bytes() const { return elements * width; }
@@ -70,6 +70,9 @@ struct BuiltinOp {
   std::array<const char*, kMaxInputs> inputs;
   std::array<const char*, kMaxOutputs> outputs;
   std::array<std::string_view, kMaxAttrs> attrs;
+  // Checks all that needs no tensor's values. A context calls it again only after dtypes, dims or attributes change.
+  void (*check)(Call&);
+  // Sets the output shapes that depend on values; null if there are none. `run` does so too, by the same code.
   void (*infer)(Call&);
   void (*run)(Call&);
   bool in_place = false;  // the first output may be exactly the first input
@@ -89,8 +92,11 @@ class Call {
   enum class Mode { kInfer, kRun };
 
   Call(const BuiltinOp& op, Mode mode, Workers workers, size_t input_count, size_t output_count);
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
 
-  // For the runtime: bind the tensors and attributes, then Execute(). Attributes that the op does not name are ignored.
+  // For the runtime: bind the tensors and attributes, Check(), then Execute(). Attributes that the op does not name are
+  // ignored.
   void BindInput(size_t i, const TensorView& tensor) { inputs_[i].view = tensor; }
   void BindOutput(size_t i, const TensorView& tensor) { outputs_[i].view = tensor; }
   void BindAttr(std::string_view name, const Attribute::Value& value) {
@@ -98,7 +104,20 @@ class Call {
       if (name == op_.attrs[i]) attrs_[i] = &value;
     }
   }
-  void Execute();
+  void Check();
+  void Execute() {
+    if (!placed_) CheckPlacement();
+    if (mode_ == Mode::kRun) return op_.run(*this);
+    if (op_.infer != nullptr) op_.infer(*this);
+  }
+
+  // These may come between one Execute() and the next.
+  void MoveInput(size_t i, void* data, uint64_t stated_bytes) { Move(inputs_[i].view, data, stated_bytes); }
+  void MoveOutput(size_t i, void* data, uint64_t stated_bytes) { Move(outputs_[i].view, data, stated_bytes); }
+  void SetWorkers(Workers workers) { workers_ = workers; }
+
+  // Whether an output's dims were worked out here, and so must be passed on.
+  bool sized_outputs() const { return sized_outputs_; }
   size_t input_count() const { return input_count_; }
   size_t output_count() const { return output_count_; }
 
@@ -106,10 +125,10 @@ class Call {
   const TensorView& input(size_t i) const { return inputs_[i].view; }
   const TensorView& output(size_t i) const { return outputs_[i].view; }
   const Workers& workers() const { return workers_; }
-  std::optional<int64_t> IntAttr(size_t i) const;
-  std::optional<std::string_view> StringAttr(size_t i) const;
+  // Null if absent.
+  const int64_t* IntAttr(size_t i) const { return Attr<int64_t>(i); }
+  const std::string* StringAttr(size_t i) const { return Attr<std::string>(i); }
 
-  // Call this before any value is read, so that faults of structure are named first.
   void SetOutputType(size_t i, DataType dtype);
   void SetOutputShape(size_t i, Dims dims);
   // For a shape that a bad value leaves partly unknown: refuses an output that would be wrong whatever the value.
@@ -122,13 +141,28 @@ class Call {
     TensorView view;
   };
 
-  void CheckPlacement(size_t output_index) const;
+  void Move(TensorView& tensor, void* data, uint64_t stated_bytes) {
+    if (tensor.data == data && tensor.stated_bytes == stated_bytes) return;
+    tensor.data = data;
+    tensor.stated_bytes = stated_bytes;
+    placed_ = false;
+  }
+
   template <typename T>
-  const T* Attr(size_t i) const;
+  const T* Attr(size_t i) const {
+    const T* value = std::get_if<T>(attrs_[i]);
+    if (value == nullptr && attrs_[i] != nullptr) RefuseAttr(i, std::is_same_v<T, int64_t> ? "an int" : "a string");
+    return value;
+  }
+
+  [[noreturn]] void RefuseAttr(size_t i, const char* wanted) const;
+  void CheckPlacement();
 
   const BuiltinOp& op_;
   Mode mode_;
   Workers workers_;
+  bool placed_ = false;  // the buffers have passed their checks
+  bool sized_outputs_ = false;
   size_t input_count_;
   size_t output_count_;
   Slot inputs_[BuiltinOp::kMaxInputs];

@@ -13,7 +13,17 @@ CpuKernelContext::~CpuKernelContext() = default;
 uint32_t CpuKernelContext::Init(NodeDef* node) {
   return lib_impl::Guarded("CpuKernelContext::Init", [&] {
     if (node == nullptr) lib_impl::Refuse({"the node is null"});
-    *state_ = State{{lib_impl::Access::StateOf(*node)}};
+    using lib_impl::Access;
+    auto state = std::make_unique<State>();
+    static_cast<lib_impl::Node&>(*state) = Access::StateOf(*node);
+    for (const auto* tensors : {&state->inputs, &state->outputs}) {
+      for (const auto& tensor : *tensors) {
+        state->revisions.push_back(&Access::StateOf(*tensor).revision);
+        state->revisions.push_back(&Access::StateOf(*tensor->GetTensorShape()).revision);
+      }
+    }
+    for (const auto& attr : state->attrs) state->revisions.push_back(&Access::StateOf(*attr.second).revision);
+    state_ = std::move(state);
     return KERNEL_STATUS_OK;
   });
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -49,7 +48,10 @@ class NameTable {
     std::atomic<Entry*> next{nullptr};
   };
 
-  static size_t BucketOf(std::string_view name) { return std::hash<std::string_view>{}(name) % kBuckets; }
+  // Every call pays for this, so it looks at little of the name.
+  static size_t BucketOf(std::string_view name) {
+    return name.empty() ? 0 : (name.size() * 17 + static_cast<size_t>(name.front() * 5 + name.back())) % kBuckets;
+  }
 
   std::atomic<Entry*> buckets_[kBuckets] = {};
 };

@@ -11,7 +11,7 @@ using lib_impl::Access;
 
 void Fill(Tensor& tensor, const NodeDefBuilder::InputOutputNode& from) {
   Access::StateOf(tensor).name = from.name;
-  Access::DimsOf(tensor) = from.dims;
+  tensor.GetTensorShape()->SetDimSizes(from.dims);
   tensor.GetTensorShape()->SetFormat(from.format);
   tensor.SetDataType(from.dtype);
   tensor.SetData(from.data);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/context_call.h"
 #include "runtime/lookup.h"
 #include "runtime/name_table.h"
 #include "runtime/state.h"
@@ -12,32 +13,6 @@ namespace {
 
 NameTable<KERNEL_CREATOR_FUN> user_kernels;
 NameTable<ShapeRule> user_shape_rules;
-
-TensorView ViewOf(const Tensor& tensor) {
-  const auto& state = Access::StateOf(tensor);
-  return {state.dtype, state.data, state.data_size, Access::DimsOf(tensor)};
-}
-
-uint32_t CallBuiltin(const CpuKernelContext& ctx, Call::Mode mode) {
-  const Node& node = Access::StateOf(ctx);
-  const BuiltinOp& op = RequireBuiltinOp(node.op);
-  const Device* device = Access::DeviceOf(ctx);
-  if (device == nullptr) Fail({"the context has no device"});
-
-  Call call(op, mode, Workers(device->type, device->executor), node.inputs.size(), node.outputs.size());
-  for (size_t i = 0; i < call.input_count(); ++i) call.BindInput(i, ViewOf(*node.inputs[i]));
-  for (size_t i = 0; i < call.output_count(); ++i) call.BindOutput(i, ViewOf(*node.outputs[i]));
-  for (const auto& [name, attr] : node.attrs) call.BindAttr(name, Access::StateOf(*attr).value);
-  call.Execute();
-
-  for (size_t i = 0; i < call.output_count(); ++i) {
-    const TensorView& result = call.output(i);
-    std::vector<int64_t>& dims = Access::DimsOf(*node.outputs[i]);
-    if (result.dims.begin() != dims.data()) dims.assign(result.dims.begin(), result.dims.end());
-    Access::StateOf(*node.outputs[i]).dtype = result.dtype;
-  }
-  return KERNEL_STATUS_OK;
-}
 
 }  // namespace
 
@@ -60,7 +35,6 @@ uint32_t RunUserKernel(const KERNEL_CREATOR_FUN& creator, CpuKernelContext& ctx)
 }  // namespace lib_impl
 
 using lib_impl::Access;
-using lib_impl::Call;
 using lib_impl::Guarded;
 
 bool RegistCpuKernel(const std::string& op, const KERNEL_CREATOR_FUN& creator) {
@@ -85,7 +59,7 @@ uint32_t CpuKernelRegister::RunCpuKernel(CpuKernelContext& ctx) noexcept {
   const std::string& op = Access::StateOf(ctx).op;
   return Guarded(op, [&] {
     const KERNEL_CREATOR_FUN* creator = lib_impl::FindUserKernel(op);
-    return creator != nullptr ? lib_impl::RunUserKernel(*creator, ctx) : lib_impl::CallBuiltin(ctx, Call::Mode::kRun);
+    return creator != nullptr ? lib_impl::RunUserKernel(*creator, ctx) : lib_impl::RunBuiltin(ctx);
   });
 }
 
@@ -93,7 +67,7 @@ uint32_t CpuKernelRegister::InferShape(CpuKernelContext& ctx) noexcept {
   const std::string& op = Access::StateOf(ctx).op;
   return Guarded(op, [&] {
     const lib_impl::ShapeRule* rule = lib_impl::FindUserShapeRule(op);
-    if (rule == nullptr) return lib_impl::CallBuiltin(ctx, Call::Mode::kInfer);
+    if (rule == nullptr) return lib_impl::InferBuiltin(ctx);
     if (ctx.GetOutputsSize() != rule->output_count) {
       lib_impl::Refuse({"needs ", int64_t{rule->output_count}, rule->output_count == 1 ? " output" : " outputs",
                         ", but has ", int64_t{ctx.GetOutputsSize()}});

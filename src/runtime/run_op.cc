@@ -54,6 +54,7 @@ uint32_t Run(const Arguments& arguments, const std::vector<OutputTensor>& output
   arguments.BindTo(call);
   for (size_t i = 0; i < outputs.size(); ++i)
     call.BindOutput(i, {outputs[i].dtype, outputs[i].data, 0, outputs[i].dims});
+  call.Check();
   call.Execute();
   return KERNEL_STATUS_OK;
 }
@@ -73,6 +74,7 @@ uint32_t Infer(const Arguments& arguments, std::vector<TensorSpec>& specs) {
             BuiltinOp::CountOf(op.outputs));
   arguments.BindTo(call);
   for (size_t i = 0; i < call.output_count(); ++i) call.BindOutput(i, {DT_UNDEFINED, nullptr, 0, {}});
+  call.Check();
   call.Execute();
   for (size_t i = 0; i < call.output_count(); ++i) {
     const TensorView& output = call.output(i);

@@ -2,8 +2,6 @@
 
 #include <sys/mman.h>
 
-#include "runtime/arithmetic.h"
-
 namespace aicpu::lib_impl {
 namespace {
 
@@ -15,7 +13,7 @@ char* AlignUp(char* pointer, int64_t alignment) { return pointer + -reinterpret_
 
 Scratch::Scratch(int64_t bytes, int64_t slots) : stride_(RoundUp(bytes, kCacheLine)) {
   const int64_t total = stride_ * slots;
-  if (total == 0) return;
+  if (total <= static_cast<int64_t>(sizeof(small_))) return;
   memory_.reset(new char[total + kCacheLine]);
   aligned_ = AlignUp(memory_.get(), kCacheLine);
   if (total >= 2 * kHugePage) {

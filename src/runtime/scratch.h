@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <memory>
 
+#include "runtime/arithmetic.h"
+
 namespace aicpu::lib_impl {
 
 // Uninitialized working memory for one call: `slots` pieces of `bytes` each, which share no cache line.
@@ -10,6 +12,8 @@ namespace aicpu::lib_impl {
 class Scratch {
  public:
   explicit Scratch(int64_t bytes, int64_t slots = 1);
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
 
   template <typename T = char>
   T* Slot(int64_t slot = 0) const {
@@ -19,7 +23,8 @@ class Scratch {
  private:
   int64_t stride_;
   std::unique_ptr<char[]> memory_;
-  char* aligned_ = nullptr;
+  char* aligned_ = small_;
+  alignas(kCacheLine) char small_[4 * kCacheLine];  // so that a tiny call does not allocate
 };
 
 }  // namespace aicpu::lib_impl

@@ -3,20 +3,21 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "aicpu/context.h"
 #include "aicpu/node_def.h"
 #include "aicpu/run_op.h"
-
-// A nested type would otherwise be exported with its class.
-#define AICPU_HIDDEN __attribute__((visibility("hidden")))
+#include "runtime/call.h"
 
 namespace aicpu {
 
+// Each `revision` counts the changes that make a context check its node again.
 struct AICPU_HIDDEN TensorShape::State {
   std::vector<int64_t> dims;
+  uint64_t revision = 0;
   Format format = FORMAT_NCHW;
 };
 
@@ -24,12 +25,19 @@ struct AICPU_HIDDEN Tensor::State {
   void* data = nullptr;
   uint64_t data_size = 0;
   DataType dtype = DT_FLOAT;
+  uint64_t revision = 0;
   std::shared_ptr<TensorShape> shape;
   std::string name;
 };
 
 struct AICPU_HIDDEN AttrValue::State {
   Attribute::Value value;
+  uint64_t revision = 0;
+
+  Attribute::Value& Change() {
+    ++revision;
+    return value;
+  }
 };
 
 namespace lib_impl {
@@ -44,7 +52,13 @@ struct Node {
 }  // namespace lib_impl
 
 struct AICPU_HIDDEN NodeDef::State : lib_impl::Node {};
-struct AICPU_HIDDEN CpuKernelContext::State : lib_impl::Node {};
+
+struct AICPU_HIDDEN CpuKernelContext::State : lib_impl::Node {
+  // A built-in op's call, whose dtypes, dims and attributes passed its checks at this sum of revisions.
+  std::optional<lib_impl::Call> checked_call;
+  uint64_t checked_revision = 0;
+  std::vector<const uint64_t*> revisions;
+};
 
 // Where a context's shards run. CANN fixes the name, so it cannot be nested.
 class Device {
@@ -61,7 +75,7 @@ struct Access {
     return *handle.state_;
   }
 
-  static std::vector<int64_t>& DimsOf(const Tensor& tensor) { return StateOf(*StateOf(tensor).shape).dims; }
+  static const std::vector<int64_t>& DimsOf(const Tensor& tensor) { return StateOf(*StateOf(tensor).shape).dims; }
   static const Device* DeviceOf(const CpuKernelContext& ctx) { return ctx.device_.get(); }
 
   template <typename Handle>
@@ -69,9 +83,9 @@ struct Access {
     return std::make_shared<Handle>(Handle(std::make_shared<typename Handle::State>()));
   }
 
-  static std::shared_ptr<AttrValue> MakeAttr(Attribute::Value value) {
+  static std::shared_ptr<AttrValue> MakeAttr(const Attribute::Value& value) {
     std::shared_ptr<AttrValue> attr(new AttrValue);
-    attr->state_->value = std::move(value);
+    attr->state_->value = value;
     return attr;
   }
 };

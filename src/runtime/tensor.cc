@@ -13,11 +13,16 @@ int GetSizeByDataType(DataType dtype) { return lib_impl::InfoOf(dtype).width; }
 TensorShape::TensorShape(std::shared_ptr<State> state) : state_(std::move(state)) {}
 
 std::vector<int64_t> TensorShape::GetDimSizes() const { return state_->dims; }
-void TensorShape::SetDimSizes(const std::vector<int64_t>& dims) { state_->dims = dims; }
 int32_t TensorShape::GetDims() const { return static_cast<int32_t>(state_->dims.size()); }
 int64_t TensorShape::NumElements() const { return lib_impl::Dims(state_->dims).Product(); }
 Format TensorShape::GetFormat() const { return state_->format; }
 void TensorShape::SetFormat(Format format) { state_->format = format; }
+
+void TensorShape::SetDimSizes(const std::vector<int64_t>& dims) {
+  if (dims == state_->dims) return;
+  ++state_->revision;
+  state_->dims = dims;
+}
 
 int64_t TensorShape::GetDimSize(int32_t index) const {
   if (index >= 0 && index < GetDims()) return state_->dims[index];
@@ -31,15 +36,20 @@ Tensor::Tensor(std::shared_ptr<State> state) : state_(std::move(state)) { state_
 void* Tensor::GetData() const { return state_->data; }
 void Tensor::SetData(void* data) { state_->data = data; }
 DataType Tensor::GetDataType() const { return state_->dtype; }
-void Tensor::SetDataType(DataType dtype) { state_->dtype = dtype; }
 uint64_t Tensor::GetDataSize() const { return state_->data_size; }
 void Tensor::SetDataSize(uint64_t bytes) { state_->data_size = bytes; }
 std::shared_ptr<TensorShape> Tensor::GetTensorShape() const { return state_->shape; }
 int64_t Tensor::NumElements() const { return state_->shape->NumElements(); }
 
+void Tensor::SetDataType(DataType dtype) {
+  if (dtype != state_->dtype) ++state_->revision;
+  state_->dtype = dtype;
+}
+
 bool Tensor::SetTensorShape(const TensorShape* shape) {
   if (shape == nullptr) return false;
-  Access::StateOf(*state_->shape) = Access::StateOf(*shape);
+  state_->shape->SetDimSizes(Access::StateOf(*shape).dims);
+  state_->shape->SetFormat(shape->GetFormat());
   return true;
 }
 

@@ -45,6 +45,14 @@ class Workers {
     }
   }
 
+  // The same for large units of work: calls body(unit, slot) for each.
+  template <typename Body>
+  void ForEach(int64_t units, const Body& body) const {
+    For(units, 1, [&](Shard shard) {
+      for (int64_t unit = shard.begin; unit < shard.end; ++unit) body(unit, shard.slot);
+    });
+  }
+
  private:
   Workers(Executor* executor, int count) : executor_(executor), count_(count) {}
 

@@ -8,21 +8,12 @@ namespace aicpu::lib_impl::invert_permutation {
 namespace {
 
 constexpr int64_t kGrain = 1024;
-constexpr int kBatch = 8;  // see "Loads before stores" in docs/architecture.md
 
 // The stores are atomic because two shards may hold the same value. That costs nothing: they are plain moves.
 template <typename T>
 bool Place(const T* x, int64_t begin, int64_t end, uint64_t n, T* y) {
-  int64_t i = begin;
-  for (; i + kBatch <= end; i += kBatch) {
-    uint64_t targets[kBatch];
-    for (int k = 0; k < kBatch; ++k) {
-      targets[k] = x[i + k];
-      if (targets[k] >= n) return false;
-    }
-    for (int k = 0; k < kBatch; ++k) __atomic_store_n(y + targets[k], static_cast<T>(i + k), __ATOMIC_RELAXED);
-  }
-  for (; i < end; ++i) {
+#pragma GCC unroll 4
+  for (int64_t i = begin; i < end; ++i) {
     const uint64_t target = x[i];
     if (target >= n) return false;
     __atomic_store_n(y + target, static_cast<T>(i), __ATOMIC_RELAXED);

@@ -3,12 +3,15 @@
 
 #include "aicpu/ops.h"
 #include "ops/invert_permutation/strategies.h"
+#include "ops/partition.h"
 #include "ops/planning.h"
 
 namespace aicpu::lib_impl::invert_permutation {
 namespace {
 
-void Infer(Call& call) {
+constexpr int64_t kValuesPerThread = 16 * kKiB;  // each takes about a nanosecond
+
+void Check(Call& call) {
   const TensorView& x = call.input(0);
   x.RequireType(kIndexTypes);
   x.RequireRank(1);
@@ -38,7 +41,11 @@ template <typename T>
 
 template <typename T>
 bool Invert(const T* x, int64_t n, T* y, const Workers& workers) {
-  const Workers team = workers.Limit(1);
+  const Workers team = workers.Limit(n / kValuesPerThread);
+  if (n * static_cast<int64_t>(sizeof(T)) > kPartitionBytes && n <= UINT32_MAX && !LandsNearby(x, n, 1, sizeof(T))) {
+    LogPlan("windows", team);
+    return InvertByWindows(x, n, y, team);
+  }
   LogPlan("direct", team);
   return InvertDirectly(x, n, y, team);
 }
@@ -50,13 +57,10 @@ void RunAs(const Call& call) {
   if (!Invert(x.as<T>(), x.elements, y, call.workers())) RefuseFirstBadValue(x, y);
 }
 
-void Run(Call& call) {
-  Infer(call);
-  (call.input(0).dtype == DT_INT32 ? RunAs<int32_t> : RunAs<int64_t>)(call);
-}
+void Run(Call& call) { (call.input(0).dtype == DT_INT32 ? RunAs<int32_t> : RunAs<int64_t>)(call); }
 
 }  // namespace
 
-extern const BuiltinOp kOp = {ops::kInvertPermutation, {"x"}, {"y"}, {}, Infer, Run};
+extern const BuiltinOp kOp = {ops::kInvertPermutation, {"x"}, {"y"}, {}, Check, nullptr, Run};
 
 }  // namespace aicpu::lib_impl::invert_permutation

@@ -13,7 +13,7 @@ template <typename T>
 bool InvertDirectly(const T* x, int64_t n, T* y, const Workers& team);
 
 // Sorts the values by the cache-sized window of y that they land in, then writes one window at a time.
-// For n up to 2^32. Throws bad_alloc before it writes anything.
+// For n up to 2^32.
 template <typename T>
 bool InvertByWindows(const T* x, int64_t n, T* y, const Workers& team);
 

@@ -23,15 +23,17 @@ void RequireOneValue(const TensorView& tensor) {
   }
 }
 
-void Infer(Call& call) {
+void Check(Call& call) {
   const TensorView& start = call.input(kStart);
-  const TensorView& num = call.input(kNum);
   start.RequireType(kFloatTypes | kIntegerTypes);
   call.input(kStop).RequireTypeOf(start);
-  num.RequireType(kIndexTypes);
+  call.input(kNum).RequireType(kIndexTypes);
   for (Input input : {kStart, kStop, kNum}) RequireOneValue(call.input(input));
   call.SetOutputType(0, start.dtype);
+}
 
+void Infer(Call& call) {
+  const TensorView& num = call.input(kNum);
   if (num.HasValue() && num.IndexAt(0) < 1) {
     call.RequireOutputShape(0, Shape{kUnknownDim}.dims());
     Refuse({num.DescribeIndexAt(0), ", but must be at least 1"});
@@ -143,6 +145,6 @@ void Run(Call& call) {
 
 }  // namespace
 
-extern const BuiltinOp kOp = {ops::kLinSpace, {"start", "stop", "num"}, {"output"}, {}, Infer, Run};
+extern const BuiltinOp kOp = {ops::kLinSpace, {"start", "stop", "num"}, {"output"}, {}, Check, Infer, Run};
 
 }  // namespace aicpu::lib_impl::lin_space

@@ -1,5 +1,5 @@
 #include "ops/repeat_interleave/runs.h"
-#include "runtime/arithmetic.h"
+#include "simd/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/repeat_interleave/broadcast.cc"
@@ -29,7 +29,7 @@ Cursor Broadcast(const Runs& runs, const Count* counts, Cursor at, const char* e
     auto* out = reinterpret_cast<uint8_t*>(run);
     const uint8_t* run_end = out + bytes;
     do {
-      __builtin_prefetch(out + kWriteAhead, 1);
+      PrefetchLine(AddressOf(out) + kWriteAhead);
       for (int i = 0; i < kStores; ++i, out += stride) hn::StoreU(copies, kD, out);
     } while (HWY_UNLIKELY(out < run_end));
   };

@@ -42,16 +42,33 @@ void Copy(Piece piece, int64_t slice_bytes) {
   }
 }
 
+template <int kBytes, typename Count>
+Cursor Words(const Runs& runs, const Count* counts, Cursor at, const char* end) {
+  return ForEachRun(runs, counts, at, end, 1, 0, [](const char* slice, char* out, int64_t bytes) {
+    for (int64_t i = 0; i < bytes; i += kBytes) std::memcpy(out + i, slice, kBytes);
+  });
+}
+
 }  // namespace
 
+Cursor WordRuns(const Runs& runs, Cursor at, const char* end) {
+  return runs.counts.Visit([&](const auto* counts) {
+    switch (runs.slice_bytes) {  // clang-format off
+      case 1:  return Words<1>(runs, counts, at, end);
+      case 2:  return Words<2>(runs, counts, at, end);
+      case 4:  return Words<4>(runs, counts, at, end);
+      case 8:  return Words<8>(runs, counts, at, end);
+      case 16: return Words<16>(runs, counts, at, end);
+      default: return at;
+    }  // clang-format on
+  });
+}
+
 void CopyRuns(const Runs& runs, Cursor at, int64_t skip, char* end, VectorLoop vector_loop) {
-  if (vector_loop != nullptr) {
-    Copy(TakeRun(runs, at, skip, end), runs.slice_bytes);
-    skip = 0;
-    if (at.out < end) at = vector_loop(runs, at, end);
-  }
-  for (; at.out < end; skip = 0) {
-    const Piece piece = TakeRun(runs, at, skip, end);
+  if (skip > 0) Copy(TakeRun(runs, at, skip, end), runs.slice_bytes);
+  if (vector_loop != nullptr && at.out < end) at = vector_loop(runs, at, end);
+  while (at.out < end) {
+    const Piece piece = TakeRun(runs, at, 0, end);
     if (piece.bytes > 0) Copy(piece, runs.slice_bytes);
   }
 }

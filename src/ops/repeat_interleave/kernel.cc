@@ -1,6 +1,4 @@
 // RepeatInterleave(x, repeats) -> y; axis
-#include <utility>
-
 #include "aicpu/ops.h"
 #include "ops/planning.h"
 #include "ops/repeat_interleave/counts.h"
@@ -15,11 +13,27 @@ enum Input { kX, kRepeats };
 constexpr int64_t kAxisUnset = 1000;  // CANN's default, which means "flatten"
 constexpr int64_t kGrain = 4 * kKiB;  // bytes of output
 
-// The axis that is repeated.
+// The axis that is repeated, in `x` or in its flattened form.
 struct Axis {
-  int64_t index;   // in the result
-  int64_t length;  // before
-  int64_t total;   // after
+  explicit Axis(const Call& call) {
+    const TensorView& x = call.input(kX);
+    const int64_t* given = call.IntAttr(0);
+    flatten = given == nullptr || *given == kAxisUnset || x.dims.HasUnknownRank();
+    dims = flatten ? Dims(&x.elements, 1) : x.dims;
+    index = flatten ? 0 : NormalizeAxis(*given, x.rank(), x);
+    length = dims[index];
+  }
+
+  Shape WithLength(int64_t new_length) const {
+    Shape shape(dims);
+    shape[index] = new_length;
+    return shape;
+  }
+
+  bool flatten;
+  Dims dims;
+  int64_t index;
+  int64_t length;
 };
 
 [[noreturn]] void RefuseFirstBadCount(const TensorView& repeats, int64_t length) {
@@ -33,37 +47,37 @@ struct Axis {
   Refuse({repeats.DescribeIndexAt(0), " times ", length, " slices overflows int64"});
 }
 
-Axis Check(Call& call, CountTotals& totals) {
+void Check(Call& call) {
   const TensorView& x = call.input(kX);
   const TensorView& repeats = call.input(kRepeats);
   x.RequireType(kMovableTypes);
   repeats.RequireType(kIndexTypes);
   if (repeats.rank() > 1) Refuse({"repeats has shape ", repeats.dims, ", but must have rank 0 or 1"});
 
-  const int64_t given_axis = call.IntAttr(0).value_or(kAxisUnset);
-  const bool flatten = given_axis == kAxisUnset || x.dims.HasUnknownRank();
-  Shape shape = flatten ? Shape{x.elements} : Shape(x.dims);
-  Axis axis{flatten ? 0 : NormalizeAxis(given_axis, x.rank(), x), 0, kUnknownDim};
-  axis.length = std::exchange(shape[axis.index], kUnknownDim);
+  const Axis axis(call);
   if (repeats.elements != 1 && !MayEqual(repeats.elements, axis.length)) {
     Refuse({"repeats has ", repeats.elements, " counts, but must have 1, or one for each of the ", axis.length,
-            flatten ? " elements of x" : Text({" slices along axis ", axis.index})});
+            axis.flatten ? " elements of x" : Text({" slices along axis ", axis.index})});
   }
   call.SetOutputType(0, x.dtype);
+}
 
+// Sets the output's shape, and returns the axis's new length.
+int64_t SizeOutput(Call& call, const Axis& axis, CountTotals& totals) {
+  const TensorView& repeats = call.input(kRepeats);
+  int64_t total = kUnknownDim;
   if (repeats.HasValue()) {
-    axis.total =
+    total =
         repeats.elements == 1 ? repeats.IndexAt(0) : totals.Add(IndicesOf(repeats), repeats.elements, call.workers());
-    if (repeats.elements == 1 && axis.total >= 0 && axis.length >= 0) axis.total = SizeProduct(axis.total, axis.length);
-    if (axis.total < 0) {
-      call.RequireOutputShape(0, shape.dims());
+    if (repeats.elements == 1 && total >= 0 && axis.length >= 0) total = SizeProduct(total, axis.length);
+    if (total < 0) {
+      call.RequireOutputShape(0, axis.WithLength(kUnknownDim).dims());
       RefuseFirstBadCount(repeats, axis.length);
     }
   }
-  shape[axis.index] = axis.total;
-  const bool known = repeats.HasValue() && axis.length != kUnknownDim;
-  call.SetOutputShape(0, known ? shape.dims() : Dims(&kUnknownRank, 1));
-  return axis;
+  const bool known = total != kUnknownDim && axis.length != kUnknownDim;
+  call.SetOutputShape(0, known ? axis.WithLength(total).dims() : Dims(&kUnknownRank, 1));
+  return total;
 }
 
 struct Strategy {
@@ -76,7 +90,7 @@ Strategy Choose(const Runs& runs, int64_t in_bytes, int64_t out_bytes) {
   if (runs.slice_bytes > kMaxStampedSlice) {
     return in_bytes + out_bytes > kStreamingBytes ? Strategy{"streamed-copy", nullptr, true} : Strategy{"copy"};
   }
-  if (out_bytes < kLeastVectorBytes) return {"copy"};
+  if (out_bytes < kLeastVectorBytes) return {"words", WordRuns};
   if (runs.slice_bytes > kMaxBroadcastSlice) return {"stamp", StampRuns};
   if (runs.period == 1 && runs.slice_bytes <= kMaxShuffledSlice && runs.counts[0] <= kMaxShuffledCount) {
     return {"shuffle", ShuffleRuns};
@@ -86,22 +100,23 @@ Strategy Choose(const Runs& runs, int64_t in_bytes, int64_t out_bytes) {
 
 void Infer(Call& call) {
   CountTotals totals;
-  Check(call, totals);
+  SizeOutput(call, Axis(call), totals);
 }
 
 void Run(Call& call) {
   CountTotals totals;
-  const Axis axis = Check(call, totals);
+  const Axis axis(call);
+  const int64_t total = SizeOutput(call, axis, totals);
   const TensorView& x = call.input(kX);
   const TensorView& repeats = call.input(kRepeats);
   const TensorView& y = call.output(0);
   if (y.elements == 0) return;
 
   int64_t slice_bytes = y.dims.Slice(axis.index + 1, y.rank()).Product() * y.width;
-  if (repeats.elements == 1 && axis.total == axis.length) slice_bytes = x.bytes();  // one copy of everything
+  if (repeats.elements == 1 && total == axis.length) slice_bytes = x.bytes();  // one copy of everything
   const int64_t slices = x.bytes() / slice_bytes;
   const Runs runs{x.as<char>(), slices, slice_bytes, IndicesOf(repeats), repeats.elements, y.bytes() / slices};
-  const int64_t copies_per_period = runs.period == 1 ? runs.counts[0] : axis.total;
+  const int64_t copies_per_period = runs.period == 1 ? runs.counts[0] : total;
   const Strategy strategy = Choose(runs, x.bytes(), y.bytes());
   // A run with a count of its own takes as long as a cache line does to write, even if it is empty.
   const int64_t work = std::min(x.bytes(), y.bytes()) + y.bytes() + (runs.period > 1 ? slices * kCacheLine : 0);
@@ -128,6 +143,6 @@ void Run(Call& call) {
 
 }  // namespace
 
-extern const BuiltinOp kOp = {ops::kRepeatInterleave, {"x", "repeats"}, {"y"}, {ops::kAxis}, Infer, Run};
+extern const BuiltinOp kOp = {ops::kRepeatInterleave, {"x", "repeats"}, {"y"}, {ops::kAxis}, Check, Infer, Run};
 
 }  // namespace aicpu::lib_impl::repeat_interleave

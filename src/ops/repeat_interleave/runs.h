@@ -32,6 +32,8 @@ inline constexpr int64_t kWriteAhead = 2048;
 
 // Less output than this is not worth their set-up.
 inline constexpr int64_t kLeastVectorBytes = 256;
+// For that: plain moves, where a slice is one machine word.
+Cursor WordRuns(const Runs& runs, Cursor at, const char* end);
 
 // One count for all, and slices that share a vector: a load, then a shuffle for each store.
 inline constexpr int64_t kMaxShuffledSlice = 8;
@@ -53,8 +55,8 @@ void CopyRuns(const Runs& runs, Cursor at, int64_t skip, char* end, VectorLoop v
 // The same, past the cache. For long slices.
 void StreamRuns(const Runs& runs, Cursor at, int64_t skip, const char* end);
 
-// The loop around BroadcastRuns and StampRuns. write(slice, out, bytes) may read `read_bytes` from `slice`, and write
-// `slack` bytes more than the run's.
+// The loop around all but ShuffleRuns. write(slice, out, bytes) may read `read_bytes` from `slice`, and write `slack`
+// bytes more than the run's.
 template <typename Count, typename Write>
 [[gnu::always_inline]] inline Cursor ForEachRun(const Runs& runs, const Count* counts, Cursor at, const char* end,
                                                 int64_t read_bytes, int64_t slack, const Write& write) {
@@ -63,15 +65,13 @@ template <typename Count, typename Write>
   const int64_t last = runs.slices - (read_bytes - 1) / slice_bytes;
   const char* slice = runs.in + at.slice * slice_bytes;
   int64_t room = end - at.out - slack;
-  // Each count is read a turn early: see "Loads before stores" in docs/architecture.md.
-  for (int64_t bytes = counts[at.position] * slice_bytes; at.slice < last && bytes <= room; ++at.slice) {
-    at.position = at.position + 1 == period ? 0 : at.position + 1;
-    const int64_t next_bytes = counts[at.position] * slice_bytes;
+  for (; at.slice < last; ++at.slice, slice += slice_bytes) {
+    const int64_t bytes = counts[at.position] * slice_bytes;
+    if (bytes > room) break;
     write(slice, at.out, bytes);
-    slice += slice_bytes;
     at.out += bytes;
     room -= bytes;
-    bytes = next_bytes;
+    if (++at.position == period) at.position = 0;
   }
   return at;
 }

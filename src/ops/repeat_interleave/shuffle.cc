@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "ops/repeat_interleave/runs.h"
-#include "runtime/arithmetic.h"
+#include "simd/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/repeat_interleave/shuffle.cc"
@@ -36,7 +36,7 @@ void Shuffle(const Step& step, int64_t steps, const uint8_t* in, uint8_t* out) {
   const uint8_t* HWY_RESTRICT sources = step.sources;
   for (; steps > 0; --steps, in += in_bytes, out += out_bytes) {
     const auto slices = hn::LoadDup128(kD, in);
-    __builtin_prefetch(out + kWriteAhead, 1);
+    PrefetchLine(AddressOf(out) + kWriteAhead);
     for (int64_t i = 0; i < stores; ++i) {
       hn::StoreU(hn::TableLookupBytes(slices, hn::Load(kD, sources + i * kVector)), kD, out + i * kVector);
     }

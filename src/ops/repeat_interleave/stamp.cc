@@ -1,7 +1,7 @@
 #include <cstring>
 
 #include "ops/repeat_interleave/runs.h"
-#include "runtime/arithmetic.h"
+#include "simd/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/repeat_interleave/stamp.cc"
@@ -27,7 +27,7 @@ Cursor Stamp(const Runs& runs, const Count* counts, Cursor at, const char* end) 
     for (int i = 0; i < kChunks; ++i) chunks[i] = reinterpret_cast<const Chunk*>(slice)[i];
     for (const char* run_end = out + bytes; out < run_end; out += slice_bytes) {
       for (int i = 0; i < kChunks; ++i) {
-        if (i * kChunk % kCacheLine == 0) __builtin_prefetch(out + i * kChunk + kWriteAhead, 1);
+        if (i * kChunk % kCacheLine == 0) PrefetchLine(AddressOf(out) + i * kChunk + kWriteAhead);
         reinterpret_cast<Chunk*>(out)[i] = chunks[i];
       }
     }

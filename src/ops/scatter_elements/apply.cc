@@ -1,22 +1,27 @@
 #include "ops/scatter_elements/loops.h"
+#include "simd/prefetch.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 namespace {
 
-constexpr int kBatch = 8;  // see "Loads before stores" in docs/architecture.md
+constexpr int kBatch = 8;  // a cache line of the wider indices
 
 template <typename Reducer>
-void Apply(void* cell_bytes, const int64_t* offsets, const void* update_bytes, int64_t count) {
+void Apply(void* cell_bytes, const int64_t* offsets, const void* update_bytes, int64_t count,
+           const Upcoming& upcoming) {
   using Cell = typename Reducer::Cell;
   auto* cells = static_cast<Cell*>(cell_bytes);
   const auto* updates = static_cast<const Cell*>(update_bytes);
+  const auto apply = [=](int64_t k) { cells[offsets[k]] = Reducer::Apply(cells[offsets[k]], updates[k]); };
+  const Upcoming next = upcoming;
   int64_t i = 0;
   for (; i + kBatch <= count; i += kBatch) {
-    int64_t at[kBatch];
-    for (int k = 0; k < kBatch; ++k) at[k] = __atomic_load_n(offsets + i + k, __ATOMIC_RELAXED);  // not reordered
-    for (int k = 0; k < kBatch; ++k) cells[at[k]] = Reducer::Apply(cells[at[k]], updates[i + k]);
+    PrefetchLine(next.indices + i * next.index_width);
+    PrefetchLine(next.updates + i * next.update_width);
+#pragma GCC unroll 8
+    for (int k = 0; k < kBatch; ++k) apply(i + k);
   }
-  for (; i < count; ++i) cells[offsets[i]] = Reducer::Apply(cells[offsets[i]], updates[i]);
+  for (; i < count; ++i) apply(i);
 }
 
 }  // namespace

@@ -8,11 +8,9 @@ void ScatterDirectly(const Problem& p, int64_t columns, const Workers& team) {
   const AllCells cells(p);
   const int64_t strips = CeilDiv(p.columns, columns);
   const Walker walker(p, columns, p.row_stride.data);
-  team.For(p.planes * strips, 1, [&](Shard shard) {
-    for (int64_t unit = shard.begin; unit < shard.end; ++unit) {
-      const Region strip = StripOf(p, columns, unit);
-      walker.Scatter(strip, cells.At(p.PlaneStart(strip.first_plane).data + strip.first_column));
-    }
+  team.ForEach(p.planes * strips, [&](int64_t unit, int /*slot*/) {
+    const Region strip = StripOf(p, columns, unit);
+    walker.Scatter(strip, cells.At(p.PlaneStart(strip.first_plane).data + strip.first_column));
   });
   cells.Finish();
 }

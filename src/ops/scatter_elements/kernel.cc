@@ -24,11 +24,10 @@ constexpr ReductionRule kReductions[] = {
     {"max", Reduction::kMax, kOrderedTypes},
 };
 
-Reduction CheckReduction(std::optional<std::string_view> name, const TensorView& data) {
+const ReductionRule& ReductionOf(const Call& call) {
+  const std::string* name = call.StringAttr(kReduction);
   for (const ReductionRule& rule : kReductions) {
-    if (name && rule.name != *name) continue;
-    if (rule.dtypes.Has(data.dtype)) return rule.reduction;
-    Refuse({"data has dtype ", data.dtype, ", but with reduction \"", rule.name, "\" it must be ", OneOf(rule.dtypes)});
+    if (name == nullptr || rule.name == *name) return rule;
   }
   std::vector<std::string> names;
   for (const ReductionRule& rule : kReductions) names.push_back(Text({"\"", rule.name, "\""}));
@@ -46,57 +45,46 @@ void RequireWithin(const TensorView& inner, const TensorView& outer, int64_t fre
   }
 }
 
-struct Checked {
-  int64_t axis;
-  Reduction reduction;
-};
+int64_t AxisOf(const Call& call, const TensorView& tensor) {
+  const int64_t* axis = call.IntAttr(kAxis);
+  if (axis == nullptr || tensor.dims.HasUnknownRank()) return 0;
+  return NormalizeAxis(*axis, std::max<int64_t>(tensor.rank(), 1), tensor);
+}
 
-Checked Check(Call& call) {
+void Check(Call& call) {
   const TensorView& data = call.input(kData);
   const TensorView& indices = call.input(kIndices);
   const TensorView& updates = call.input(kUpdates);
-  const Reduction reduction = CheckReduction(call.StringAttr(kReduction), data);
+  if (const ReductionRule& rule = ReductionOf(call); !rule.dtypes.Has(data.dtype)) {
+    Refuse({"data has dtype ", data.dtype, ", but with reduction \"", rule.name, "\" it must be ", OneOf(rule.dtypes)});
+  }
   indices.RequireType(kIndexTypes);
   updates.RequireTypeOf(data);
 
-  int64_t axis = call.IntAttr(kAxis).value_or(0);
   const TensorView& ranked = !data.dims.HasUnknownRank() ? data : !indices.dims.HasUnknownRank() ? indices : updates;
+  const int64_t axis = AxisOf(call, ranked);
   if (!ranked.dims.HasUnknownRank()) {
     indices.RequireRank(ranked.rank());
     updates.RequireRank(ranked.rank());
-    axis = NormalizeAxis(axis, std::max<int64_t>(ranked.rank(), 1), ranked);
     RequireWithin(indices, data, axis);
     RequireWithin(indices, updates, -1);
   }
   call.SetOutputType(0, data.dtype);
   call.SetOutputShape(0, data.dims);
-  return {axis, reduction};
 }
-
-// The strategies check indices as they go, which is too late when a failure must leave the data as it was.
-void CheckIndicesFirst(const Problem& p) {
-  constexpr int64_t kGrain = 1024;
-  p.workers.Limit(p.indices.bytes() / kBytesPerThread).For(p.indices.elements, kGrain, [&](Shard shard) {
-    if (!AllInRange(IndicesOf(p.indices) + shard.begin, shard.size(), -p.length, p.length - 1)) p.RefuseBadIndex();
-  });
-}
-
-void Infer(Call& call) { Check(call); }
 
 void Run(Call& call) {
-  const auto [axis, reduction] = Check(call);
+  const int64_t axis = AxisOf(call, call.input(kData));
   if (call.input(kIndices).elements == 0) return CopyData(call.input(kData), call.output(0), call.workers());
   if (call.input(kData).elements == 0) RefuseFirstBadIndex(call.input(kIndices), axis, 0);
 
-  const Problem problem(call, axis, reduction);
-  if (problem.in_place()) CheckIndicesFirst(problem);
-  PlanAndScatter(problem);
+  PlanAndScatter(Problem(call, axis, ReductionOf(call).reduction));
 }
 
 }  // namespace
 
 extern const BuiltinOp kOp = {
-    ops::kScatterElements, {"data", "indices", "updates"}, {"y"}, {ops::kAxis, ops::kReduction}, Infer, Run,
+    ops::kScatterElements, {"data", "indices", "updates"}, {"y"}, {ops::kAxis, ops::kReduction}, Check, nullptr, Run,
     /*in_place=*/true};
 
 }  // namespace aicpu::lib_impl::scatter_elements

@@ -13,8 +13,17 @@ namespace aicpu::lib_impl::scatter_elements {
 bool DecodeIndices(Indices indices, int64_t count, int64_t length, int64_t stride, const int64_t* bases,
                    int64_t* offsets);
 
-// Reduces updates[k] into cells[offsets[k]], in order.
-using ApplyLoop = void (*)(void* cells, const int64_t* offsets, const void* updates, int64_t count);
+// Memory that will be read soon. Fetching it between updates keeps memory busy while they run.
+struct Upcoming {
+  uintptr_t indices;
+  int64_t index_width;
+  uintptr_t updates;
+  int64_t update_width;
+};
+
+// Reduces updates[k] into cells[offsets[k]], in order, and fetches `count` upcoming indices and updates.
+using ApplyLoop = void (*)(void* cells, const int64_t* offsets, const void* updates, int64_t count,
+                           const Upcoming& upcoming);
 ApplyLoop ApplyLoopFor(DataType dtype, Reduction reduction);
 
 }  // namespace aicpu::lib_impl::scatter_elements

@@ -1,4 +1,5 @@
 // Picks a strategy from the problem's sizes.
+#include "ops/partition.h"
 #include "ops/planning.h"
 #include "ops/scatter_elements/strategies.h"
 
@@ -9,8 +10,14 @@ namespace {
 constexpr int64_t kUpdateCost = 32;
 // A narrower row or strip spends more time on set-up than on updates.
 constexpr int64_t kLeastColumns = 16;
-// Every thread that owns a range decodes all the indices, so more of them add little but work.
-constexpr int64_t kMaxRanges = 2;
+
+// The strategies check indices as they go, which is too late when a failure must leave the data as it was.
+void CheckIndicesFirst(const Problem& p) {
+  constexpr int64_t kGrain = 1024;
+  p.workers.Limit(p.indices.bytes() / kBytesPerThread).For(p.indices.elements, kGrain, [&](Shard shard) {
+    if (!AllInRange(IndicesOf(p.indices) + shard.begin, shard.size(), -p.length, p.length - 1)) p.RefuseBadIndex();
+  });
+}
 
 // A glance at three rows, which ScatterRows then confirms.
 bool RowsLookConstant(const Problem& p) {
@@ -33,6 +40,12 @@ int64_t StripColumns(const Problem& p, const Workers& team, int64_t widest) {
 }  // namespace
 
 void PlanAndScatter(const Problem& p) {
+  if (p.dense && p.data.elements <= kFew && p.indices.elements <= kFew) {
+    LogPlan("few", p.workers.Limit(1));
+    return ScatterFew(p);
+  }
+  if (p.in_place()) CheckIndicesFirst(p);
+
   const Workers team = p.workers.Limit((2 * p.data.bytes() + kUpdateCost * p.indices.elements) / kBytesPerThread);
   const bool cached = p.plane_bytes() <= kCacheBytes;
   const bool enough_planes = p.planes % team.count() == 0 || p.planes >= 2 * team.count();
@@ -52,16 +65,16 @@ void PlanAndScatter(const Problem& p) {
     LogPlan("strips", team);
     return ScatterStrips(p, StripColumns(p, team, tile_columns), team);
   }
+  if (p.dense && p.plane_bytes() > kPartitionBytes && p.rows * p.columns >= 32 * kKiB &&
+      !LandsNearby(IndicesOf(p.indices), p.rows, p.columns, p.columns * p.cell_bytes())) {
+    LogPlan("windows", team);
+    if (ScatterByWindows(p, team)) return;
+  }
   if (p.dense && !p.widened && enough_planes) {
     LogPlan("planes", team);
     return ScatterPlanes(p, team);
   }
   const Workers updaters = team.Limit(kUpdateCost * p.indices.elements / kBytesPerThread);
-  if (p.planes == 1 && p.columns <= kLeastColumns && p.plane_bytes() > 8 * kCacheBytes && updaters.count() > 1) {
-    const Workers owners = updaters.Limit(kMaxRanges);
-    LogPlan("ranges", owners);
-    return ScatterRanges(p, owners);
-  }
   LogPlan("direct", updaters);
   ScatterDirectly(p, StripColumns(p, updaters, p.columns), updaters);
 }

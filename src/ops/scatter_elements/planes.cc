@@ -20,7 +20,7 @@ void ScatterPlanes(const Problem& p, const Workers& team) {
       const int64_t first = plane * plane_elements;
       char* cells = p.widened ? tile : p.y.as<char>() + first * p.y.width;
       p.LoadCells(first, planes * plane_elements, cells);
-      walker.Scatter({plane, planes, 0, p.columns}, cells);
+      walker.Scatter({plane, planes, 0, p.rows, 0, p.columns}, cells);
       p.StoreCells(cells, first, planes * plane_elements);
     }
   });

@@ -103,8 +103,8 @@ void CombineOwnRows(const Problem& p, const AllCells& cells, int64_t first, int6
     }
     for (int64_t i = 0; i < kept; ++i) {
       const int64_t later = own[std::min(i + ahead, kept - 1)];
-      Prefetch(updates, later * row_bytes, fetched_columns * p.updates.width);
-      Prefetch(cells.At(targets[later] * p.columns), 0, fetched_columns * p.cell_bytes());
+      Prefetch(AddressOf(updates) + later * row_bytes, fetched_columns * p.updates.width);
+      Prefetch(AddressOf(cells.At(targets[later] * p.columns)), fetched_columns * p.cell_bytes());
       const char* row = updates + own[i] * row_bytes;
       const int64_t target = targets[own[i]] * p.columns;
       if (!p.widened) {
@@ -142,9 +142,8 @@ bool ScatterRows(const Problem& p, const Workers& team) {
   // Every owner reads all the targets, which must stay cheap beside its share of the rows.
   const Workers owners = team.Limit(p.columns / 4);
   const bool constant = for_each_batch([&](int64_t first, int64_t count) {
-    owners.For(owners.count(), 1, [&](Shard shard) {
-      for (int64_t owner = shard.begin; owner < shard.end; ++owner)
-        CombineOwnRows(p, cells, first, count, targets, owner, owners.count());
+    owners.ForEach(owners.count(), [&](int64_t owner, int /*slot*/) {
+      CombineOwnRows(p, cells, first, count, targets, owner, owners.count());
     });
   });
   if (constant) cells.Finish();

@@ -8,6 +8,10 @@ namespace aicpu::lib_impl::scatter_elements {
 
 void PlanAndScatter(const Problem& problem);
 
+// Dense, with at most kFew updates and cells, for which any set-up would be most of the work.
+inline constexpr int64_t kFew = 32;
+void ScatterFew(const Problem& problem);
+
 // Dense. Threads take whole planes: each is copied, and updated while it is still in cache.
 void ScatterPlanes(const Problem& problem, const Workers& team);
 
@@ -18,8 +22,9 @@ void ScatterStrips(const Problem& problem, int64_t columns, const Workers& team)
 // Otherwise returns false, with the inputs unchanged.
 bool ScatterRows(const Problem& problem, const Workers& team);
 
-// Threads own ranges of each plane of y. Each reads all the indices, and keeps its own.
-void ScatterRanges(const Problem& problem, const Workers& team);
+// Dense. Sorts the updates by the cache-sized window of y that they land in; then threads take windows.
+// Returns false, having done nothing, if that needs more scratch memory than the call may take.
+bool ScatterByWindows(const Problem& problem, const Workers& team);
 
 // Any shapes. Copies the data, then threads take strips of `columns` columns of y itself.
 void ScatterDirectly(const Problem& problem, int64_t columns, const Workers& team);

@@ -10,10 +10,12 @@
 
 namespace aicpu::lib_impl::scatter_elements {
 
-// All rows of some columns of some planes.
+// Some columns of some rows of some planes.
 struct Region {
   int64_t first_plane;
   int64_t planes;
+  int64_t first_row;
+  int64_t rows;
   int64_t first_column;
   int64_t columns;
 };
@@ -22,15 +24,16 @@ struct Region {
 inline Region StripOf(const Problem& problem, int64_t columns, int64_t unit) {
   const int64_t strips = CeilDiv(problem.columns, columns);
   const int64_t first_column = unit % strips * columns;
-  return {unit / strips, 1, first_column, std::min(columns, problem.columns - first_column)};
+  return {unit / strips, 1, 0, problem.rows, first_column, std::min(columns, problem.columns - first_column)};
 }
 
 // Update k belongs in cell origin + offsets[k], counted from the region's first cell.
 struct Block {
   int64_t origin;
-  int64_t* offsets;
+  const int64_t* offsets;
   const char* updates;  // as wide as the cells
   int64_t count;
+  Upcoming upcoming;
 };
 
 class Walker {
@@ -41,7 +44,7 @@ class Walker {
   // For regions of up to `columns` columns, whose rows of cells are `cell_stride` apart.
   Walker(const Problem& problem, int64_t columns, int64_t cell_stride);
 
-  // The region may have several planes only if the problem is dense and the region has all its columns.
+  // The region may have several planes only if the problem is dense and the region is all of each.
   template <typename Visit>
   void Walk(Region region, const Visit& visit) const {
     const Problem& p = problem_;
@@ -50,8 +53,8 @@ class Walker {
     for (int64_t plane = 0; plane < region.planes; plane += planes_per_block_) {
       const Offsets start = p.PlaneStart(region.first_plane + plane);
       const int64_t planes = std::min(planes_per_block_, region.planes - plane);
-      for (int64_t row = 0; row < p.rows; row += rows_per_block_) {
-        const int64_t rows = planes * std::min(rows_per_block_, p.rows - row);
+      for (int64_t row = region.first_row, end = row + region.rows; row < end; row += rows_per_block_) {
+        const int64_t rows = planes * std::min(rows_per_block_, end - row);
         for (int64_t column = 0; column < region.columns; column += kBlock) {
           const int64_t count = rows * std::min(kBlock, region.columns - column);
           const Indices indices =
@@ -59,16 +62,14 @@ class Walker {
           const char* updates =
               p.updates.as<char>() +
               (start.updates + row * p.row_stride.updates + region.first_column + column) * p.updates.width;
-          if (rows_ahead_ > 0) {
-            Prefetch(indices.data(), rows_ahead_ * p.row_stride.indices * indices.width(), count * indices.width());
-            Prefetch(updates, rows_ahead_ * p.row_stride.updates * p.updates.width, count * p.updates.width);
-          }
+          const Upcoming upcoming{AddressOf(indices.data()) + ahead_.indices * indices.width(), indices.width(),
+                                  AddressOf(updates) + ahead_.updates * p.updates.width, p.updates.width};
           if (!DecodeIndices(indices, count, p.length, cell_stride_, bases_, offsets)) p.RefuseBadIndex();
           if (p.widened) {
             WidenHalves(p.updates.dtype, updates, count, wide);
             updates = reinterpret_cast<const char*>(wide);
           }
-          visit(Block{plane * p.length * cell_stride_ + column, offsets, updates, count});
+          visit(Block{plane * p.length * cell_stride_ + column, offsets, updates, count, upcoming});
         }
       }
     }
@@ -83,8 +84,7 @@ class Walker {
   // A block spans several rows, or several planes, where they are short and contiguous.
   int64_t rows_per_block_ = 1;
   int64_t planes_per_block_ = 1;
-  int64_t rows_ahead_ = 0;  // how far to prefetch, where rows are too far apart for the hardware to follow
-  bool distant_cells_;      // whether the cells miss the cache
+  Offsets ahead_ = {0, kBlock, kBlock};  // from one block to the one that is fetched meanwhile
   alignas(kCacheLine) int64_t bases_[kBlock];
 };
 

@@ -1,4 +1,6 @@
 // SparseReshape(indices [nnz, r], shape [r], new_shape [s]) -> y_indices [nnz, s], y_shape [s]
+#include <optional>
+
 #include "aicpu/ops.h"
 #include "ops/planning.h"
 #include "ops/sparse_reshape/rows.h"
@@ -12,7 +14,7 @@ enum Output { kNewIndices, kResolvedShape };
 
 constexpr int64_t kCoordinatesPerThread = 32 * kKiB;  // read or written; each takes a cycle or two
 
-void Infer(Call& call) {
+void Check(Call& call) {
   const TensorView& indices = call.input(kIndices);
   const TensorView& shape = call.input(kShape);
   const TensorView& new_shape = call.input(kNewShape);
@@ -146,7 +148,6 @@ void ConvertAll(const Call& call, const Reshape& reshape, int64_t size) {
 }
 
 void Run(Call& call) {
-  Infer(call);
   const TensorView& from = call.input(kShape);
   const TensorView& to = call.output(kResolvedShape);
   const int64_t size = ResolveShape(from, call.input(kNewShape), to);
@@ -160,6 +161,6 @@ void Run(Call& call) {
 }  // namespace
 
 extern const BuiltinOp kOp = {
-    ops::kSparseReshape, {"indices", "shape", "new_shape"}, {"y_indices", "y_shape"}, {}, Infer, Run};
+    ops::kSparseReshape, {"indices", "shape", "new_shape"}, {"y_indices", "y_shape"}, {}, Check, nullptr, Run};
 
 }  // namespace aicpu::lib_impl::sparse_reshape

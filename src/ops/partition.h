@@ -1,0 +1,126 @@
+// Sorts writes to a large array by the window of it that they land in, so that they can be made one window at a time,
+// in cache. A scattered write to main memory costs several times as much as sorting it.
+//
+// Each writer gathers a chunk of entries for each window, and streams full chunks to a log of its own. A window's
+// entries are read back writer by writer, in the order in which they were added.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#include "runtime/scratch.h"
+#include "simd/prefetch.h"
+#include "simd/stream.h"
+
+namespace aicpu::lib_impl {
+
+// A smaller array stays in the last cache, where scattered writes cost no more than sorting them.
+inline constexpr int64_t kPartitionBytes = 6 * kMiB;
+
+class Partition {
+ public:
+  // An entry is the low bits of its cell's number, then its payload.
+  static constexpr int kCellBytes = 3;
+  static constexpr int64_t kMaxWindows = 1024;
+  static constexpr int64_t kMaxCells = kMaxWindows << (8 * kCellBytes);
+
+  static constexpr int64_t kMaxChunkEntries = 256;
+
+  class Writer;
+
+  // Each of `writers` may add up to `capacity` entries.
+  Partition(int64_t cells, int64_t cell_bytes, int64_t payload_bytes, int writers, int64_t capacity);
+
+  // The most entries whose logs fit in `bytes`. Each writer takes up to 600 KiB besides.
+  static int64_t CapacityOf(int64_t bytes, int64_t payload_bytes);
+  static int64_t WindowCells(int64_t cells, int64_t cell_bytes);
+
+  int64_t windows() const { return windows_; }
+  int64_t window_cells() const { return int64_t{1} << shift_; }
+
+  // Calls visit(entries, count) for each of the window's chunks.
+  template <typename Visit>
+  void ForEachChunk(int64_t window, const Visit& visit) const {
+    for (int writer = 0; writer < writers_; ++writer) {
+      const State& state = *states_.Slot<State>(writer);
+      const uint32_t* next = links_.Slot<uint32_t>(writer);
+      const char* log = logs_.Slot(writer);
+      for (uint32_t link = next[window]; link != 0; link = next[link]) {
+        const uint32_t later = next[link] != 0 ? next[next[link]] : 0;
+        if (later != 0) Prefetch(AddressOf(log + (later - windows_) * chunk_bytes_), chunk_bytes_);
+        visit(log + (link - windows_) * chunk_bytes_, chunk_entries_);
+      }
+      visit(gathered_.Slot(writer) + window * chunk_bytes_,
+            (state.fill[window] - window * chunk_bytes_) / entry_bytes_);
+    }
+  }
+
+  // The cell of an entry, within its window.
+  static uint32_t CellOf(const char* entry, uint32_t window_cells) {
+    uint32_t bits = 0;
+    std::memcpy(&bits, entry, sizeof(bits));
+    return bits & (window_cells - 1);
+  }
+
+ private:
+  struct State {
+    uint32_t fill[kMaxWindows];       // where the next entry goes, among the gathered chunks
+    uint32_t last_link[kMaxWindows];  // the end of each window's list
+  };
+
+  int writers_;
+  int shift_;
+  int64_t windows_;
+  int64_t chunk_bytes_;
+  int64_t entry_bytes_;
+  int64_t chunk_entries_;
+  Scratch states_;
+  Scratch gathered_;
+  Scratch links_;  // the head of each window's list, then a link for each chunk of the log; 0 ends a list
+  Scratch logs_;
+};
+
+// Replaces what the writer of this number added before. Its entries can be read once it is destroyed.
+class Partition::Writer {
+ public:
+  Writer(const Partition& partition, int number);
+
+  // Adds cell_at(k) with payload_at(k), for k from `begin` to `end`. Stops and returns false at a cell that is
+  // not below `cells`.
+  template <typename CellAt, typename PayloadAt>
+  bool Add(int64_t begin, int64_t end, uint64_t cells, CellAt cell_at, PayloadAt payload_at) {
+    // Copied, as the compiler must assume that any store of bytes changes the members.
+    char* const gathered = gathered_;
+    uint32_t* const fill = state_.fill;
+    const int shift = partition_.shift_;
+    const auto within_chunk = static_cast<uint32_t>(partition_.chunk_bytes_ - 1);
+    const auto full = static_cast<uint32_t>(partition_.chunk_entries_ * partition_.entry_bytes_);
+#pragma GCC unroll 2
+    for (int64_t k = begin; k < end; ++k) {
+      const uint64_t cell = cell_at(k);
+      if (cell >= cells) return false;
+      const auto payload = payload_at(k);
+      const uint64_t window = cell >> shift;
+      const uint32_t at = fill[window];
+      const uint32_t after = at + kCellBytes + sizeof(payload);
+      fill[window] = after;
+      const auto low_bits = static_cast<uint32_t>(cell);
+      std::memcpy(gathered + at, &low_bits, sizeof(low_bits));
+      std::memcpy(gathered + at + kCellBytes, &payload, sizeof(payload));
+      if (__builtin_expect((after & within_chunk) == full, 0)) Flush(window);
+    }
+    return true;
+  }
+
+ private:
+  void Flush(uint64_t window);
+
+  const Partition& partition_;
+  State& state_;
+  char* gathered_;
+  uint32_t* next_;
+  uint32_t links_;
+  StreamWriter log_;
+};
+
+}  // namespace aicpu::lib_impl

@@ -1,0 +1,27 @@
+#include "ops/planning.h"
+
+#include "simd/isa.h"
+
+namespace aicpu::lib_impl {
+
+void WritePlan(const char* strategy, const Workers& team) {
+  WriteLog(LogLevel::kDebug, Text({CallScope::Current()->name(), ": strategy=", strategy, " threads=", team.count(),
+                                   " isa=", ActiveIsaName()}));
+}
+
+bool LandsNearby(Indices indices, int64_t count, int64_t stride, int64_t cell_bytes) {
+  constexpr int64_t kSamples = 16;
+  constexpr int64_t kGap =
+      37;  // far enough that a transposition does not look local, and a multiple of no usual stride
+  if (count <= kGap + kSamples) return true;
+  const uint64_t reach = kCacheBytes / 32 / cell_bytes + 2 * kGap;
+  int64_t near = 0;
+  for (int64_t sample = 0; sample < kSamples; ++sample) {
+    const int64_t at = (count - kGap) / kSamples * sample;
+    const uint64_t distance = static_cast<uint64_t>(indices[(at + kGap) * stride]) - indices[at * stride];
+    near += distance + reach <= 2 * reach ? 1 : 0;
+  }
+  return near >= kSamples * 3 / 4;
+}
+
+}  // namespace aicpu::lib_impl
