@@ -1,0 +1,29 @@
+file(GLOB support CONFIGURE_DEPENDS ../support/*.cc)
+add_library(ops_test_support STATIC ${support})
+target_include_directories(ops_test_support PUBLIC ..)
+target_link_libraries(ops_test_support PUBLIC aicpu::aicpu GTest::gtest_main)
+
+# Every *_test.cc here is part of ops_test, but for the two that need a program of their own.
+file(GLOB sources CONFIGURE_DEPENDS *_test.cc)
+list(FILTER sources EXCLUDE REGEX "/(memory|huge)_test.cc$")
+add_executable(ops_test ${sources})
+add_executable(ops_memory_test memory_test.cc)
+add_executable(ops_huge_test huge_test.cc)
+foreach(program ops_test ops_memory_test ops_huge_test)
+  target_link_libraries(${program} PRIVATE ops_test_support)
+endforeach()
+
+# The instruction set is chosen once in a process, so each gets its own run. Two shards let ctest use two cores.
+foreach(shard 0 1)
+  set(sharding GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=${shard})
+  add_test(NAME ops.best_isa.${shard} COMMAND ops_test)
+  set_tests_properties(ops.best_isa.${shard} PROPERTIES LABELS isa ENVIRONMENT "${sharding}")
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    add_test(NAME ops.baseline.${shard} COMMAND ops_test)
+    set_tests_properties(ops.baseline.${shard} PROPERTIES ENVIRONMENT "${sharding};AICPU_MAX_ISA=baseline")
+  endif()
+endforeach()
+
+add_test(NAME ops.memory COMMAND ops_memory_test)
+add_test(NAME ops.huge COMMAND ops_huge_test)
+set_tests_properties(ops.huge PROPERTIES LABELS huge RUN_SERIAL ON)

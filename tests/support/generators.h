@@ -12,7 +12,9 @@ class Random {
   explicit Random(uint64_t seed) : engine_(seed) {}
 
   uint64_t Bits() { return engine_(); }
-  int64_t Between(int64_t least, int64_t greatest) { return least + static_cast<int64_t>(Bits() % (static_cast<uint64_t>(greatest - least) + 1)); }
+  int64_t Between(int64_t least, int64_t greatest) {
+    return least + static_cast<int64_t>(Bits() % (static_cast<uint64_t>(greatest - least) + 1));
+  }
   bool OneIn(int64_t n) { return Between(1, n) == 1; }
   // From 1 to `greatest`, with each power of two as likely as the next.
   int64_t Size(int64_t greatest);
@@ -44,7 +46,8 @@ struct ScatterShape {
 
 Case MakeScatter(Random& random, const ScatterShape& shape, DataType dtype, const std::string& reduction);
 // Counts from 0 to `count`, or `count` for all.
-Case MakeRepeat(Random& random, DataType dtype, const Dims& dims, std::optional<int64_t> axis, int64_t count, bool varying);
+Case MakeRepeat(Random& random, DataType dtype, const Dims& dims, std::optional<int64_t> axis, int64_t count,
+                bool varying);
 Case MakeReshape(Random& random, DataType dtype, int64_t rows, const Dims& from, const Dims& to);
 // Values move no further than `reach`.
 Case MakeInvert(Random& random, DataType dtype, int64_t n, int64_t reach = INT64_MAX);
@@ -52,9 +55,6 @@ Case MakeLinSpace(Random& random, DataType dtype, int64_t num);
 
 // Any call of `op` with up to about `elements` elements in a tensor.
 Case AnyCase(Random& random, const std::string& op, int64_t elements);
-
-// Calls that between them reach every strategy of `op`, with threads. Those that need tens of megabytes come last.
-std::vector<Case> StrategyCases(const std::string& op, bool with_largest = true);
 
 extern const std::vector<std::string> kOps, kReductions;
 

@@ -62,7 +62,10 @@ Combine CombineFor(Value& y, const Value& updates, const std::string& reduction)
   return [&, kind](int64_t cell, int64_t update) {
     const Int128 a = Exact(y, cell), b = Exact(updates, update);
     const Int128 product = static_cast<uint64_t>(a) * static_cast<uint64_t>(b);
-    y.SetInt(cell, static_cast<int64_t>(kind == 'd' ? a + b : kind == 'u' ? product : kind == 'i' ? std::min(a, b) : std::max(a, b)));
+    y.SetInt(cell, static_cast<int64_t>(kind == 'd'   ? a + b
+                                        : kind == 'u' ? product
+                                        : kind == 'i' ? std::min(a, b)
+                                                      : std::max(a, b)));
   };
 }
 
@@ -75,7 +78,8 @@ Value Converted(const Value& value, DataType dtype) {
 Result ScatterElements(const Case& call) {
   const Value &data = call.inputs[0], &indices = call.inputs[1], &updates = call.inputs[2];
   const std::string reduction = call.reduction.value_or("none");
-  if (!IsOneOf(data.dtype, TypesFor(reduction)) || updates.dtype != data.dtype || !IsOneOf(indices.dtype, kIndexTypes)) return {};
+  if (!IsOneOf(data.dtype, TypesFor(reduction)) || updates.dtype != data.dtype || !IsOneOf(indices.dtype, kIndexTypes))
+    return {};
   if (indices.dims.size() != data.dims.size() || updates.dims.size() != data.dims.size()) return {};
   const auto dims_of = [](const Value& value) { return value.dims.empty() ? Dims{1} : value.dims; };
   const Dims data_dims = dims_of(data), index_dims = dims_of(indices), update_dims = dims_of(updates);
@@ -241,6 +245,8 @@ Result LinSpace(const Case& call) {
 
 }  // namespace
 
+int InputCountOf(const std::string& op) { return op == "InvertPermutation" ? 1 : op == "RepeatInterleave" ? 2 : 3; }
+
 std::vector<DataType> TypesFor(const std::string& reduction) {
   if (reduction == "none") return kMovableTypes;
   std::vector<DataType> dtypes = kIntegerTypes;
@@ -251,7 +257,7 @@ std::vector<DataType> TypesFor(const std::string& reduction) {
 }
 
 std::optional<std::vector<Value>> Reference(const Case& call) {
-  if (call.inputs.size() < (call.op == "InvertPermutation" ? 1 : call.op == "RepeatInterleave" ? 2 : 3)) return {};
+  if (static_cast<int>(call.inputs.size()) < InputCountOf(call.op)) return {};
   if (call.op == "ScatterElements") return ScatterElements(call);
   if (call.op == "SparseReshape") return SparseReshape(call);
   if (call.op == "InvertPermutation") return InvertPermutation(call);

@@ -8,6 +8,8 @@ namespace aicpu::test {
 // The outputs, or nothing if the call is not valid.
 std::optional<std::vector<Value>> Reference(const Case& call);
 
+int InputCountOf(const std::string& op);
+
 // The dtypes that a reduction of ScatterElements takes.
 std::vector<DataType> TypesFor(const std::string& reduction);
 

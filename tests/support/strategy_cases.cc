@@ -1,0 +1,150 @@
+#include "support/strategy_cases.h"
+
+#include <algorithm>
+
+namespace aicpu::test {
+namespace {
+
+class Catalogue {
+ public:
+  // Later cases belong to this strategy.
+  void Expect(const std::string& strategy, bool large) {
+    strategy_ = strategy;
+    large_ = large;
+  }
+
+  void Add(const std::string& op, const std::string& name, const std::function<Case(Random&)>& make) {
+    std::string full_name = op + "_" + strategy_ + "_" + name;
+    std::replace(full_name.begin(), full_name.end(), '-', '_');
+    cases.push_back({full_name, strategy_, large_, make});
+  }
+
+  void Scatter(const std::string& name, const ScatterShape& shape, DataType dtype, const std::string& reduction) {
+    Add("scatter", name, [=](Random& random) { return MakeScatter(random, shape, dtype, reduction); });
+  }
+
+  void Repeat(const std::string& name, DataType dtype, const Dims& dims, int64_t axis, int64_t count, bool varying) {
+    Add("repeat", name, [=](Random& random) { return MakeRepeat(random, dtype, dims, axis, count, varying); });
+  }
+
+  void Reshape(const std::string& name, DataType dtype, int64_t rows, const Dims& from, const Dims& to) {
+    Add("reshape", name, [=](Random& random) { return MakeReshape(random, dtype, rows, from, to); });
+  }
+
+  void Invert(const std::string& name, DataType dtype, int64_t n, int64_t reach = INT64_MAX) {
+    Add("invert", name, [=](Random& random) { return MakeInvert(random, dtype, n, reach); });
+  }
+
+  void LinSpace(const std::string& name, const Value& start, const Value& stop, int64_t num) {
+    Add("linspace", name, [=](Random&) { return Case{ops::kLinSpace, {start, stop, Ints(DT_INT64, {num})}}; });
+  }
+
+  std::vector<StrategyCase> cases;
+
+ private:
+  std::string strategy_;
+  bool large_ = false;
+};
+
+constexpr bool kSmall = false, kLarge = true;
+constexpr bool kOneCount = false, kVarying = true;
+
+void AddScatters(Catalogue& c) {
+  c.Expect("few", kSmall);
+  c.Scatter("at_limit", {{2, 8, 2}, {2, 8, 2}, 1}, DT_BFLOAT16, "add");
+  c.Expect("planes", kSmall);
+  c.Scatter("past_few", {{33}, {32}, 0}, DT_FLOAT, "mul");
+  c.Scatter("many_in_a_block", {{5003, 5}, {5003, 7}, 1}, DT_FLOAT, "add");
+  c.Scatter("half_tile", {{15, 300, 21}, {15, 110, 21}, 1, Pattern::kDistinct}, DT_FLOAT16, "add");
+  c.Scatter("rows_past_a_block", {{14, 3, 601}, {14, 5, 601}, 1}, DT_INT8, "min");
+  c.Expect("strips", kSmall);
+  c.Scatter("for_threads", {{100, 131}, {310, 131}, 0}, DT_FLOAT, "add");
+  c.Scatter("for_cache", {{2, 2100, 67}, {2, 300, 67}, 1, Pattern::kDistinct}, DT_BFLOAT16, "mul");
+  c.Expect("rows", kSmall);
+  c.Scatter("planes", {{3, 50, 37}, {3, 333, 37}, 1, Pattern::kRowConstant}, DT_DOUBLE, "add");
+  c.Scatter("wide_half", {{130, 1100}, {40, 1100}, 0, Pattern::kRowConstant}, DT_FLOAT16, "add");
+  c.Expect("direct", kSmall);
+  c.Scatter("ragged", {{3, 40, 9, 70}, {2, 60, 7, 50}, 1, Pattern::kUniform, Dims{3, 61, 7, 52}}, DT_FLOAT, "add");
+  c.Scatter("sparse_columns", {{9000, 40}, {1000, 40}, 0}, DT_INT32, "max");
+  c.Scatter("long_half", {{150000, 2}, {30000, 2}, 0}, DT_FLOAT16, "add");
+
+  c.Expect("rows", kLarge);
+  c.Scatter("batches", {{999, 16}, {66000, 16}, 0, Pattern::kRowConstant}, DT_UINT8, "none");
+  c.Add("scatter", "that_turn_out_to_vary", [](Random& random) {
+    Case call = MakeScatter(random, {{999, 16}, {66000, 16}, 0, Pattern::kRowConstant}, DT_INT16, "add");
+    call.inputs[1].SetInt(65900 * 16 + 5, call.inputs[1].Int(65900 * 16) / 2 + 1);
+    return call;
+  });
+  c.Expect("windows", kLarge);
+  c.Scatter("rounds", {{400001}, {800000}, 0}, DT_COMPLEX128, "none");
+  c.Scatter("planes_and_columns", {{2, 270001, 3}, {2, 50000, 3}, 1}, DT_DOUBLE, "add");
+  c.Scatter("half", {{1600001}, {150000}, 0}, DT_BFLOAT16, "add");
+  c.Scatter("bytes", {{6400001}, {200000}, 0}, DT_INT8, "max");
+  c.Expect("direct", kLarge);
+  c.Scatter("streamed_copy", {{3200001}, {1000}, 0, Pattern::kSorted}, DT_INT64, "none");
+}
+
+void AddRepeats(Catalogue& c) {
+  c.Expect("words", kSmall);
+  c.Repeat("int16", DT_INT16, {3, 9}, 1, 3, kVarying);
+  c.Expect("shuffle", kSmall);
+  c.Repeat("pixels", DT_UINT8, {301, 500, 3}, 1, 2, kOneCount);
+  c.Repeat("at_limits", DT_DOUBLE, {9001}, 0, 16, kOneCount);
+  c.Expect("broadcast", kSmall);
+  c.Repeat("past_count", DT_INT8, {70001}, 0, 17, kOneCount);
+  c.Repeat("odd_slices", DT_UINT8, {30, 1001, 9}, 1, 5, kVarying);
+  c.Repeat("long_runs", DT_COMPLEX128, {3}, 0, 30001, kOneCount);
+  c.Repeat("many_counts", DT_FLOAT, {300001}, 0, 1, kVarying);
+  c.Expect("stamp", kSmall);
+  c.Repeat("shortest", DT_INT8, {7, 3001, 17}, 1, 4, kVarying);
+  c.Repeat("longest", DT_FLOAT, {1501, 64}, 0, 3, kOneCount);
+  c.Expect("copy", kSmall);
+  c.Repeat("shortest", DT_INT8, {5, 501, 257}, 1, 4, kVarying);
+  c.Repeat("by_one", DT_FLOAT, {150001}, 0, 1, kOneCount);
+  c.Expect("streamed-copy", kLarge);
+  c.Repeat("odd_slices", DT_INT8, {2, 2501, 1001}, 1, 10, kVarying);
+}
+
+void AddOthers(Catalogue& c) {
+  c.Expect("scalars", kSmall);
+  c.Reshape("past_32_bits", DT_INT32, 20001, {70000, 70000}, {35000, -1});
+  c.Reshape("largest_size", DT_INT64, 20001, {7, 7, 73, 127, 337, 92737, 649657}, {-1, 649657});
+  c.Reshape("any_rank", DT_INT64, 4001, Dims(40, 2), {4, 4, 4, 4, 4, 4, 4, 4, -1});
+  c.Expect("vectors", kSmall);
+  c.Reshape("largest_size", DT_INT32, 60001, {2, 1073741823}, {3, 7, -1});
+  c.Expect("streamed-scalars", kLarge);
+  c.Reshape("int64", DT_INT64, 460001, {100003, 60000}, {100003, 3, 5, 20, -1});
+  c.Expect("streamed-vectors", kLarge);
+  c.Reshape("int32", DT_INT32, 920001, {30, 41, 52, 63}, {63, 52, -1});
+
+  c.Expect("direct", kSmall);
+  c.Invert("random", DT_INT32, 100001);
+  c.Expect("direct", kLarge);
+  c.Invert("local", DT_INT64, 800001, 100);
+  c.Expect("windows", kLarge);
+  c.Invert("int32", DT_INT32, 1600001);
+  c.Invert("int64", DT_INT64, 800001);
+
+  c.Expect("floats", kSmall);
+  c.LinSpace("float32", Reals(DT_FLOAT, {-3.1}), Reals(DT_FLOAT, {7.7}), 300001);
+  c.LinSpace("bfloat16", Reals(DT_BFLOAT16, {3e38}), Reals(DT_BFLOAT16, {-3e38}), 300001);
+  c.Expect("integers", kSmall);
+  c.LinSpace("int64", Ints(DT_INT64, {INT64_MAX}), Ints(DT_INT64, {INT64_MIN}), 70001);
+  c.Expect("streamed-floats", kLarge);
+  c.LinSpace("float64", Reals(DT_DOUBLE, {1e-310}), Reals(DT_DOUBLE, {-0.3}), 3200001);
+}
+
+}  // namespace
+
+const std::vector<StrategyCase>& StrategyCases() {
+  static const std::vector<StrategyCase> cases = [] {
+    Catalogue catalogue;
+    AddScatters(catalogue);
+    AddRepeats(catalogue);
+    AddOthers(catalogue);
+    return catalogue.cases;
+  }();
+  return cases;
+}
+
+}  // namespace aicpu::test

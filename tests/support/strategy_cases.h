@@ -1,0 +1,19 @@
+// Calls sized and shaped to reach each strategy, with threads.
+#pragma once
+
+#include <functional>
+
+#include "support/generators.h"
+
+namespace aicpu::test {
+
+struct StrategyCase {
+  std::string name;  // op_strategy_whatever, with _ for - in the strategy
+  std::string strategy;
+  bool large;  // takes megabytes
+  std::function<Case(Random&)> make;
+};
+
+const std::vector<StrategyCase>& StrategyCases();
+
+}  // namespace aicpu::test
