@@ -17,6 +17,14 @@ build() {
 # labelled PRESET LABELS [CTEST_ARGUMENT...]: runs tests that the quick suite may leave out.
 labelled() { ctest --test-dir "build/$1" --output-on-failure --no-tests=error -L "$2" "${@:3}"; }
 
+# count_instructions tiny|scaling
+count_instructions() {
+  need valgrind
+  cmake --preset release "$no_warnings" -DAICPU_BUILD_BENCHMARKS=ON
+  cmake --build --preset release --target aicpu_instructions
+  bench/instructions build/release/bench/aicpu_instructions "$1"
+}
+
 # run_stages "ALL NAMES" [NAME...]: runs the named stages, or all, and stops at the first that fails.
 run_stages() {
   local all=$1 stage started times=""
