@@ -11,9 +11,9 @@ namespace {
 constexpr int64_t kShortChunk = 512;
 constexpr int64_t kLongChunk = Partition::kMaxChunkEntries * (Partition::kCellBytes + 1);
 
-// A chunk is never quite full, so that its fill cannot run into the next one's.
+// A chunk is never quite full, so that neither its fill nor the last entry's store runs into the next one.
 int64_t EntriesIn(int64_t chunk_bytes, int64_t payload_bytes) {
-  return (chunk_bytes - 1) / (Partition::kCellBytes + payload_bytes);
+  return (chunk_bytes - 3) / (Partition::kCellBytes + payload_bytes);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 #include "runtime/scratch.h"
 #include "simd/prefetch.h"
@@ -88,7 +89,7 @@ class Partition::Writer {
   // Adds cell_at(k) with payload_at(k), for k from `begin` to `end`. Stops and returns false at a cell that is
   // not below `cells`.
   template <typename CellAt, typename PayloadAt>
-  bool Add(int64_t begin, int64_t end, uint64_t cells, CellAt cell_at, PayloadAt payload_at) {
+  [[gnu::noinline]] bool Add(int64_t begin, int64_t end, uint64_t cells, CellAt cell_at, PayloadAt payload_at) {
     // Copied, as the compiler must assume that any store of bytes changes the members.
     char* const gathered = gathered_;
     uint32_t* const fill = state_.fill;
@@ -104,15 +105,27 @@ class Partition::Writer {
       const uint32_t at = fill[window];
       const uint32_t after = at + kCellBytes + sizeof(payload);
       fill[window] = after;
-      const auto low_bits = static_cast<uint32_t>(cell);
-      std::memcpy(gathered + at, &low_bits, sizeof(low_bits));
-      std::memcpy(gathered + at + kCellBytes, &payload, sizeof(payload));
+      WriteEntry(gathered + at, cell, payload);
       if (__builtin_expect((after & within_chunk) == full, 0)) Flush(window);
     }
     return true;
   }
 
  private:
+  // Stores are what limits Add, so an entry takes only one if it can. What it writes past the entry is never read.
+  template <typename Payload>
+  static void WriteEntry(char* entry, uint64_t cell, const Payload& payload) {
+    if constexpr (sizeof(payload) <= sizeof(uint32_t)) {
+      std::conditional_t<sizeof(payload) == 1, uint32_t, uint64_t> bits = 0;
+      std::memcpy(&bits, &payload, sizeof(payload));
+      bits = bits << (8 * kCellBytes) | (cell & ((1 << (8 * kCellBytes)) - 1));
+      std::memcpy(entry, &bits, sizeof(bits));
+    } else {
+      std::memcpy(entry, &cell, sizeof(cell));
+      std::memcpy(entry + kCellBytes, &payload, sizeof(payload));
+    }
+  }
+
   void Flush(uint64_t window);
 
   const Partition& partition_;

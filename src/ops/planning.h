@@ -9,9 +9,9 @@
 
 namespace aicpu::lib_impl {
 
-// Handing work to a sleeping thread costs its caller several microseconds. A thread is worth that for about 15
-// microseconds of work, in which a core moves this much through its cache.
-inline constexpr int64_t kBytesPerThread = 512 * kKiB;
+// Handing work to another thread costs a few microseconds. A thread is worth that for about 10 microseconds of work, in
+// which a core moves this much through its cache.
+inline constexpr int64_t kBytesPerThread = 256 * kKiB;
 
 // What a core can keep close: the second-level cache of current server cores is this or more.
 inline constexpr int64_t kCacheBytes = 512 * kKiB;

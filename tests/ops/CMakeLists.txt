@@ -13,9 +13,9 @@ foreach(program ops_test ops_memory_test ops_huge_test)
   target_link_libraries(${program} PRIVATE ops_test_support)
 endforeach()
 
-# The instruction set is chosen once in a process, so each gets its own run. Two shards let ctest use two cores.
-foreach(shard 0 1)
-  set(sharding GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=${shard})
+# The instruction set is chosen once in a process, so each gets its own run. Shards let ctest use more cores.
+foreach(shard 0 1 2)
+  set(sharding GTEST_TOTAL_SHARDS=3 GTEST_SHARD_INDEX=${shard})
   add_test(NAME ops.best_isa.${shard} COMMAND ops_test)
   set_tests_properties(ops.best_isa.${shard} PROPERTIES LABELS isa ENVIRONMENT "${sharding}")
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

@@ -60,11 +60,14 @@ void AddScatters(Catalogue& c) {
   c.Expect("strips", kSmall);
   c.Scatter("for_threads", {{100, 131}, {310, 131}, 0}, DT_FLOAT, "add");
   c.Scatter("for_cache", {{2, 2100, 67}, {2, 300, 67}, 1, Pattern::kDistinct}, DT_BFLOAT16, "mul");
+  c.Scatter("long_rows", {{5, 9001}, {3, 9001}, 0}, DT_COMPLEX128, "mul");
   c.Expect("rows", kSmall);
   c.Scatter("planes", {{3, 50, 37}, {3, 333, 37}, 1, Pattern::kRowConstant}, DT_DOUBLE, "add");
   c.Scatter("wide_half", {{130, 1100}, {40, 1100}, 0, Pattern::kRowConstant}, DT_FLOAT16, "add");
+  c.Expect("ragged", kSmall);
+  c.Scatter("everywhere", {{3, 40, 9, 70}, {2, 60, 7, 50}, 1, Pattern::kUniform, Dims{3, 61, 7, 52}}, DT_FLOAT, "add");
+  c.Scatter("one_column", {{700, 300, 2}, {650, 300, 1}, 0}, DT_FLOAT16, "add");
   c.Expect("direct", kSmall);
-  c.Scatter("ragged", {{3, 40, 9, 70}, {2, 60, 7, 50}, 1, Pattern::kUniform, Dims{3, 61, 7, 52}}, DT_FLOAT, "add");
   c.Scatter("sparse_columns", {{9000, 40}, {1000, 40}, 0}, DT_INT32, "max");
   c.Scatter("long_half", {{150000, 2}, {30000, 2}, 0}, DT_FLOAT16, "add");
 
@@ -101,6 +104,9 @@ void AddRepeats(Catalogue& c) {
   c.Expect("copy", kSmall);
   c.Repeat("shortest", DT_INT8, {5, 501, 257}, 1, 4, kVarying);
   c.Repeat("by_one", DT_FLOAT, {150001}, 0, 1, kOneCount);
+  c.Expect("shuffle", kLarge);
+  c.Repeat("streamed_pairs", DT_FLOAT, {2200000}, 0, 2, kOneCount);
+  c.Repeat("streamed", DT_DOUBLE, {600000}, 0, 5, kOneCount);
   c.Expect("streamed-copy", kLarge);
   c.Repeat("odd_slices", DT_INT8, {2, 2501, 1001}, 1, 10, kVarying);
 }
@@ -118,9 +124,9 @@ void AddOthers(Catalogue& c) {
   c.Reshape("int32", DT_INT32, 920001, {30, 41, 52, 63}, {63, 52, -1});
 
   c.Expect("direct", kSmall);
-  c.Invert("random", DT_INT32, 100001);
-  c.Expect("direct", kLarge);
-  c.Invert("local", DT_INT64, 800001, 100);
+  c.Invert("local", DT_INT32, 100001, 100);
+  c.Expect("marked", kLarge);
+  c.Invert("local", DT_INT64, 1600001, 100);
   c.Expect("windows", kLarge);
   c.Invert("int32", DT_INT32, 1600001);
   c.Invert("int64", DT_INT64, 800001);

@@ -11,6 +11,9 @@ namespace {
 
 constexpr int64_t kValuesPerThread = 16 * kKiB;  // each takes about a nanosecond
 
+// Threads that scatter into a smaller y spend their time taking its lines from each other's caches.
+constexpr int64_t kSharedBytes = 6 * kCacheBytes;
+
 void Check(Call& call) {
   const TensorView& x = call.input(0);
   x.RequireType(kIndexTypes);
@@ -39,15 +42,32 @@ template <typename T>
   Refuse({"x changed during the call"});
 }
 
+// As in a transposition, where threads write cache lines of their own though neighbours land far apart.
+template <typename T>
+bool HasFixedStride(const T* x) {
+  const auto step = [x](int i) { return static_cast<uint64_t>(x[i + 1]) - static_cast<uint64_t>(x[i]); };
+  return step(0) == step(1) || step(2) == step(3);
+}
+
 template <typename T>
 bool Invert(const T* x, int64_t n, T* y, const Workers& workers) {
+  constexpr int64_t kWidth = sizeof(T);
   const Workers team = workers.Limit(n / kValuesPerThread);
-  if (n * static_cast<int64_t>(sizeof(T)) > kPartitionBytes && n <= UINT32_MAX && !LandsNearby(x, n, 1, sizeof(T))) {
+  const bool local = LandsNearby(x, n, 1, kWidth);
+  if (!local && n * kWidth > kPartitionBytes && n <= UINT32_MAX) {
     LogPlan("windows", team);
     return InvertByWindows(x, n, y, team);
   }
-  LogPlan("direct", team);
-  return InvertDirectly(x, n, y, team);
+  if constexpr (kWidth == 8) {
+    if (n * kWidth > kStreamingBytes / 2) {
+      LogPlan("marked", team);
+      return InvertAndMark(x, n, y, team);
+    }
+  }
+  const bool threads_pay = team.count() > 1 && (local || n * kWidth > kSharedBytes || HasFixedStride(x + n / 2));
+  const Workers writers = threads_pay ? team : team.Limit(1);
+  LogPlan("direct", writers);
+  return InvertDirectly(x, n, y, writers);
 }
 
 template <typename T>

@@ -12,19 +12,23 @@ namespace {
 using Position = uint32_t;
 
 template <typename T>
+[[gnu::noinline]] void Place(const char* entry, int64_t count, uint32_t window_cells, T* cells) {
+#pragma GCC unroll 4
+  for (; count > 0; --count, entry += Partition::kCellBytes + sizeof(Position)) {
+    Position position = 0;
+    std::memcpy(&position, entry + Partition::kCellBytes, sizeof(position));
+    cells[Partition::CellOf(entry, window_cells)] = static_cast<T>(position);
+  }
+}
+
+template <typename T>
 bool FillWindow(const Partition& partition, int64_t window, int64_t n, T* y) {
   const auto window_cells = static_cast<uint32_t>(partition.window_cells());
   T* cells = y + window * window_cells;
   const int64_t size = std::min<int64_t>(window_cells, y + n - cells);
   std::memset(cells, -1, size * sizeof(T));
-  partition.ForEachChunk(window, [cells, window_cells](const char* entry, int64_t count) {
-#pragma GCC unroll 4
-    for (; count > 0; --count, entry += Partition::kCellBytes + sizeof(Position)) {
-      Position position = 0;
-      std::memcpy(&position, entry + Partition::kCellBytes, sizeof(position));
-      cells[Partition::CellOf(entry, window_cells)] = static_cast<T>(position);
-    }
-  });
+  partition.ForEachChunk(window,
+                         [&](const char* entries, int64_t count) { Place(entries, count, window_cells, cells); });
   return AllInRange(cells, size, 0, n);
 }
 

@@ -13,36 +13,43 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 #if AICPU_HAS_BYTE_SHUFFLES
 
-constexpr hn::ScalableTag<uint8_t> kD;
-constexpr int64_t kVector = hn::MaxLanes(kD);
+constexpr int64_t kVector = hn::MaxLanes(hn::ScalableTag<uint8_t>());
 
 // Stores go in groups of kStores, needed or not, so that most runs take one group and no branch depends on a count.
-template <int kStores, typename Count>
-Cursor Broadcast(const Runs& runs, const Count* counts, Cursor at, const char* end) {
-  HWY_ALIGN uint8_t sources[kVector];
-  for (int64_t i = 0, byte = 0; i < kVector; ++i, byte = byte + 1 == runs.slice_bytes ? 0 : byte + 1)
+template <int kLanes, int kStores, typename Count>
+HWY_NOINLINE Cursor Broadcast(const Runs& runs, const Count* counts, Cursor at, const char* end) {
+  const hn::CappedTag<uint8_t, kLanes> d;
+  HWY_ALIGN uint8_t sources[kLanes];
+  for (int64_t i = 0, byte = 0; i < kLanes; ++i, byte = byte + 1 == runs.slice_bytes ? 0 : byte + 1)
     sources[i] = static_cast<uint8_t>(byte);
-  const auto spread = hn::Load(kD, sources);
-  const int64_t stride = RoundDown(kVector, runs.slice_bytes);
-  const auto write = [spread, stride](const char* slice, char* run, int64_t bytes) HWY_ATTR {
-    const auto copies = hn::TableLookupBytes(hn::LoadDup128(kD, reinterpret_cast<const uint8_t*>(slice)), spread);
+  const auto spread = hn::Load(d, sources);
+  const int64_t stride = RoundDown(kLanes, runs.slice_bytes);
+  // After its first group, a long run moves back to a vector boundary if that is the start of a copy.
+  const uintptr_t misaligned_bits = stride == kLanes && AddressOf(at.out) % runs.slice_bytes == 0 ? kLanes - 1 : 0;
+  const auto write = [=](const char* slice, char* run, int64_t bytes) HWY_ATTR {
+    const auto copies = hn::TableLookupBytes(hn::LoadDup128(d, reinterpret_cast<const uint8_t*>(slice)), spread);
     auto* out = reinterpret_cast<uint8_t*>(run);
-    const uint8_t* run_end = out + bytes;
-    do {
+    PrefetchLine(AddressOf(out) + kWriteAhead);
+    for (int i = 0; i < kStores; ++i) hn::StoreU(copies, d, out + i * stride);
+    if (HWY_LIKELY(bytes <= kStores * stride)) return;
+    out += kStores * stride - (AddressOf(out) & misaligned_bits);
+    // Counted from the run's length and not its address, so that equal runs branch alike.
+    for (int64_t left = bytes - kStores * stride + misaligned_bits; left > 0; left -= 2 * stride, out += 2 * stride) {
       PrefetchLine(AddressOf(out) + kWriteAhead);
-      for (int i = 0; i < kStores; ++i, out += stride) hn::StoreU(copies, kD, out);
-    } while (HWY_UNLIKELY(out < run_end));
+      hn::StoreU(copies, d, out);
+      hn::StoreU(copies, d, out + stride);
+    }
   };
-  return ForEachRun(runs, counts, at, end, kMaxBroadcastSlice, kStores * kVector, write);
+  return ForEachRun(runs, counts, at, end, kMaxBroadcastSlice, 4 * kLanes, write);
 }
 
 Cursor BroadcastRuns(const Runs& runs, Cursor at, const char* end) {
-  // Counts that vary mostly stay below twice their mean.
-  const int64_t usual_bytes = runs.period == 1 ? runs.mean_run_bytes : 2 * runs.mean_run_bytes - runs.slice_bytes / 2;
-  const int64_t stores = CeilDiv(std::max<int64_t>(usual_bytes, 0), RoundDown(kVector, runs.slice_bytes));
+  const int64_t copies = runs.usual_count;
+  const int64_t stores = CeilDiv(copies, kVector / runs.slice_bytes);
   return runs.counts.Visit([&](const auto* counts) HWY_ATTR {
-    if (stores <= 1) return Broadcast<1>(runs, counts, at, end);
-    return stores == 2 ? Broadcast<2>(runs, counts, at, end) : Broadcast<4>(runs, counts, at, end);
+    if (copies * runs.slice_bytes <= kMaxBroadcastSlice) return Broadcast<kMaxBroadcastSlice, 1>(runs, counts, at, end);
+    if (stores == 1 || stores > 8) return Broadcast<kVector, 1>(runs, counts, at, end);
+    return stores == 2 ? Broadcast<kVector, 2>(runs, counts, at, end) : Broadcast<kVector, 4>(runs, counts, at, end);
   });
 }
 

@@ -86,9 +86,9 @@ struct Strategy {
   bool stream = false;
 };
 
-Strategy Choose(const Runs& runs, int64_t in_bytes, int64_t out_bytes) {
+Strategy Choose(const Runs& runs, int64_t out_bytes) {
   if (runs.slice_bytes > kMaxStampedSlice) {
-    return in_bytes + out_bytes > kStreamingBytes ? Strategy{"streamed-copy", nullptr, true} : Strategy{"copy"};
+    return runs.stream ? Strategy{"streamed-copy", nullptr, true} : Strategy{"copy"};
   }
   if (out_bytes < kLeastVectorBytes) return {"words", WordRuns};
   if (runs.slice_bytes > kMaxBroadcastSlice) return {"stamp", StampRuns};
@@ -115,9 +115,17 @@ void Run(Call& call) {
   int64_t slice_bytes = y.dims.Slice(axis.index + 1, y.rank()).Product() * y.width;
   if (repeats.elements == 1 && total == axis.length) slice_bytes = x.bytes();  // one copy of everything
   const int64_t slices = x.bytes() / slice_bytes;
-  const Runs runs{x.as<char>(), slices, slice_bytes, IndicesOf(repeats), repeats.elements, y.bytes() / slices};
+  // Counts that vary mostly stay within twice their mean.
+  const int64_t usual_count = repeats.elements == 1 ? repeats.IndexAt(0) : (2 * total + axis.length / 2) / axis.length;
+  const Runs runs{x.as<char>(),
+                  slices,
+                  slice_bytes,
+                  IndicesOf(repeats),
+                  repeats.elements,
+                  usual_count,
+                  x.bytes() + y.bytes() > kStreamingBytes};
   const int64_t copies_per_period = runs.period == 1 ? runs.counts[0] : total;
-  const Strategy strategy = Choose(runs, x.bytes(), y.bytes());
+  const Strategy strategy = Choose(runs, y.bytes());
   // A run with a count of its own takes as long as a cache line does to write, even if it is empty.
   const int64_t work = std::min(x.bytes(), y.bytes()) + y.bytes() + (runs.period > 1 ? slices * kCacheLine : 0);
   const Workers team = call.workers().Limit(work / kBytesPerThread);

@@ -1,6 +1,7 @@
 // The input is a row of slices, and the output a row of runs: each run is one slice, repeated.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "simd/indices.h"
@@ -13,7 +14,8 @@ struct Runs {
   int64_t slice_bytes;
   Indices counts;  // slice i has counts[i % period] copies
   int64_t period;
-  int64_t mean_run_bytes;
+  int64_t usual_count;  // few are larger
+  bool stream;          // whether the output is better kept out of the cache
 };
 
 // The start of a run.
@@ -61,19 +63,19 @@ template <typename Count, typename Write>
 [[gnu::always_inline]] inline Cursor ForEachRun(const Runs& runs, const Count* counts, Cursor at, const char* end,
                                                 int64_t read_bytes, int64_t slack, const Write& write) {
   const int64_t slice_bytes = runs.slice_bytes;
-  const int64_t period = runs.period;
-  const int64_t last = runs.slices - (read_bytes - 1) / slice_bytes;
+  const Count* const counts_end = counts + runs.period;
+  const Count* count = counts + at.position;
   const char* slice = runs.in + at.slice * slice_bytes;
-  int64_t room = end - at.out - slack;
-  for (; at.slice < last; ++at.slice, slice += slice_bytes) {
-    const int64_t bytes = counts[at.position] * slice_bytes;
-    if (bytes > room) break;
-    write(slice, at.out, bytes);
-    at.out += bytes;
-    room -= bytes;
-    if (++at.position == period) at.position = 0;
+  const char* const slices_end = runs.in + std::max<int64_t>(runs.slices * slice_bytes - read_bytes + 1, 0);
+  char* out = at.out;
+  for (const char* const limit = end - std::min(slack, end - out + 1); slice < slices_end; slice += slice_bytes) {
+    const int64_t bytes = *count * slice_bytes;
+    if (bytes > limit - out) break;
+    write(slice, out, bytes);
+    out += bytes;
+    if (__builtin_expect(++count == counts_end, 0)) count = counts;
   }
-  return at;
+  return {(slice - runs.in) / slice_bytes, count - counts, out};
 }
 
 }  // namespace aicpu::lib_impl::repeat_interleave

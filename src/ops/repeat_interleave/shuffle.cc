@@ -19,35 +19,50 @@ constexpr hn::ScalableTag<uint8_t> kD;
 constexpr int64_t kVector = hn::MaxLanes(kD);
 constexpr int64_t kLoaded = 16;  // a shuffle picks from this many bytes
 
-// One step turns `in_bytes` of input into `out_bytes`, with `stores` stores.
+// One step turns `in_bytes` of input into `out_bytes`.
 struct Step {
   int64_t in_bytes;
   int64_t out_bytes;
-  int64_t stores;
   HWY_ALIGN uint8_t sources[kLoaded * kMaxShuffledCount + kVector];
 };
 
-// kStores is 0 where the count is not unrolled.
-template <int kStores>
+// kStores is 0 where the number of stores is not unrolled. Streaming stores must be aligned and must not overlap, so
+// they are only as wide as the load.
+template <int kStores, bool kStream>
 void Shuffle(const Step& step, int64_t steps, const uint8_t* in, uint8_t* out) {
+  const hn::CappedTag<uint8_t, kStream ? kLoaded : kVector> d;
+  const int64_t lanes = hn::Lanes(d);
   const int64_t in_bytes = step.in_bytes;
   const int64_t out_bytes = step.out_bytes;
-  const int64_t stores = kStores != 0 ? kStores : step.stores;
+  const int64_t stores = kStores != 0 ? kStores : CeilDiv(out_bytes, lanes);
   const uint8_t* HWY_RESTRICT sources = step.sources;
   for (; steps > 0; --steps, in += in_bytes, out += out_bytes) {
-    const auto slices = hn::LoadDup128(kD, in);
-    PrefetchLine(AddressOf(out) + kWriteAhead);
+    const auto slices = hn::LoadDup128(d, in);
+    if (!kStream) PrefetchLine(AddressOf(out) + kWriteAhead);
     for (int64_t i = 0; i < stores; ++i) {
-      hn::StoreU(hn::TableLookupBytes(slices, hn::Load(kD, sources + i * kVector)), kD, out + i * kVector);
+      const auto copies = hn::TableLookupBytes(slices, hn::Load(d, sources + i * lanes));
+      if (kStream) {
+        hn::Stream(copies, d, out + i * lanes);
+      } else {
+        hn::StoreU(copies, d, out + i * lanes);
+      }
     }
   }
+  if (kStream) hwy::FlushStream();
+}
+
+auto LoopFor(const Step& step, bool stream) {
+  if (stream) return step.out_bytes == 2 * kLoaded ? Shuffle<2, true> : Shuffle<0, true>;
+  return step.out_bytes <= kVector       ? Shuffle<1, false>
+         : step.out_bytes <= 2 * kVector ? Shuffle<2, false>
+                                         : Shuffle<0, false>;
 }
 
 Cursor ShuffleRuns(const Runs& runs, Cursor at, const char* end) {
   const int64_t count = runs.counts[0];
   const int64_t slices = kLoaded / runs.slice_bytes;
-  Step step{slices * runs.slice_bytes, slices * runs.slice_bytes * count, 0, {}};
-  step.stores = CeilDiv(step.out_bytes, kVector);
+  Step step{slices * runs.slice_bytes, slices * runs.slice_bytes * count, {}};
+
   uint8_t* source = step.sources;
   for (int64_t first = 0; first < step.in_bytes; first += runs.slice_bytes) {
     for (int64_t copy = 0; copy < count; ++copy) {
@@ -58,7 +73,7 @@ Cursor ShuffleRuns(const Runs& runs, Cursor at, const char* end) {
   const int64_t readable = (runs.slices - at.slice) * runs.slice_bytes - kLoaded;
   const int64_t writable = end - at.out - kVector;
   const int64_t steps = std::max<int64_t>(0, std::min(readable / step.in_bytes, writable / step.out_bytes));
-  const auto loop = step.stores == 1 ? Shuffle<1> : step.stores == 2 ? Shuffle<2> : Shuffle<0>;
+  const auto loop = LoopFor(step, runs.stream && (AddressOf(at.out) | step.out_bytes) % kLoaded == 0);
   loop(step, steps, reinterpret_cast<const uint8_t*>(runs.in) + at.slice * runs.slice_bytes,
        reinterpret_cast<uint8_t*>(at.out));
   return {at.slice + steps * slices, 0, at.out + steps * step.out_bytes};

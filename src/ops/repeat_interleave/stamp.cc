@@ -23,11 +23,12 @@ Cursor Stamp(const Runs& runs, const Count* counts, Cursor at, const char* end) 
     if (slice_bytes > kChunks * kChunk) return Stamp<kMore>(runs, counts, at, end);
   }
   const auto write = [slice_bytes](const char* slice, char* out, int64_t bytes) HWY_ATTR {
+    if (kChunks == 1) PrefetchLine(AddressOf(out) + kWriteAhead);
     Chunk chunks[kChunks];
     for (int i = 0; i < kChunks; ++i) chunks[i] = reinterpret_cast<const Chunk*>(slice)[i];
     for (const char* run_end = out + bytes; out < run_end; out += slice_bytes) {
       for (int i = 0; i < kChunks; ++i) {
-        if (i * kChunk % kCacheLine == 0) PrefetchLine(AddressOf(out) + i * kChunk + kWriteAhead);
+        if (kChunks > 1 && i * kChunk % kCacheLine == 0) PrefetchLine(AddressOf(out) + i * kChunk + kWriteAhead);
         reinterpret_cast<Chunk*>(out)[i] = chunks[i];
       }
     }

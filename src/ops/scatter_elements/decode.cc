@@ -42,7 +42,7 @@ bool Decode(const Index* indices, int64_t count, int64_t length, int64_t stride,
   }
 #endif
   for (; i < count; ++i) {
-    const int64_t row = indices[i] + (indices[i] < 0 ? length : 0);
+    const int64_t row = WrapIndex(indices[i], length);
     if (static_cast<uint64_t>(row) >= static_cast<uint64_t>(length)) return false;
     offsets[i] = row * stride + bases[i];
   }

@@ -7,10 +7,10 @@ namespace aicpu::lib_impl::scatter_elements {
 void ScatterDirectly(const Problem& p, int64_t columns, const Workers& team) {
   const AllCells cells(p);
   const int64_t strips = CeilDiv(p.columns, columns);
-  const Walker walker(p, columns, p.row_stride.data);
+  const Walker walker(p, columns, p.columns);
   team.ForEach(p.planes * strips, [&](int64_t unit, int /*slot*/) {
     const Region strip = StripOf(p, columns, unit);
-    walker.Scatter(strip, cells.At(p.PlaneStart(strip.first_plane).data + strip.first_column));
+    walker.Scatter(strip, cells.At(CornerOf(p, strip)));
   });
   cells.Finish();
 }

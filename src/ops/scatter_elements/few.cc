@@ -9,7 +9,7 @@ void ScatterFew(const Problem& p) {
   IndicesOf(p.indices).Visit(
       [&, length = p.length, columns = p.columns, per_plane = p.rows * p.columns](const auto* indices) {
         for (int64_t k = 0, count = p.indices.elements; k < count; ++k) {
-          const int64_t row = indices[k] + (indices[k] < 0 ? length : 0);
+          const int64_t row = WrapIndex(indices[k], length);
           if (static_cast<uint64_t>(row) >= static_cast<uint64_t>(length)) p.RefuseBadIndex();
           offsets[k] = (k / per_plane * length + row) * columns + k % columns;
         }
@@ -19,7 +19,7 @@ void ScatterFew(const Problem& p) {
   char* cells = p.widened ? reinterpret_cast<char*>(wide_cells) : p.y.as<char>();
   if (p.widened) WidenHalves(p.updates.dtype, p.updates.data, p.updates.elements, wide_updates);
   p.LoadCells(0, p.data.elements, cells);
-  p.apply(cells, offsets, p.widened ? wide_updates : p.updates.data, p.updates.elements, {});
+  p.apply(cells, offsets, p.widened ? wide_updates : p.updates.data, p.updates.elements, NothingUpcoming());
   p.StoreCells(cells, 0, p.data.elements);
 }
 

@@ -5,8 +5,12 @@
 
 #include "ops/scatter_elements/reducers.h"
 #include "simd/indices.h"
+#include "simd/prefetch.h"
 
 namespace aicpu::lib_impl::scatter_elements {
+
+// With no branch, as signs may be random.
+inline int64_t WrapIndex(int64_t index, int64_t length) { return index + (index >> 63 & length); }
 
 // offsets[k] = indices[k] * stride + bases[k], with a negative index counted back from `length`.
 // False if an index is outside [-length, length).
@@ -20,6 +24,9 @@ struct Upcoming {
   uintptr_t updates;
   int64_t update_width;
 };
+
+// Names one mapped line, as a fetch from an unmapped one is slow.
+inline Upcoming NothingUpcoming() { return {AddressOf(&kCacheLine), 0, AddressOf(&kCacheLine), 0}; }
 
 // Reduces updates[k] into cells[offsets[k]], in order, and fetches `count` upcoming indices and updates.
 using ApplyLoop = void (*)(void* cells, const int64_t* offsets, const void* updates, int64_t count,

@@ -7,7 +7,7 @@ namespace aicpu::lib_impl::scatter_elements {
 void ScatterPlanes(const Problem& p, const Workers& team) {
   constexpr int64_t kGroupBytes = 16 * kKiB;  // small planes go in groups that stay in the first-level cache
   const int64_t group = std::clamp<int64_t>(kGroupBytes / p.plane_bytes(), 1, p.planes);
-  const int64_t plane_elements = p.length * p.columns;
+  const int64_t plane_elements = p.plane_cells();
   const Walker walker(p, p.columns, p.columns);
   // Widened cells need a tile. A small one is on the stack, so that a small call does not allocate.
   const bool large_tile = p.widened && p.plane_bytes() > kGroupBytes;

@@ -25,36 +25,13 @@ Problem::Problem(const Call& call, int64_t scatter_axis, Reduction scatter_reduc
       axis(scatter_axis),
       reduction(scatter_reduction),
       widened(AccumulatesInFloat(data.dtype, reduction)),
-      apply(ApplyLoopFor(data.dtype, reduction)),
-      first_column_axis_(data.rank()) {
+      apply(ApplyLoopFor(data.dtype, reduction)) {
   if (data.rank() == 0) return;
   length = data.dims[axis];
   rows = indices.dims[axis];
-  for (int64_t i = data.rank() - 1; i > axis; --i) {
-    // A dim joins the columns while all those after it are whole.
-    if (row_stride.data == columns && row_stride.updates == columns && first_column_axis_ == i + 1) {
-      columns *= indices.dims[i];
-      first_column_axis_ = i;
-    }
-    row_stride = {row_stride.data * data.dims[i], row_stride.indices * indices.dims[i],
-                  row_stride.updates * updates.dims[i]};
-  }
+  for (int64_t i = axis + 1; i < data.rank(); ++i) columns *= indices.dims[i];
   planes = indices.elements / (rows * columns);
-  dense = updates.elements == indices.elements && data.elements == planes * length * columns;
-}
-
-Offsets Problem::RaggedPlaneStart(int64_t plane) const {
-  Offsets start = {0, 0, 0};
-  Offsets stride = {1, 1, 1};
-  for (int64_t i = data.rank() - 1; plane > 0; --i) {
-    if (i != axis && i < first_column_axis_) {
-      const int64_t at = plane % indices.dims[i];
-      plane /= indices.dims[i];
-      start = {start.data + at * stride.data, start.indices + at * stride.indices, start.updates + at * stride.updates};
-    }
-    stride = {stride.data * data.dims[i], stride.indices * indices.dims[i], stride.updates * updates.dims[i]};
-  }
-  return start;
+  dense = updates.elements == indices.elements && data.elements == planes * plane_cells();
 }
 
 void Problem::LoadCells(int64_t first, int64_t count, char* cells) const {

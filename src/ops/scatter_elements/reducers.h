@@ -46,13 +46,22 @@ struct Multiply {
   static T Apply(T cell, T update) { return static_cast<T>(std::common_type_t<T, decltype(1U)>{cell} * update); }
 };
 
+// Hides where a value came from, or GCC's vectorizer fuses a complex product in spite of -ffp-contract=off.
+template <typename T>
+T Rounded(T value) {
+#if defined(__x86_64__)
+  asm("" : "+x"(value));
+#else
+  asm("" : "+r"(value));
+#endif
+  return value;
+}
+
 template <typename T>
 struct Multiply<Complex<T>> {
   using Cell = Complex<T>;
   static Cell Apply(Cell a, Cell b) {
-    // Volatile, or GCC's vectorizer fuses these into the sums in spite of -ffp-contract=off.
-    const volatile T products[] = {a.real * b.real, a.imag * b.imag, a.real * b.imag, a.imag * b.real};
-    return {products[0] - products[1], products[2] + products[3]};
+    return {Rounded(a.real * b.real) - Rounded(a.imag * b.imag), Rounded(a.real * b.imag) + Rounded(a.imag * b.real)};
   }
 };
 
@@ -71,13 +80,15 @@ struct Extreme {
 template <int kInfinity, bool kMax>
 struct HalfExtreme {
   using Cell = int16_t;
-  static int Rank(int bits) {
-    const int magnitude = bits & 0x7FFF;
-    const int negate = (kMax ? bits : ~bits) >> 15;
-    return magnitude > kInfinity ? 0x8000 : (magnitude ^ negate) - negate;
-  }
+  // Orders the numbers, with both zeros at 0.
+  static int Rank(int bits) { return ((bits & INT16_MAX) ^ bits >> 15) - (bits >> 15); }
   static Cell Apply(Cell cell, Cell update) {
-    const int take_update = (Rank(cell) - Rank(update)) >> 31;
+    const int cell_magnitude = cell & INT16_MAX;
+    const int update_magnitude = update & INT16_MAX;
+    if (__builtin_expect(cell_magnitude > kInfinity || update_magnitude > kInfinity, 0)) {
+      return update_magnitude > kInfinity ? update : cell;
+    }
+    const int take_update = (kMax ? Rank(cell) - Rank(update) : Rank(update) - Rank(cell)) >> 31;
     return static_cast<Cell>(cell ^ ((cell ^ update) & take_update));
   }
 };

@@ -35,7 +35,7 @@ bool FindTargets(const Problem& p, int64_t first, int64_t count, int64_t* target
     for (int64_t i = 0, row = first % p.rows; i < count; ++i, values += p.columns) {
       if (!IsConstant(values, p.columns)) return false;
       if (values[0] < -p.length || values[0] >= p.length) p.RefuseBadIndex();
-      targets[i] = plane_start + values[0] + (values[0] < 0 ? p.length : 0);
+      targets[i] = plane_start + WrapIndex(values[0], p.length);
       if (++row == p.rows) {
         row = 0;
         plane_start += p.length;

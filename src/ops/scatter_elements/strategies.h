@@ -15,7 +15,8 @@ void ScatterFew(const Problem& problem);
 // Dense. Threads take whole planes: each is copied, and updated while it is still in cache.
 void ScatterPlanes(const Problem& problem, const Workers& team);
 
-// Dense. Threads take strips of `columns` columns: each is packed into a tile that fits in cache.
+// Dense. Threads take strips of `columns` columns: each is copied, and updated while it is still in cache.
+inline constexpr int64_t kLongRowBytes = 2 * kKiB;
 void ScatterStrips(const Problem& problem, int64_t columns, const Workers& team);
 
 // Dense. If every row of indices holds one value, whole rows are combined in vectors, and threads own rows of y.
@@ -26,7 +27,10 @@ bool ScatterRows(const Problem& problem, const Workers& team);
 // Returns false, having done nothing, if that needs more scratch memory than the call may take.
 bool ScatterByWindows(const Problem& problem, const Workers& team);
 
-// Any shapes. Copies the data, then threads take strips of `columns` columns of y itself.
+// Dense. Copies the data, then threads take strips of `columns` columns of y itself.
 void ScatterDirectly(const Problem& problem, int64_t columns, const Workers& team);
+
+// Any problem, dense or not. Copies the data, then threads split one dim off the axis.
+void ScatterRagged(const Problem& problem, const Workers& team);
 
 }  // namespace aicpu::lib_impl::scatter_elements

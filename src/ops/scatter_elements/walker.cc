@@ -4,13 +4,11 @@ namespace aicpu::lib_impl::scatter_elements {
 
 Walker::Walker(const Problem& problem, int64_t columns, int64_t cell_stride)
     : problem_(problem), cell_stride_(cell_stride) {
-  const bool contiguous = problem.row_stride.indices == columns && problem.row_stride.updates == columns;
-  if (!contiguous) {
-    const int64_t rows_ahead = CeilDiv(kBlock, columns);
-    ahead_ = {0, rows_ahead * problem.row_stride.indices, rows_ahead * problem.row_stride.updates};
+  if (columns < problem.columns) {
+    ahead_ = CeilDiv(kBlock, columns) * problem.columns;
   } else if (columns < kBlock) {
     rows_per_block_ = std::min(problem.rows, kBlock / columns);
-    if (problem.dense) planes_per_block_ = std::clamp<int64_t>(kBlock / (problem.rows * columns), 1, problem.planes);
+    planes_per_block_ = std::clamp<int64_t>(kBlock / (problem.rows * columns), 1, problem.planes);
   }
   const int64_t block_columns = std::min(columns, kBlock);
   int64_t* base = bases_;

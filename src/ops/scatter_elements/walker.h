@@ -1,4 +1,5 @@
-// Walks a region of the updates in order, a block at a time, and turns each block's indices into offsets of cells.
+// Walks a region of a dense problem's updates in order, a block at a time, and turns each block's indices into offsets
+// of cells.
 #pragma once
 
 #include <algorithm>
@@ -19,6 +20,11 @@ struct Region {
   int64_t first_column;
   int64_t columns;
 };
+
+// The offset of a region's first cell in the data.
+inline int64_t CornerOf(const Problem& problem, const Region& region) {
+  return region.first_plane * problem.plane_cells() + region.first_column;
+}
 
 // Strip number `unit`, when every plane is cut into strips of `columns` columns.
 inline Region StripOf(const Problem& problem, int64_t columns, int64_t unit) {
@@ -44,26 +50,23 @@ class Walker {
   // For regions of up to `columns` columns, whose rows of cells are `cell_stride` apart.
   Walker(const Problem& problem, int64_t columns, int64_t cell_stride);
 
-  // The region may have several planes only if the problem is dense and the region is all of each.
+  // The region may have several planes only if it is all of each.
   template <typename Visit>
   void Walk(Region region, const Visit& visit) const {
     const Problem& p = problem_;
     alignas(kCacheLine) int64_t offsets[kBlock];
     alignas(kCacheLine) float wide[kBlock];
     for (int64_t plane = 0; plane < region.planes; plane += planes_per_block_) {
-      const Offsets start = p.PlaneStart(region.first_plane + plane);
       const int64_t planes = std::min(planes_per_block_, region.planes - plane);
       for (int64_t row = region.first_row, end = row + region.rows; row < end; row += rows_per_block_) {
         const int64_t rows = planes * std::min(rows_per_block_, end - row);
         for (int64_t column = 0; column < region.columns; column += kBlock) {
           const int64_t count = rows * std::min(kBlock, region.columns - column);
-          const Indices indices =
-              IndicesOf(p.indices) + (start.indices + row * p.row_stride.indices + region.first_column + column);
-          const char* updates =
-              p.updates.as<char>() +
-              (start.updates + row * p.row_stride.updates + region.first_column + column) * p.updates.width;
-          const Upcoming upcoming{AddressOf(indices.data()) + ahead_.indices * indices.width(), indices.width(),
-                                  AddressOf(updates) + ahead_.updates * p.updates.width, p.updates.width};
+          const int64_t at = ((region.first_plane + plane) * p.rows + row) * p.columns + region.first_column + column;
+          const Indices indices = IndicesOf(p.indices) + at;
+          const char* updates = p.updates.as<char>() + at * p.updates.width;
+          const Upcoming upcoming{AddressOf(indices.data()) + ahead_ * indices.width(), indices.width(),
+                                  AddressOf(updates) + ahead_ * p.updates.width, p.updates.width};
           if (!DecodeIndices(indices, count, p.length, cell_stride_, bases_, offsets)) p.RefuseBadIndex();
           if (p.widened) {
             WidenHalves(p.updates.dtype, updates, count, wide);
@@ -84,7 +87,7 @@ class Walker {
   // A block spans several rows, or several planes, where they are short and contiguous.
   int64_t rows_per_block_ = 1;
   int64_t planes_per_block_ = 1;
-  Offsets ahead_ = {0, kBlock, kBlock};  // from one block to the one that is fetched meanwhile
+  int64_t ahead_ = kBlock;  // from one block to the one that is fetched meanwhile
   alignas(kCacheLine) int64_t bases_[kBlock];
 };
 

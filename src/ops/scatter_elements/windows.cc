@@ -33,7 +33,7 @@ void ApplyWindow(const Problem& p, const Partition& partition, int64_t window, c
       offsets[k] = Partition::CellOf(entry, window_cells);
       std::memcpy(&updates[k], entry + Partition::kCellBytes, sizeof(Cell));
     }
-    p.apply(cells, offsets, updates, count, {AddressOf(offsets), 0, AddressOf(offsets), 0});
+    p.apply(cells, offsets, updates, count, NothingUpcoming());
   });
 }
 

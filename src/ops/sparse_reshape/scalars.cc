@@ -4,11 +4,13 @@
 #include <utility>
 
 #include "ops/sparse_reshape/rows.h"
+#include "simd/prefetch.h"
 
 namespace aicpu::lib_impl::sparse_reshape {
 namespace {
 
 constexpr int kAnyRank = 0;
+constexpr int64_t kReadAhead = 2 * kKiB;
 
 template <typename T, int kRank>
 bool Flatten(const Reshape& reshape, const T* in, int64_t rows, uint64_t* flat) {
@@ -16,6 +18,7 @@ bool Flatten(const Reshape& reshape, const T* in, int64_t rows, uint64_t* flat) 
   std::array<uint64_t, kRank> dims;
   for (int axis = 0; axis < kRank; ++axis) dims[axis] = reshape.from[axis];
   for (int64_t row = 0; row < rows; ++row, in += rank) {
+    PrefetchLine(AddressOf(in) + kReadAhead);
     uint64_t position = 0;
     for (int64_t axis = 0; axis < rank; ++axis) {
       const uint64_t dim = kRank == kAnyRank ? reshape.from[axis] : dims[axis];
