@@ -41,7 +41,8 @@ void TouchOnce(const Workload& workload, const CpuKernelContext& ctx, bool strea
   CpuKernelUtils::ParallelFor(ctx, parts, 1, [&](int64_t begin, int64_t end) {
     for (int64_t part = begin; part < end; ++part) {
       for (const Array& in : workload.inputs) Read(PartOf(in, part, parts), PartOf(in, part + 1, parts));
-      for (const Array& out : workload.outputs) Write(PartOf(out, part, parts), PartOf(out, part + 1, parts), streaming_stores);
+      for (const Array& out : workload.outputs)
+        Write(PartOf(out, part, parts), PartOf(out, part + 1, parts), streaming_stores);
     }
   });
 }

@@ -19,7 +19,8 @@ namespace {
 struct Loaded {
   explicit Loaded(const Row& row) : name(row.name), workload(row.make()), ctx(workload.Prepare()) {
     const Array& out = workload.outputs[0];
-    if (CpuKernelRegister::Instance().RunCpuKernel(*ctx) != KERNEL_STATUS_OK) throw std::runtime_error(LastErrorMessage());
+    if (CpuKernelRegister::Instance().RunCpuKernel(*ctx) != KERNEL_STATUS_OK)
+      throw std::runtime_error(LastErrorMessage());
     const std::vector<char> ours(out.as<char>(), out.as<char>() + out.bytes);
     std::memset(out.data.get(), 0, out.bytes);
     if (!workload.plain_loop(workload) || std::memcmp(ours.data(), out.data.get(), out.bytes) != 0) {
@@ -39,7 +40,9 @@ void Register(const Row& row, const char* contender, void (*run)(const Loaded&))
     for ([[maybe_unused]] auto iteration : state) run(*loaded);
     state.SetBytesProcessed(state.iterations() * loaded->workload.Bytes());
   };
-  benchmark::RegisterBenchmark((row.name + ":" + contender).c_str(), time)->UseRealTime()->Unit(benchmark::kMicrosecond);
+  benchmark::RegisterBenchmark((row.name + ":" + contender).c_str(), time)
+      ->UseRealTime()
+      ->Unit(benchmark::kMicrosecond);
 }
 
 class RatioReporter : public benchmark::ConsoleReporter {
@@ -65,11 +68,14 @@ class RatioReporter : public benchmark::ConsoleReporter {
     for (auto& [row, times] : times_) {
       if (times.size() < 3) continue;
       const double speedup = times["plain"] / times["aicpu"];
-      std::printf("%-20s %12.1f %15.2fx %13.2fx\n", row.c_str(), times["aicpu"], speedup, times["aicpu"] / times["floor"]);
+      std::printf("%-20s %12.1f %15.2fx %13.2fx\n", row.c_str(), times["aicpu"], speedup,
+                  times["aicpu"] / times["floor"]);
       log_sum += std::log(speedup);
       ++rows;
     }
-    if (rows > 0) std::printf("geometric mean of %d rows: %.2fx the plain loop, with %d threads\n", rows, std::exp(log_sum / rows), GetNumThreads());
+    if (rows > 0)
+      std::printf("geometric mean of %d rows: %.2fx the plain loop, with %d threads\n", rows, std::exp(log_sum / rows),
+                  GetNumThreads());
   }
 
  private:

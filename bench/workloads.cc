@@ -44,7 +44,8 @@ using Half = uint16_t;
 template <typename T>
 Array RandomArray(const Dims& dims) {
   Array array(kTypeOf<T>, dims);
-  std::generate_n(array.as<T>(), array.size, [] { return static_cast<T>(Below(1024) + (sizeof(T) == 2 ? 0x3C00 : 0)); });
+  std::generate_n(array.as<T>(), array.size,
+                  [] { return static_cast<T>(Below(1024) + (sizeof(T) == 2 ? 0x3C00 : 0)); });
   return array;
 }
 
@@ -68,11 +69,14 @@ Array ScatterIndices(const Dims& dims, int64_t axis, int64_t length, Pattern pat
     for (int64_t row = 0, at = lane / inner * rows * inner + lane % inner; row < rows; ++row, at += inner) {
       if (pattern == kDistinct) std::swap(deck[row], deck[row + Below(length - row)]);
       const int64_t window = length / rows;
-      indices[at] = static_cast<Index>(pattern == kDistinct ? deck[row] : pattern == kOnePerWindow ? row * window + Below(window) : Below(length));
+      indices[at] = static_cast<Index>(pattern == kDistinct       ? deck[row]
+                                       : pattern == kOnePerWindow ? row * window + Below(window)
+                                                                  : Below(length));
     }
     if (pattern == kRowConstant) lane += inner - 1;
   }
-  for (int64_t at = 0; at < array.size && pattern == kRowConstant; at += inner) std::fill_n(indices + at, inner, indices[at]);
+  for (int64_t at = 0; at < array.size && pattern == kRowConstant; at += inner)
+    std::fill_n(indices + at, inner, indices[at]);
   return array;
 }
 
@@ -83,8 +87,11 @@ Workload Scatter(const Dims& data, const Dims& indices, Pattern pattern, int64_t
   const auto plain = [=](const Workload& w) {
     T* y = w.outputs[0].as<T>();
     std::copy_n(w.inputs[0].as<T>(), w.outputs[0].size, y);
-    const auto run = [&](auto reduce) { return PlainScatter(sizes, rows, w.inputs[1].as<Index>(), w.inputs[2].as<T>(), y, reduce); };
-    if constexpr (std::is_same_v<T, Half>) return run([](T a, T b) { return FloatToHalf(HalfToFloat(a) + HalfToFloat(b)); });
+    const auto run = [&](auto reduce) {
+      return PlainScatter(sizes, rows, w.inputs[1].as<Index>(), w.inputs[2].as<T>(), y, reduce);
+    };
+    if constexpr (std::is_same_v<T, Half>)
+      return run([](T a, T b) { return FloatToHalf(HalfToFloat(a) + HalfToFloat(b)); });
     if (reduction == "add") return run([](T a, T b) { return static_cast<T>(a + b); });
     if (reduction == "max") return run([](T a, T b) { return b > a || std::isnan(b) ? b : a; });
     return run([](T /*cell*/, T update) { return update; });
@@ -104,12 +111,17 @@ Workload Repeat(const Dims& dims, Counts kind, int64_t count, int64_t axis) {
   std::vector<int64_t> counts(kind == kEach ? 1 : sizes.length, count);
   if (kind == kUpTo) std::generate(counts.begin(), counts.end(), [&] { return Below(count + 1); });
   Dims result = dims;
-  result[(axis + dims.size()) % dims.size()] = kind == kEach ? count * sizes.length : std::accumulate(counts.begin(), counts.end(), int64_t{0});
+  result[(axis + dims.size()) % dims.size()] =
+      kind == kEach ? count * sizes.length : std::accumulate(counts.begin(), counts.end(), int64_t{0});
   const auto plain = [=](const Workload& w) {
     T* y = w.outputs[0].as<T>();
     return PlainRepeat(sizes, w.inputs[0].as<T>(), w.inputs[1].as<int64_t>(), kind == kEach, y, y + w.outputs[0].size);
   };
-  return {ops::kRepeatInterleave, {RandomArray<T>(dims), ArrayOf(counts)}, {Array(kTypeOf<T>, result)}, {{ops::kAxis, axis}}, plain};
+  return {ops::kRepeatInterleave,
+          {RandomArray<T>(dims), ArrayOf(counts)},
+          {Array(kTypeOf<T>, result)},
+          {{ops::kAxis, axis}},
+          plain};
 }
 
 template <typename T>
@@ -121,7 +133,8 @@ Workload Reshape(int64_t rows, const Dims& from, const Dims& to) {
   const Array indices(kTypeOf<T>, {rows, static_cast<int64_t>(from.size())});
   T* coordinate = indices.as<T>() + indices.size;
   for (int64_t row = rows - 1; row >= 0; --row) {
-    for (auto dim = from.rbegin(); dim != from.rend(); flat[row] /= *dim++) *--coordinate = static_cast<T>(flat[row] % *dim);
+    for (auto dim = from.rbegin(); dim != from.rend(); flat[row] /= *dim++)
+      *--coordinate = static_cast<T>(flat[row] % *dim);
   }
   Dims resolved = to;
   std::replace(resolved.begin(), resolved.end(), int64_t{-1}, -size / Product(to.begin(), to.end()));
@@ -130,7 +143,11 @@ Workload Reshape(int64_t rows, const Dims& from, const Dims& to) {
     return PlainReshape(w.inputs[0].as<T>(), rows, from, resolved, w.outputs[0].as<T>());
   };
   const auto rank = static_cast<int64_t>(to.size());
-  return {ops::kSparseReshape, {indices, ArrayOf(from), ArrayOf(to)}, {Array(kTypeOf<T>, {rows, rank}), Array(DT_INT64, {rank})}, {}, plain};
+  return {ops::kSparseReshape,
+          {indices, ArrayOf(from), ArrayOf(to)},
+          {Array(kTypeOf<T>, {rows, rank}), Array(DT_INT64, {rank})},
+          {},
+          plain};
 }
 
 template <typename T>
@@ -144,13 +161,20 @@ Workload LinSpace(int64_t num) {
   const auto plain = [num](const Workload& w) {
     return PlainLinSpace(*w.inputs[0].as<T>(), *w.inputs[1].as<T>(), num, w.outputs[0].as<T>());
   };
-  return {ops::kLinSpace, {ArrayOf<T>({-3}), ArrayOf<T>({7}), ArrayOf<int64_t>({num})}, {Array(kTypeOf<T>, {num})}, {}, plain};
+  return {ops::kLinSpace,
+          {ArrayOf<T>({-3}), ArrayOf<T>({7}), ArrayOf<int64_t>({num})},
+          {Array(kTypeOf<T>, {num})},
+          {},
+          plain};
 }
 
 }  // namespace
 
 Array::Array(DataType type, Dims shape)
-    : dtype(type), dims(std::move(shape)), size(Product(dims.begin(), dims.end())), bytes(size * GetSizeByDataType(dtype)) {
+    : dtype(type),
+      dims(std::move(shape)),
+      size(Product(dims.begin(), dims.end())),
+      bytes(size * GetSizeByDataType(dtype)) {
   // Huge pages, as NumPy asks for.
   constexpr size_t kHugePage = size_t{2} << 20;
   const size_t padded = (bytes / kHugePage + 1) * kHugePage;
@@ -164,7 +188,8 @@ Array::Array(DataType type, Dims shape)
 
 int64_t Workload::Bytes() const {
   const auto add = [](int64_t sum, const Array& array) { return sum + array.bytes; };
-  return std::accumulate(outputs.begin(), outputs.end(), std::accumulate(inputs.begin(), inputs.end(), int64_t{0}, add), add);
+  return std::accumulate(outputs.begin(), outputs.end(), std::accumulate(inputs.begin(), inputs.end(), int64_t{0}, add),
+                         add);
 }
 
 std::unique_ptr<CpuKernelContext> Workload::Prepare() const {

@@ -12,9 +12,12 @@ namespace {
 Case AnyScatter(Random& random, int64_t elements) {
   const int64_t rank = random.Between(0, 5);
   ScatterShape shape{random.Shape(rank, elements), {}, random.Between(0, std::max<int64_t>(rank, 1) - 1)};
-  shape.pattern = random.Pick<Pattern>({Pattern::kUniform, Pattern::kDistinct, Pattern::kRowConstant, Pattern::kSorted});
+  shape.pattern =
+      random.Pick<Pattern>({Pattern::kUniform, Pattern::kDistinct, Pattern::kRowConstant, Pattern::kSorted});
   shape.indices = shape.data;
-  if (rank > 0) shape.indices[shape.axis] = random.OneIn(2) ? random.Between(0, 2 * shape.data[shape.axis]) : random.Size(shape.data[shape.axis]);
+  if (rank > 0)
+    shape.indices[shape.axis] =
+        random.OneIn(2) ? random.Between(0, 2 * shape.data[shape.axis]) : random.Size(shape.data[shape.axis]);
   const bool ragged = random.OneIn(3);
   for (int64_t d = 0; d < rank && ragged; ++d) {
     if (d != shape.axis && random.OneIn(3)) shape.indices[d] = random.Between(1, shape.data[d]);
@@ -58,7 +61,8 @@ Case AnyReshape(Random& random, int64_t elements) {
 
 }  // namespace
 
-const std::vector<std::string> kOps = {"ScatterElements", "SparseReshape", "InvertPermutation", "RepeatInterleave", "LinSpace"};
+const std::vector<std::string> kOps = {"ScatterElements", "SparseReshape", "InvertPermutation", "RepeatInterleave",
+                                       "LinSpace"};
 const std::vector<std::string> kReductions = {"none", "add", "mul", "min", "max"};
 
 int64_t Random::Size(int64_t greatest) {
@@ -132,12 +136,14 @@ Case MakeScatter(Random& random, const ScatterShape& shape, DataType dtype, cons
           reduction};
 }
 
-Case MakeRepeat(Random& random, DataType dtype, const Dims& dims, std::optional<int64_t> axis, int64_t count, bool varying) {
+Case MakeRepeat(Random& random, DataType dtype, const Dims& dims, std::optional<int64_t> axis, int64_t count,
+                bool varying) {
   const auto rank = static_cast<int64_t>(dims.size());
   const int64_t length = axis.value_or(1000) == 1000 ? Product(dims) : dims[(*axis + rank) % rank];
   const Dims counts = varying ? Dims{length} : Dims(random.Between(0, 1), 1);
   Value repeats(random.Pick(kIndexTypes), counts);
-  for (int64_t i = 0, size = repeats.size(); i < size; ++i) repeats.SetInt(i, varying ? random.Between(0, count) : count);
+  for (int64_t i = 0, size = repeats.size(); i < size; ++i)
+    repeats.SetInt(i, varying ? random.Between(0, count) : count);
   return {ops::kRepeatInterleave, {random.Values(dtype, dims), repeats}, axis};
 }
 
@@ -146,7 +152,8 @@ Case MakeReshape(Random& random, DataType dtype, int64_t rows, const Dims& from,
   Value indices(dtype, {rows, rank});
   for (int64_t row = 0; row < rows; ++row) {
     const bool last_cell = random.OneIn(16);  // where a division by multiplying is least exact
-    for (int64_t d = 0; d < rank; ++d) indices.SetInt(row * rank + d, last_cell ? from[d] - 1 : random.Between(0, from[d] - 1));
+    for (int64_t d = 0; d < rank; ++d)
+      indices.SetInt(row * rank + d, last_cell ? from[d] - 1 : random.Between(0, from[d] - 1));
   }
   const auto shape_type = [&] { return Product(from) <= INT32_MAX ? random.Pick(kIndexTypes) : DT_INT64; };
   return {ops::kSparseReshape, {indices, Ints(shape_type(), from), Ints(shape_type(), to)}};
@@ -165,9 +172,9 @@ Case MakeLinSpace(Random& random, DataType dtype, int64_t num) {
   const int64_t kind = random.Between(0, 4);
   const auto end = [&] {
     Value value = random.Values(dtype, Dims(random.Between(0, 1), 1));
-    if (kind == 0) value.SetInt(0, random.Between(-20, 20));                            // small integers, subnormals, NaNs
-    if (kind == 1) value.SetInt(0, static_cast<int64_t>(random.Bits()));                // anything
-    if (kind == 2) value.bytes.back() |= 0x7F;                                          // near the limits
+    if (kind == 0) value.SetInt(0, random.Between(-20, 20));              // small integers, subnormals, NaNs
+    if (kind == 1) value.SetInt(0, static_cast<int64_t>(random.Bits()));  // anything
+    if (kind == 2) value.bytes.back() |= 0x7F;                            // near the limits
     return value;
   };
   return {ops::kLinSpace, {end(), end(), Ints(random.Pick(kIndexTypes), {num})}};

@@ -25,7 +25,9 @@ GuardedBuffer::GuardedBuffer(size_t bytes, size_t alignment, Placement placement
   first_ = static_cast<uint8_t*>(mapping) + page_;
   if (mapping == MAP_FAILED || mprotect(first_, usable_, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
   std::memset(first_, kPattern, usable_);
-  data_ = first_ + (placement == Placement::kAtEnd ? usable_ - bytes : placement == Placement::kAtStart ? 0 : alignment);
+  data_ = first_ + (placement == Placement::kAtEnd     ? usable_ - bytes
+                    : placement == Placement::kAtStart ? 0
+                                                       : alignment);
 }
 
 GuardedBuffer::~GuardedBuffer() { munmap(first_ - page_, usable_ + 2 * page_); }

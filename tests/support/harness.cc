@@ -14,8 +14,8 @@ constexpr int kThreadCounts[] = {1, 2, 7};
 GuardedBuffer::Placement NextPlacement() {
   using Placement = GuardedBuffer::Placement;
   // Of a length that no call's count of tensors divides, so that each tensor meets each placement.
-  constexpr Placement kCycle[] = {Placement::kAtEnd, Placement::kNearStart, Placement::kAtEnd, Placement::kAtEnd,
-                                  Placement::kAtStart, Placement::kAtEnd, Placement::kNearStart};
+  constexpr Placement kCycle[] = {Placement::kAtEnd,   Placement::kNearStart, Placement::kAtEnd,    Placement::kAtEnd,
+                                  Placement::kAtStart, Placement::kAtEnd,     Placement::kNearStart};
   static size_t turn = 0;
   return kCycle[turn++ % std::size(kCycle)];
 }
@@ -60,7 +60,8 @@ void ExpectInference(const Case& call, const std::vector<Value>& expected) {
 Prepared::Prepared(const Case& call, const std::vector<Value>& outputs) {
   const auto place = [&](const Value& value) {
     const bool complex = IsOneOf(value.dtype, {DT_COMPLEX32, DT_COMPLEX64, DT_COMPLEX128});
-    uint8_t* data = buffers_.emplace_back(value.bytes.size(), value.width() / (complex ? 2 : 1), NextPlacement()).data();
+    uint8_t* data =
+        buffers_.emplace_back(value.bytes.size(), value.width() / (complex ? 2 : 1), NextPlacement()).data();
     return NodeDefBuilder::InputOutputNode{"", value.dtype, value.dims, value.bytes.empty() ? nullptr : data};
   };
   NodeDefBuilder builder(node_.get(), "node", call.op);
