@@ -19,47 +19,38 @@ Input: TypeAlias = ArrayLike | SupportsDLPack
 Output: TypeAlias = Array | SupportsDLPack
 
 _INT64 = np.dtype(np.int64)
+_UINT64 = np.dtype(np.uint64)
 _NUMBER_TYPES = (bool, int, float, complex)
 
 
 def as_array(value: Any, name: str) -> Array:
-    """Shares the memory of whatever has any."""
-    if isinstance(value, np.ndarray):
-        return value
-    if hasattr(value, "__dlpack__"):
-        return _from_dlpack(value.resolve_conj().resolve_neg() if _is_lazy_view(value) else value, name)
-    try:
-        array = np.asarray(value)
-    except ValueError as error:
-        raise ValueError(f"{name} is not a rectangular array: {error}") from None
-    if array.ndim == 0 and array.dtype.kind in "OSU" and not isinstance(value, int):
-        raise TypeError(f"{name} must be an array, a list or a number, not {type(value).__name__}")
+    """Takes the dtype that NumPy infers, except that integers never become floats."""
+    array = _to_numpy(value, name)
+    if array.size > 0 and _lost_its_integers(value, array):
+        return cast_numbers(value, _INT64 if array.min() < 0 else _UINT64, name)
     return array
 
 
 def as_indices(value: Any, name: str) -> Array:
     """Widens other integers to int64. Floats and bools keep their dtype, for the library to refuse."""
-    array = as_array(value, name)
+    array = _to_numpy(value, name)
     if array.dtype.kind == "i" and array.itemsize >= 4:
         return array
     if array.dtype.kind in "iu":
         fits = array.itemsize < 8 or array.size == 0 or array.max() < 2**63
         return array.astype(_INT64, order="C") if fits else cast_numbers(array, _INT64, name)
-    # NumPy makes floats or objects of an empty list, and of ints that no one dtype holds.
-    if _is_untyped(value) and all(_is_integer(item) for item in np.array(value, dtype=object).flat):
-        return cast_numbers(value, _INT64, name)
-    return array
+    return cast_numbers(value, _INT64, name) if _lost_its_integers(value, array) else array
 
 
 def as_values(value: Any, dtype: np.dtype[Any], name: str) -> Array:
     """Python numbers take `dtype`. What has a dtype keeps it."""
-    array = as_array(value, name)
+    array = _to_numpy(value, name)
     return cast_numbers(value, dtype, name) if _is_untyped(value) else array
 
 
 def as_end(value: Any, dtype: np.dtype[Any], name: str) -> Array:
     """An end of a ramp counts by its value alone, as the caller has named the dtype."""
-    array = as_array(value, name)
+    array = _to_numpy(value, name)
     return cast_numbers(value if _is_untyped(value) else array, dtype, name)
 
 
@@ -81,8 +72,32 @@ def as_integer(value: SupportsIndex, name: str, bits: int = 64) -> int:
     return number
 
 
-def _is_integer(value: object) -> bool:
-    return isinstance(value, int | np.integer) and not isinstance(value, bool)
+def _to_numpy(value: Any, name: str) -> Array:
+    """Shares the memory of whatever has any."""
+    if isinstance(value, np.ndarray):
+        return value
+    if hasattr(value, "__dlpack__"):
+        return _from_dlpack(value.resolve_conj().resolve_neg() if _is_lazy_view(value) else value, name)
+    try:
+        array = np.asarray(value)
+    except ValueError as error:
+        raise ValueError(f"{name} is not a rectangular array: {error}") from None
+    if array.ndim == 0 and array.dtype.kind in "OSU" and not isinstance(value, int):
+        raise TypeError(f"{name} must be an array, a list or a number, not {type(value).__name__}")
+    return array
+
+
+def _lost_its_integers(value: object, array: Array) -> bool:
+    """NumPy makes floats or objects of an empty list, of ints past int64, and of signed integers beside uint64."""
+    return array.dtype.kind in "fO" and _has_only_integers(value)
+
+
+def _has_only_integers(value: object) -> bool:
+    if isinstance(value, list | tuple | range):
+        return all(map(_has_only_integers, value))
+    if isinstance(value, np.ndarray | np.generic):
+        return value.dtype.kind in "iu"
+    return isinstance(value, int) and not isinstance(value, bool)
 
 
 def _is_untyped(value: object) -> bool:

@@ -44,7 +44,7 @@ def cast_numbers(numbers: object, dtype: np.dtype[Any], name: str) -> NDArray[An
     bounds = _range_of(dtype)
     if bounds is None:
         raise ValueError(f"{name} cannot take dtype {dtype}, which is not supported")
-    flat = [item.item() if isinstance(item, np.generic | np.ndarray) else item for item in exact.flat]
+    flat = [item.item() if hasattr(item, "item") else item for item in exact.flat]
     for i, number in enumerate(flat):
         if isinstance(number, complex):
             fits = dtype.kind == "c" and _holds(bounds, number.real) and _holds(bounds, number.imag)

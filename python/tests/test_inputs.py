@@ -102,6 +102,19 @@ def test_scalars():
     assert_same(aicpu.repeat_interleave([True], 2, np.int8(0)), np.array([True, True]))
 
 
+def test_lists_of_integers_never_become_floats():
+    assert_same(aicpu.repeat_interleave([2**64 - 1, 1], 1), np.array([2**64 - 1, 1], np.uint64))
+    assert_same(aicpu.scatter_elements([2**63 + 1, 0], [1], [7]), np.array([2**63 + 1, 7], np.uint64))
+    assert_same(aicpu.repeat_interleave([np.uint64(2**53 + 1), np.int8(-1)], 1), np.array([2**53 + 1, -1]))
+    assert_same(aicpu.invert_permutation([np.uint64(1), np.int8(0)]), np.array([1, 0]))
+    rows = [np.array([1], np.uint64), np.array([0], np.int64)]
+    assert aicpu.sparse_reshape(rows, [2], [2])[0].tolist() == [[1], [0]]
+    with pytest.raises(ValueError, match=r"x\[0\] = 9223372036854775809 does not fit int64"):
+        aicpu.repeat_interleave([2**63 + 1, -1], 1)
+    with pytest.raises(ValueError, match="x = 18446744073709551616 does not fit uint64"):
+        aicpu.repeat_interleave(2**64, 1)
+
+
 HELD = [
     (np.uint8, 255),
     (np.int8, -128),

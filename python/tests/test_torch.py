@@ -41,6 +41,11 @@ def test_linspace():
     np.testing.assert_allclose(result, torch.linspace(-3, 7.5, 1001).numpy(), rtol=0, atol=4e-6)
 
 
+def test_scalar_tensors_beside_python_numbers():
+    result = aicpu.scatter_elements(torch.zeros(2), [torch.tensor(1), 0], [torch.tensor(1.5), 2])
+    assert_same(result, np.array([2, 1.5], np.float32))
+
+
 def test_pending_negation_and_conjugation_are_applied():
     conjugate = torch.tensor([1 + 2j]).conj()
     assert aicpu.repeat_interleave(conjugate, 1).tolist() == [1 - 2j]
