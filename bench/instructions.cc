@@ -15,7 +15,13 @@ int main(int argc, char** argv) {
   for (const aicpu::bench::Row& row : tiny ? aicpu::bench::TinyRows() : aicpu::bench::LargeRows()) {
     const aicpu::bench::Workload workload = row.make();
     const auto ctx = workload.Prepare();
-    if (tiny) aicpu::CpuKernelRegister::Instance().RunCpuKernel(*ctx);  // the first call reads the settings
+    if (tiny) {
+      // The hot path: a context that has run before, with a tensor bound anew.
+      const aicpu::bench::Workload other = row.make();
+      ctx->Input(0)->SetData(other.inputs[0].data.get());
+      aicpu::CpuKernelRegister::Instance().RunCpuKernel(*ctx);
+      ctx->Input(0)->SetData(workload.inputs[0].data.get());
+    }
     for (int threads : tiny ? std::vector{1} : std::vector{1, 16}) {
       aicpu::SetNumThreads(threads);
       if (CountedCall(*ctx) != aicpu::KERNEL_STATUS_OK) return 1;

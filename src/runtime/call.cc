@@ -12,8 +12,10 @@ void Measure(TensorView& tensor) {
   tensor.width = info.width;
   tensor.alignment = info.alignment;
   tensor.elements = tensor.dims.Product();
-  int64_t bytes = 0;
-  if (tensor.elements >= 0 && !__builtin_mul_overflow(tensor.elements, tensor.width, &bytes)) return;
+  // A dtype with no width is for the op to refuse.
+  const int64_t bytes = SizeProduct(tensor.elements, std::max(tensor.width, 1));
+  tensor.known_bytes = std::max<int64_t>(bytes, 0);
+  if (bytes >= 0) return;
   if (!tensor.dims.HasUnknowns()) {
     Refuse({tensor.name, " has shape ", tensor.dims, ", whose size in ", tensor.elements < 0 ? "elements" : "bytes",
             " overflows int64"});
@@ -38,15 +40,21 @@ bool IsAligned(const TensorView& tensor) {
           tensor.bytes()});
 }
 
-void CheckBuffer(const TensorView& tensor) {
+// For a tensor that is not empty.
+bool IsUsable(const TensorView& tensor) {
   const bool too_small = tensor.stated_bytes - 1 < static_cast<uint64_t>(tensor.bytes()) - 1;  // 0 wraps, and passes
-  if (tensor.data == nullptr || too_small || !IsAligned(tensor)) RefuseBuffer(tensor);
+  return tensor.data != nullptr && !too_small && IsAligned(tensor);
 }
 
+// For an `a` that is not empty.
 bool Overlap(const TensorView& a, const TensorView& b) {
-  if (b.elements <= 0) return false;
-  const uintptr_t distance = reinterpret_cast<uintptr_t>(b.data) - reinterpret_cast<uintptr_t>(a.data);
-  return distance < static_cast<uintptr_t>(a.bytes()) || -distance < static_cast<uintptr_t>(b.bytes());
+  const uintptr_t last_of_b = reinterpret_cast<uintptr_t>(b.data) + b.bytes() - 1;
+  return last_of_b - reinterpret_cast<uintptr_t>(a.data) < static_cast<uintptr_t>(a.bytes()) + b.bytes() - 1 &&
+         b.bytes() > 0;
+}
+
+[[noreturn, gnu::noinline]] void RefuseOverlap(const TensorView& a, const TensorView& b, bool may_be_same) {
+  Refuse({a.name, " overlaps ", b.name, " in memory", may_be_same ? ", but is not exactly it" : ""});
 }
 
 bool Admits(Dims given, Dims inferred) {
@@ -138,21 +146,21 @@ void Call::SetOutputShape(size_t i, Dims dims) {
 }
 
 void Call::CheckPlacement() {
-  for (size_t i = 0; i < input_count_; ++i) {
-    if (input(i).elements > 0 && (mode_ == Mode::kRun || input(i).data != nullptr)) CheckBuffer(input(i));
+  const Slot* const inputs_end = inputs_ + input_count_;
+  const bool run = mode_ == Mode::kRun;
+  for (const Slot* in = inputs_; in != inputs_end; ++in) {
+    if (!IsUsable(in->view) && in->view.bytes() > 0 && (run || in->view.data != nullptr)) RefuseBuffer(in->view);
   }
-  for (size_t o = 0; o < output_count_ && mode_ == Mode::kRun; ++o) {
-    const TensorView& tensor = output(o);
-    if (tensor.elements <= 0) continue;
-    CheckBuffer(tensor);
-    for (size_t i = 0; i < input_count_; ++i) {
-      if (!Overlap(tensor, input(i))) continue;
-      if (!op_.in_place || o != 0 || i != 0) Refuse({tensor.name, " overlaps ", input(i).name, " in memory"});
-      if (tensor.data != input(i).data)
-        Refuse({tensor.name, " overlaps ", input(i).name, " in memory, but is not exactly it"});
+  for (const Slot *out = outputs_, *end = out + (run ? output_count_ : 0); out != end; ++out) {
+    if (out->view.bytes() == 0) continue;
+    if (!IsUsable(out->view)) RefuseBuffer(out->view);
+    for (const Slot* in = inputs_; in != inputs_end; ++in) {
+      if (!Overlap(out->view, in->view)) continue;
+      const bool may_be_same = op_.in_place && out == outputs_ && in == inputs_;
+      if (!may_be_same || out->view.data != in->view.data) RefuseOverlap(out->view, in->view, may_be_same);
     }
-    for (size_t i = 0; i < o; ++i) {
-      if (Overlap(tensor, output(i))) Refuse({tensor.name, " overlaps ", output(i).name, " in memory"});
+    for (const Slot* earlier = outputs_; earlier != out; ++earlier) {
+      if (Overlap(out->view, earlier->view)) RefuseOverlap(out->view, earlier->view, false);
     }
   }
   placed_ = true;

@@ -15,7 +15,11 @@ void Fill(Tensor& tensor, const NodeDefBuilder::InputOutputNode& from) {
   tensor.GetTensorShape()->SetFormat(from.format);
   tensor.SetDataType(from.dtype);
   tensor.SetData(from.data);
-  tensor.SetDataSize(from.data != nullptr ? std::max<int64_t>(tensor.CalcDataSizeByShape(), 0) : 0);
+  // A dtype with no width gives a size that wraps, as in CANN. Kernels would take 0 to mean an empty tensor.
+  const uint64_t unsized = -static_cast<uint64_t>(std::max<int64_t>(tensor.NumElements(), 0));
+  const uint64_t bytes =
+      GetSizeByDataType(from.dtype) < 0 ? unsized : std::max<int64_t>(tensor.CalcDataSizeByShape(), 0);
+  tensor.SetDataSize(from.data != nullptr ? bytes : 0);
 }
 
 }  // namespace

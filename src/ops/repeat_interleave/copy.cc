@@ -45,7 +45,12 @@ void Copy(Piece piece, int64_t slice_bytes) {
 template <int kBytes, typename Count>
 Cursor Words(const Runs& runs, const Count* counts, Cursor at, const char* end) {
   return ForEachRun(runs, counts, at, end, 1, 0, [](const char* slice, char* out, int64_t bytes) {
-    for (int64_t i = 0; i < bytes; i += kBytes) std::memcpy(out + i, slice, kBytes);
+    char word[kBytes];
+    std::memcpy(word, slice, kBytes);
+    for (const char* run_end = out + bytes; out < run_end; out += kBytes) {
+      std::memcpy(out, word, kBytes);
+      asm("" : "+r"(out));  // runs are too short to repay a vectorized loop's set-up
+    }
   });
 }
 

@@ -86,11 +86,11 @@ struct Strategy {
   bool stream = false;
 };
 
-Strategy Choose(const Runs& runs, int64_t out_bytes) {
+Strategy Choose(const Runs& runs) {
   if (runs.slice_bytes > kMaxStampedSlice) {
     return runs.stream ? Strategy{"streamed-copy", nullptr, true} : Strategy{"copy"};
   }
-  if (out_bytes < kLeastVectorBytes) return {"words", WordRuns};
+
   if (runs.slice_bytes > kMaxBroadcastSlice) return {"stamp", StampRuns};
   if (runs.period == 1 && runs.slice_bytes <= kMaxShuffledSlice && runs.counts[0] <= kMaxShuffledCount) {
     return {"shuffle", ShuffleRuns};
@@ -124,13 +124,18 @@ void Run(Call& call) {
                   repeats.elements,
                   usual_count,
                   x.bytes() + y.bytes() > kStreamingBytes};
-  const int64_t copies_per_period = runs.period == 1 ? runs.counts[0] : total;
-  const Strategy strategy = Choose(runs, y.bytes());
+
+  if (y.bytes() < kLeastVectorBytes) {
+    LogPlan("words", call.workers().Limit(1));
+    return CopyRuns(runs, {0, 0, y.as<char>()}, 0, y.as<char>() + y.bytes(), WordRuns);
+  }
+  const Strategy strategy = Choose(runs);
   // A run with a count of its own takes as long as a cache line does to write, even if it is empty.
   const int64_t work = std::min(x.bytes(), y.bytes()) + y.bytes() + (runs.period > 1 ? slices * kCacheLine : 0);
   const Workers team = call.workers().Limit(work / kBytesPerThread);
   LogPlan(strategy.name, team);
 
+  const int64_t copies_per_period = runs.period == 1 ? runs.counts[0] : total;
   // Threads split the output by bytes, so that even a single run is shared.
   team.For(y.bytes(), kGrain, [&](Shard shard) {
     Cursor at{0, 0, y.as<char>() + shard.begin};

@@ -121,9 +121,13 @@ template <typename T>
 void ConvertAll(const Call& call, const Reshape& reshape, int64_t size) {
   const TensorView& in = call.input(kIndices);
   const TensorView& out = call.output(kNewIndices);
+  if (in.dims[0] < kBlockRows) {
+    LogPlan("scalars", call.workers().Limit(1));
+    if (!ConvertRows(reshape, in.as<T>(), in.dims[0], out.as<T>())) RefuseFirstBadRow(call);
+    return;
+  }
   const auto [least_rank, greatest_rank] = std::minmax(reshape.from_rank, reshape.to_rank);
-  const bool vectors = sizeof(T) == 4 && size <= INT32_MAX && least_rank >= 1 && greatest_rank <= kMaxVectorRank &&
-                       in.dims[0] >= kBlockRows;
+  const bool vectors = sizeof(T) == 4 && size <= INT32_MAX && least_rank >= 1 && greatest_rank <= kMaxVectorRank;
   const bool stream = in.bytes() + out.bytes() > kStreamingBytes && reshape.to_rank <= kMaxUnrolledRank;
   const Workers team = call.workers().Limit((in.elements + out.elements) / (kCoordinatesPerThread * (vectors ? 4 : 1)));
   LogPlan(vectors ? (stream ? "streamed-vectors" : "vectors") : (stream ? "streamed-scalars" : "scalars"), team);
