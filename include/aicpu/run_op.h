@@ -4,6 +4,7 @@
 
 #include <complex>
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -88,6 +89,11 @@ struct Attribute {
       value = std::move(content);
     }
   }
+
+  template <typename T>
+  Attribute(std::string key, std::initializer_list<T> list)
+      : Attribute(std::move(key),
+                  std::vector<std::conditional_t<std::is_integral_v<T>, int64_t, float>>(list.begin(), list.end())) {}
 
   // Copies by assignment, as libstdc++ 12 crashes if memory runs out in this variant's copy constructor.
   Attribute(const Attribute& other) : name(other.name) { value = other.value; }  // NOLINT(*-member-initializer)

@@ -13,6 +13,10 @@ namespace aicpu {
 // This is a handle: a copy aliases the original.
 class AICPU_API Tensor {
  public:
+  Tensor(const Tensor&) = default;
+  Tensor& operator=(const Tensor& other);
+  ~Tensor() = default;
+
   void* GetData() const;
   void SetData(void* data);
 

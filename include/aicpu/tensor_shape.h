@@ -17,6 +17,10 @@ struct Access;
 // This is a handle: a copy aliases the original.
 class AICPU_API TensorShape {
  public:
+  TensorShape(const TensorShape&) = default;
+  TensorShape& operator=(const TensorShape& other);
+  ~TensorShape() = default;
+
   std::vector<int64_t> GetDimSizes() const;
   void SetDimSizes(const std::vector<int64_t>& dims);
 

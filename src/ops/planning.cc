@@ -14,7 +14,8 @@ bool LandsNearby(Indices indices, int64_t count, int64_t stride, int64_t cell_by
   constexpr int64_t kGap =
       37;  // far enough that a transposition does not look local, and a multiple of no usual stride
   if (count <= kGap + kSamples) return true;
-  const uint64_t reach = kCacheBytes / 32 / cell_bytes + 2 * kGap;
+  constexpr int64_t kNearBytes = 16 * kKiB;  // within the first-level cache
+  const uint64_t reach = kNearBytes / cell_bytes + 2 * kGap;
   int64_t near = 0;
   for (int64_t sample = 0; sample < kSamples; ++sample) {
     const int64_t at = (count - kGap) / kSamples * sample;

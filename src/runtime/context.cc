@@ -16,13 +16,7 @@ uint32_t CpuKernelContext::Init(NodeDef* node) {
     using lib_impl::Access;
     auto state = std::make_unique<State>();
     static_cast<lib_impl::Node&>(*state) = Access::StateOf(*node);
-    for (const auto* tensors : {&state->inputs, &state->outputs}) {
-      for (const auto& tensor : *tensors) {
-        state->revisions.push_back(&Access::StateOf(*tensor).revision);
-        state->revisions.push_back(&Access::StateOf(*tensor->GetTensorShape()).revision);
-      }
-    }
-    for (const auto& attr : state->attrs) state->revisions.push_back(&Access::StateOf(*attr.second).revision);
+    state->revisions.reserve(2 * (state->inputs.size() + state->outputs.size()) + state->attrs.size());
     state_ = std::move(state);
     return KERNEL_STATUS_OK;
   });

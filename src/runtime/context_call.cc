@@ -28,6 +28,26 @@ void BindAndCheck(const Node& node, Call& call) {
   call.Check();
 }
 
+using Revisions = std::vector<std::shared_ptr<const uint64_t>>;
+
+void CollectRevisions(const Node& node, Revisions& revisions) {
+  revisions.clear();
+  for (const auto* tensors : {&node.inputs, &node.outputs}) {
+    for (const auto& tensor : *tensors) {
+      revisions.push_back(Access::RevisionOf(*tensor));
+      revisions.push_back(Access::RevisionOf(*Access::StateOf(*tensor).shape));
+    }
+  }
+  for (const auto& [name, attr] : node.attrs) revisions.emplace_back(attr, &Access::StateOf(*attr).revision);
+}
+
+// None ever falls, so the sum changes if any does.
+uint64_t Sum(const Revisions& revisions) {
+  uint64_t sum = 0;
+  for (const auto& revision : revisions) sum += *revision;
+  return sum;
+}
+
 void Rebind(const Node& node, Call& call) {
   for (size_t i = 0; i < call.input_count(); ++i) {
     const auto& tensor = Access::StateOf(*node.inputs[i]);
@@ -54,14 +74,14 @@ void StoreOutputSpecs(const Call& call, const Node& node) {
 
 uint32_t RunBuiltin(CpuKernelContext& ctx) {
   auto& state = Access::StateOf(ctx);
-  uint64_t revision = 0;  // none ever falls, so the sum changes if any does
-  for (const uint64_t* count : state.revisions) revision += *count;
-
+  uint64_t revision = Sum(state.revisions);
   // Marked as unchecked until the run has succeeded.
   if (std::exchange(state.checked_revision, kUnchecked) == revision && state.checked_call) {
     Rebind(state, *state.checked_call);
     state.checked_call->SetWorkers(WorkersOf(ctx));
   } else {
+    CollectRevisions(state, state.revisions);
+    revision = Sum(state.revisions);
     const BuiltinOp& op = RequireBuiltinOp(state.op);
     BindAndCheck(state, state.checked_call.emplace(op, Call::Mode::kRun, WorkersOf(ctx), state.inputs.size(),
                                                    state.outputs.size()));

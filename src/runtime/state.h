@@ -57,7 +57,7 @@ struct AICPU_HIDDEN CpuKernelContext::State : lib_impl::Node {
   // A built-in op's call, whose dtypes, dims and attributes passed its checks at this sum of revisions.
   std::optional<lib_impl::Call> checked_call;
   uint64_t checked_revision = 0;
-  std::vector<const uint64_t*> revisions;
+  std::vector<std::shared_ptr<const uint64_t>> revisions;  // with room reserved, so that a run need not allocate
 };
 
 // Where a context's shards run. CANN fixes the name, so it cannot be nested.
@@ -73,6 +73,12 @@ struct Access {
   template <typename Handle>
   static auto& StateOf(const Handle& handle) {
     return *handle.state_;
+  }
+
+  // It outlives the handle's being assigned another state.
+  template <typename Handle>
+  static std::shared_ptr<const uint64_t> RevisionOf(const Handle& handle) {
+    return {handle.state_, &handle.state_->revision};
   }
 
   static const std::vector<int64_t>& DimsOf(const Tensor& tensor) { return StateOf(*StateOf(tensor).shape).dims; }

@@ -12,6 +12,13 @@ int GetSizeByDataType(DataType dtype) { return lib_impl::InfoOf(dtype).width; }
 
 TensorShape::TensorShape(std::shared_ptr<State> state) : state_(std::move(state)) {}
 
+TensorShape& TensorShape::operator=(const TensorShape& other) {
+  if (this == &other) return *this;
+  ++state_->revision;  // a context may have checked the old state
+  state_ = other.state_;
+  return *this;
+}
+
 std::vector<int64_t> TensorShape::GetDimSizes() const { return state_->dims; }
 int32_t TensorShape::GetDims() const { return static_cast<int32_t>(state_->dims.size()); }
 int64_t TensorShape::NumElements() const { return lib_impl::Dims(state_->dims).Product(); }
@@ -32,6 +39,13 @@ int64_t TensorShape::GetDimSize(int32_t index) const {
 }
 
 Tensor::Tensor(std::shared_ptr<State> state) : state_(std::move(state)) { state_->shape = Access::Make<TensorShape>(); }
+
+Tensor& Tensor::operator=(const Tensor& other) {
+  if (this == &other) return *this;
+  ++state_->revision;  // a context may have checked the old state
+  state_ = other.state_;
+  return *this;
+}
 
 void* Tensor::GetData() const { return state_->data; }
 void Tensor::SetData(void* data) { state_->data = data; }

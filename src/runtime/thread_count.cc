@@ -1,6 +1,4 @@
 // The size of the library's pool.
-#include <sched.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
@@ -8,6 +6,7 @@
 
 #include "aicpu/logging.h"
 #include "aicpu/threads.h"
+#include "runtime/affinity.h"
 #include "runtime/cpu_quota.h"
 #include "runtime/setting.h"
 #include "runtime/text.h"
@@ -25,16 +24,11 @@ std::optional<int> CountFromEnvironment(const char* variable) {
   return std::nullopt;
 }
 
-int CpusInAffinityMask() {
-  cpu_set_t mask[8];  // room for Linux's limit of 8192 CPUs
-  return sched_getaffinity(0, sizeof(mask), mask) == 0 ? CPU_COUNT_S(sizeof(mask), mask) : 1;
-}
-
 int DefaultThreadCount() {
   for (const char* variable : {"AICPU_NUM_THREADS", "MAX_COMPILE_CORE_NUMBER"}) {
     if (const std::optional<int> count = CountFromEnvironment(variable)) return *count;
   }
-  const int cpus = CpusInAffinityMask();
+  const int cpus = lib_impl::ProcessAffinity().Count();
   return std::min(cpus, lib_impl::CpuQuota().value_or(cpus));
 }
 

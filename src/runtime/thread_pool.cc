@@ -6,11 +6,13 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
+#include <csignal>
 #include <mutex>
 #include <new>
 #include <thread>
 
 #include "aicpu/threads.h"
+#include "runtime/affinity.h"
 
 namespace aicpu::lib_impl {
 namespace {
@@ -31,6 +33,23 @@ bool Poll(microseconds limit, const Predicate& ready) {
   }
   return true;
 }
+
+// A thread starts with its creator's mask. Workers must not take signals that the host means to handle elsewhere.
+class SignalsBlocked {
+ public:
+  SignalsBlocked() {
+    sigset_t blocked;
+    sigfillset(&blocked);
+    for (int own : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGPROF}) sigdelset(&blocked, own);
+    pthread_sigmask(SIG_BLOCK, &blocked, &before_);
+  }
+  SignalsBlocked(const SignalsBlocked&) = delete;
+  SignalsBlocked& operator=(const SignalsBlocked&) = delete;
+  ~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_;
+};
 
 class ThreadPool {
  public:
@@ -67,7 +86,9 @@ class ThreadPool {
     const int polling = workers_ - busy_workers_ - sleeping_workers_;
     const int surplus = std::max(workers_ - most_workers, 0);
     const int to_wake = std::min(sleeping_workers_, open_offers_ - polling + surplus);
+    const bool wake_all = to_wake == sleeping_workers_;
     lock.unlock();
+    if (wake_all) return work_posted_.notify_all();
     for (int i = 0; i < to_wake; ++i) work_posted_.notify_one();
   }
 
@@ -90,6 +111,8 @@ class ThreadPool {
   }
 
   void StartWorkers(int wanted) {
+    if (workers_ >= wanted) return;
+    const SignalsBlocked signals;
     try {
       for (; workers_ < wanted; ++workers_) std::thread([this] { Work(); }).detach();
     } catch (const std::exception&) {
@@ -99,6 +122,7 @@ class ThreadPool {
 
   void Work() {
     pthread_setname_np(pthread_self(), "aicpu");
+    ProcessAffinity().ApplyToThisThread();
     const auto has_work = [&] { return open_offers_ > 0; };
     auto lock = Lock();
     while (workers_ <= most_workers_) {

@@ -180,6 +180,14 @@ Reading Built(const T& value) {
   return Read(node.def->Attrs().at("a").get());
 }
 
+TEST(Builder, DoesNotMakeADtypeWithNoWidthLookEmpty) {
+  const auto node = CpuKernelUtils::CreateNodeDef();
+  char data[3] = {};
+  NodeDefBuilder(node.get(), "name", "Op").Input({"x", DT_STRING, {3}, data}).Input({"y", DT_STRING, {-1}, data});
+  EXPECT_NE(node->MutableInputs(0)->GetDataSize(), 0U);
+  EXPECT_EQ(node->MutableInputs(1)->GetDataSize(), 0U);
+}
+
 TEST(Builder, StoresEachKindOfAttribute) {
   EXPECT_EQ(Built(-3), Only<int64_t>(-3));
   EXPECT_EQ(Built(INT64_MAX), Only(INT64_MAX));

@@ -93,6 +93,12 @@ TEST_F(SharedErrors, AttributeKinds) {
   Expect("attribute axis is a float, but must be an int");
   builder.Attr("reduction", true);
   Expect("attribute reduction is a bool, but must be a string");
+
+  const int32_t one = 1;
+  int32_t y = 0;
+  EXPECT_EQ(RunOp(ops::kRepeatInterleave, {{&one, {}}, {&one, {}}}, {{&y, {1}}}, {{"axis", {1, 2}}}),
+            KERNEL_STATUS_PARAM_INVALID);
+  EXPECT_EQ(LastErrorMessage(), "RepeatInterleave: attribute axis is a list of ints, but must be an int");
 }
 
 TEST(ScatterErrors, Structure) {

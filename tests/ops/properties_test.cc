@@ -40,6 +40,13 @@ TEST(RepeatProperties, EverySliceLengthAroundTheVectorLoops) {
   }
 }
 
+TEST(RepeatProperties, EveryRunLengthOfEachWidth) {
+  Random random(6);
+  for (DataType dtype : {DT_INT8, DT_INT16, DT_INT32, DT_INT64, DT_COMPLEX128}) {
+    for (int64_t count : {10, 40, 200}) ExpectMatchesReference(MakeRepeat(random, dtype, {1000}, 0, count, true));
+  }
+}
+
 TEST(ReshapeProperties, EveryPairOfRanks) {
   Random random(4);
   for (int64_t from = 1; from <= 9; ++from) {

@@ -103,6 +103,15 @@ TEST_F(Rerun, SeesNewDims) {
   EXPECT_EQ(Run(), "RepeatInterleave: x has a data size of 8 bytes, but its shape [1, 4] needs 16");
 }
 
+TEST_F(Rerun, SeesAHandleThatIsAssigned) {
+  *ctx_.Output(0)->GetTensorShape() = *ctx_.Input(0)->GetTensorShape();
+  EXPECT_EQ(Run(), "RepeatInterleave: y has shape [1, 2], but the result has shape [1, 4]");
+  SetCount(1);
+  EXPECT_EQ(Run(), "");
+  *ctx_.Output(0) = *ctx_.Input(1);
+  EXPECT_EQ(Run(), "RepeatInterleave: y overlaps repeats in memory");
+}
+
 TEST_F(Rerun, SeesANewAttribute) {
   ctx_.GetAttr("axis")->SetInt(0);
   EXPECT_EQ(Run(), "RepeatInterleave: y has shape [1, 4], but the result has shape [2, 2]");

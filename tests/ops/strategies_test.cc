@@ -79,8 +79,12 @@ TEST(Strategies, NoticeOneBadValue) {
     const Prepared prepared(call, outputs);
     uint8_t* data = prepared.buffer(input).data();
     // Past 32 bits, an index that is checked after narrowing would look fine.
-    for (int64_t bad : {values.width() == 8 ? (int64_t{1} << 40) + 1 : INT32_MAX, int64_t{INT32_MIN}}) {
-      const int64_t at = (bad < 0 ? values.size() - 1 : random.Between(0, values.size() - 1)) * values.width();
+    const int64_t too_wide = values.width() == 8 ? (int64_t{1} << 40) + 1 : INT32_MAX;
+    // The least that is too large, for the last value.
+    const int64_t length = call.op == ops::kSparseReshape ? call.inputs[1].Int(values.dims[1] - 1)
+                                                          : call.inputs[0].dims[call.axis.value_or(0)];
+    for (int64_t bad : {too_wide, length, -length - 1}) {
+      const int64_t at = (bad == too_wide ? random.Between(0, values.size() - 1) : values.size() - 1) * values.width();
       std::memcpy(data + at, &bad, values.width());
       EXPECT_NE(prepared.Refusal().find(" = " + std::to_string(bad) + " is outside"), std::string::npos);
       std::memcpy(data + at, &values.bytes[at], values.width());

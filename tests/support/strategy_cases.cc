@@ -68,8 +68,8 @@ void AddScatters(Catalogue& c) {
   c.Scatter("everywhere", {{3, 40, 9, 70}, {2, 60, 7, 50}, 1, Pattern::kUniform, Dims{3, 61, 7, 52}}, DT_FLOAT, "add");
   c.Scatter("one_column", {{700, 300, 2}, {650, 300, 1}, 0}, DT_FLOAT16, "add");
   c.Expect("direct", kSmall);
-  c.Scatter("sparse_columns", {{9000, 40}, {1000, 40}, 0}, DT_INT32, "max");
-  c.Scatter("long_half", {{150000, 2}, {30000, 2}, 0}, DT_FLOAT16, "add");
+  c.Scatter("sparse_columns", {{2500, 130}, {300, 130}, 0}, DT_INT64, "max");
+  c.Scatter("long_half", {{3, 70000, 2}, {3, 10000, 2}, 1}, DT_FLOAT16, "add");
 
   c.Expect("rows", kLarge);
   c.Scatter("batches", {{999, 16}, {66000, 16}, 0, Pattern::kRowConstant}, DT_UINT8, "none");

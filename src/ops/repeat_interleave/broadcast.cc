@@ -9,9 +9,9 @@ HWY_BEFORE_NAMESPACE();
 namespace aicpu::lib_impl::repeat_interleave::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
 #if AICPU_HAS_BYTE_SHUFFLES
+
+namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr int64_t kVector = hn::MaxLanes(hn::ScalableTag<uint8_t>());
 

@@ -11,9 +11,9 @@ HWY_BEFORE_NAMESPACE();
 namespace aicpu::lib_impl::repeat_interleave::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
 #if AICPU_HAS_BYTE_SHUFFLES
+
+namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr hn::ScalableTag<uint8_t> kD;
 constexpr int64_t kVector = hn::MaxLanes(kD);

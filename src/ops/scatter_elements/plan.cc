@@ -9,7 +9,11 @@ namespace {
 // An update takes about as long as moving this many bytes through the cache.
 constexpr int64_t kUpdateCost = 32;
 // A narrower row or strip spends more time on set-up than on updates.
-constexpr int64_t kLeastColumns = 16;
+constexpr int64_t kLeastRowColumns = 16;
+constexpr int64_t kLeastStripColumns = 32;
+// Packing a strip pays if there is an update for this many cells.
+constexpr int64_t kCellsPerUpdateToPack = 8;
+constexpr int64_t kFirstLevelCacheBytes = 32 * kKiB;
 // With fewer updates than these, a strategy's set-up costs more than it saves.
 constexpr int64_t kLeastRowUpdates = 4 * kKiB;
 constexpr int64_t kLeastWindowUpdates = 32 * kKiB;
@@ -24,7 +28,7 @@ void CheckIndicesFirst(const Problem& p) {
 
 // A glance at three rows, which ScatterRows then confirms.
 bool RowsLookConstant(const Problem& p) {
-  if (p.columns < kLeastColumns || p.indices.elements < kLeastRowUpdates) return false;
+  if (p.columns < kLeastRowColumns || p.indices.elements < kLeastRowUpdates) return false;
   const int64_t rows = p.planes * p.rows;
   for (int64_t row : {int64_t{0}, rows / 2, rows - 1}) {
     const Indices values = IndicesOf(p.indices) + row * p.columns;
@@ -34,27 +38,31 @@ bool RowsLookConstant(const Problem& p) {
   return true;
 }
 
-// The most columns whose cells fit in cache, or 0 if strips do not pay.
-int64_t WidestStrip(const Problem& p) {
-  const int64_t fitting = RoundDown(kCacheBytes / (p.length * p.cell_bytes()), kLeastColumns);
+// Cuts each plane into equal strips: none wider than `widest`, and enough for the team unless narrower than
+// `narrowest`.
+int64_t StripColumns(const Problem& p, const Workers& team, int64_t narrowest, int64_t widest) {
+  const int64_t fewest = CeilDiv(p.columns, widest);
+  const int64_t strips =
+      std::max(fewest, std::min(RoundUp(fewest, CeilDiv(team.count(), p.planes)), p.columns / narrowest));
+  return std::min(p.columns, RoundUp(CeilDiv(p.columns, strips), kLeastRowColumns));
+}
+
+Strips PlanStrips(const Problem& p, const Workers& team) {
+  const int64_t column_bytes = p.length * p.cell_bytes();
+  const int64_t fitting = RoundDown(kCacheBytes / column_bytes, kLeastRowColumns);
+  if (std::min(fitting, p.columns) < kLeastStripColumns) return {0, false};
+  // Where long rows fit, a strip need be no wider than they, or than the first-level cache.
   const int64_t long_row = kLongRowBytes / p.cell_bytes();
-  if (p.columns <= kLeastColumns) return 0;
-  // Where long rows fit, a smaller strip is better: it is nearer to the first-level cache.
-  if (fitting >= 2 * long_row) return std::max(2 * long_row, fitting / 16);
-  const bool repays_packing = p.widened || p.rows * 8 >= p.length;
-  return repays_packing ? fitting : 0;
+  const int64_t widest = std::min(fitting, std::max(2 * long_row, kFirstLevelCacheBytes / column_bytes));
+  const int64_t columns = StripColumns(p, team, kLeastStripColumns, widest);
+  if (columns == p.columns) return {0, false};
+  if (!p.widened && columns >= long_row) return {columns, false};
+  return {p.widened || p.rows * kCellsPerUpdateToPack >= p.length ? columns : 0, true};
 }
 
 bool WritesMissEveryCache(const Problem& p) {
   return p.plane_bytes() > kPartitionBytes && p.rows * p.columns >= kLeastWindowUpdates &&
          !LandsNearby(IndicesOf(p.indices), p.rows, p.columns, p.columns * p.cell_bytes());
-}
-
-// The width that cuts each plane into enough equal strips for the team, with none wider than `widest`.
-int64_t StripColumns(const Problem& p, const Workers& team, int64_t widest) {
-  const int64_t per_plane = CeilDiv(team.count(), p.planes);
-  const int64_t strips = RoundUp(CeilDiv(p.columns, widest), per_plane);
-  return std::min(p.columns, RoundUp(CeilDiv(p.columns, strips), kLeastColumns));
 }
 
 }  // namespace
@@ -67,7 +75,8 @@ void PlanAndScatter(const Problem& p) {
   if (p.in_place()) CheckIndicesFirst(p);
 
   const int64_t update_work = kUpdateCost * p.indices.elements;
-  const Workers team = p.workers.Limit((2 * p.data.bytes() + update_work) / kBytesPerThread);
+  const int64_t copy_work = p.in_place() && !p.widened ? 0 : 2 * p.data.bytes();
+  const Workers team = p.workers.Limit((copy_work + update_work) / kBytesPerThread);
   const Workers updaters = team.Limit(update_work / kBytesPerThread);  // for strategies that copy first
   if (!p.dense) {
     LogPlan("ragged", updaters);
@@ -81,9 +90,9 @@ void PlanAndScatter(const Problem& p) {
     LogPlan("rows", team);
     if (ScatterRows(p, team)) return;
   }
-  if (const int64_t widest = WidestStrip(p); widest > 0 && !(cached && enough_planes)) {
+  if (const Strips strips = PlanStrips(p, team); strips.columns > 0 && !(cached && enough_planes)) {
     LogPlan("strips", team);
-    return ScatterStrips(p, StripColumns(p, team, widest), team);
+    return ScatterStrips(p, strips, team);
   }
   if (WritesMissEveryCache(p)) {
     LogPlan("windows", team);
@@ -93,8 +102,10 @@ void PlanAndScatter(const Problem& p) {
     LogPlan("planes", team);
     return ScatterPlanes(p, team);
   }
-  LogPlan("direct", updaters);
-  ScatterDirectly(p, StripColumns(p, updaters, p.columns), updaters);
+  const int64_t columns = StripColumns(p, updaters, kLeastSharedStripBytes / p.cell_bytes(), p.columns);
+  const Workers owners = updaters.Limit(p.planes * CeilDiv(p.columns, columns));
+  LogPlan("direct", owners);
+  ScatterDirectly(p, columns, owners);
 }
 
 }  // namespace aicpu::lib_impl::scatter_elements

@@ -1,5 +1,6 @@
 // Walks the indices dim by dim, and gathers their offsets and updates into blocks.
 #include <algorithm>
+#include <utility>
 
 #include "ops/planning.h"
 #include "ops/scatter_elements/cells.h"
@@ -118,11 +119,14 @@ void ScatterBox(const Problem& p, const Box& box, Dim corner, char* cells) {
 void ScatterRagged(const Problem& p, const Workers& team) {
   const AllCells cells(p);
   const Box box(p);
-  // Threads split the dim off the axis that spans the most cells, so that they share the fewest cache lines.
-  const Dim* split =
-      std::max_element(box.dims, box.dims + box.rank, [](Dim a, Dim b) { return a.size * a.data < b.size * b.data; });
-  const int64_t parts = std::clamp<int64_t>(split->size * split->data * p.cell_bytes() / kCacheLine, 1,
-                                            std::min<int64_t>(split->size, team.count()));
+  // Threads split a dim off the axis: the one that feeds the most of them, and then the one that spans the most cells.
+  const auto merit = [&](const Dim& dim) {
+    const int64_t span = dim.size * dim.data * p.cell_bytes();
+    return std::pair(std::clamp<int64_t>(span / kLeastSharedStripBytes, 1, std::min<int64_t>(dim.size, team.count())),
+                     span);
+  };
+  const Dim* split = std::max_element(box.dims, box.dims + box.rank, [&](Dim a, Dim b) { return merit(a) < merit(b); });
+  const int64_t parts = merit(*split).first;
   team.ForEach(parts, [&](int64_t part, int /*slot*/) {
     const int64_t first = split->size * part / parts;
     Box own = box;

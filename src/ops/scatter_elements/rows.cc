@@ -68,6 +68,7 @@ namespace {
 
 constexpr int64_t kBatchRows = 64 * kKiB;  // their targets take half a MiB
 constexpr int64_t kBlockRows = 1024;
+constexpr int64_t kColumnsPerThread = 6;
 
 bool FindAllTargets(const Problem& p, const Workers& team, int64_t first, int64_t count, int64_t* targets) {
   std::atomic<bool> constant{true};
@@ -84,38 +85,47 @@ int64_t OwnerOf(int64_t target, int group_shift, int64_t owners) {
   return static_cast<int64_t>(hash * static_cast<uint64_t>(owners) >> 32);
 }
 
-void CombineOwnRows(const Problem& p, const AllCells& cells, int64_t first, int64_t count, const int64_t* targets,
-                    int64_t owner, int64_t owners) {
+// One thread's share of y: some columns of the rows that hash to `owner`.
+struct Share {
+  int64_t owner;
+  int64_t owners;
+  int64_t first_column;
+  int64_t columns;
+};
+
+void CombineShare(const Problem& p, const AllCells& cells, int64_t first, int64_t count, const int64_t* targets,
+                  Share share) {
   constexpr int64_t kWideColumns = 512;
+  constexpr int64_t kRowsToGroup = 64;  // for each owner; with fewer, groups would be shared unevenly
   const auto combine = AICPU_ACTIVE(CombineLoopFor)(p.data.dtype, p.reduction);
   const int64_t row_bytes = p.columns * p.updates.width;
-  const int64_t fetched_columns = std::min(p.columns, kKiB / p.cell_bytes());  // the hardware follows from there
-  const int64_t ahead = CeilDiv(kKiB, row_bytes);
-  const int group_shift = p.length < 64 * owners ? 0 : CeilLog2(CeilDiv(kKiB, row_bytes));
-  const char* updates = p.updates.as<char>() + first * row_bytes;
+  const int64_t fetched_columns = std::min(share.columns, kKiB / p.cell_bytes());  // the hardware follows from there
+  const int64_t rows_in_a_kib = CeilDiv(kKiB, row_bytes);
+  const int group_shift = p.length < kRowsToGroup * share.owners ? 0 : CeilLog2(rows_in_a_kib);
+  const char* updates = p.updates.as<char>() + first * row_bytes + share.first_column * p.updates.width;
+  const auto first_cell = [&](int64_t row) { return targets[row] * p.columns + share.first_column; };
 
   for (int64_t block = 0; block < count; block += kBlockRows) {
     int64_t own[kBlockRows];
     int64_t kept = 0;
     for (int64_t row = block; row < std::min(count, block + kBlockRows); ++row) {
       own[kept] = row;
-      kept += OwnerOf(targets[row], group_shift, owners) == owner ? 1 : 0;
+      kept += OwnerOf(targets[row], group_shift, share.owners) == share.owner ? 1 : 0;
     }
     for (int64_t i = 0; i < kept; ++i) {
-      const int64_t later = own[std::min(i + ahead, kept - 1)];
+      const int64_t later = own[std::min(i + rows_in_a_kib, kept - 1)];
       Prefetch(AddressOf(updates) + later * row_bytes, fetched_columns * p.updates.width);
-      Prefetch(AddressOf(cells.At(targets[later] * p.columns)), fetched_columns * p.cell_bytes());
+      Prefetch(AddressOf(cells.At(first_cell(later))), fetched_columns * p.cell_bytes());
       const char* row = updates + own[i] * row_bytes;
-      const int64_t target = targets[own[i]] * p.columns;
       if (!p.widened) {
-        combine(cells.At(target), row, p.columns);
+        combine(cells.At(first_cell(own[i])), row, share.columns);
         continue;
       }
-      for (int64_t column = 0; column < p.columns; column += kWideColumns) {
+      for (int64_t column = 0; column < share.columns; column += kWideColumns) {
         float wide[kWideColumns];
-        const int64_t columns = std::min(kWideColumns, p.columns - column);
+        const int64_t columns = std::min(kWideColumns, share.columns - column);
         WidenHalves(p.updates.dtype, row + column * p.updates.width, columns, wide);
-        combine(cells.At(target + column), wide, columns);
+        combine(cells.At(first_cell(own[i]) + column), wide, columns);
       }
     }
   }
@@ -139,11 +149,16 @@ bool ScatterRows(const Problem& p, const Workers& team) {
   if (p.in_place() && rows > kBatchRows && !for_each_batch([](int64_t, int64_t) {})) return false;
 
   const AllCells cells(p);
-  // Every owner reads all the targets, which must stay cheap beside its share of the rows.
-  const Workers owners = team.Limit(p.columns / 4);
+  // Every thread reads all the targets, which must stay cheap beside its share of the rows.
+  const Workers combiners = team.Limit(p.columns / kColumnsPerThread);
+  // Long rows are cut into strips first, which shares the work evenly even if all of it goes to one row.
+  const int64_t strips = std::clamp<int64_t>(p.columns * p.cell_bytes() / kLongRowBytes, 1, combiners.count());
+  const int64_t owners = combiners.count() / strips;
   const bool constant = for_each_batch([&](int64_t first, int64_t count) {
-    owners.ForEach(owners.count(), [&](int64_t owner, int /*slot*/) {
-      CombineOwnRows(p, cells, first, count, targets, owner, owners.count());
+    combiners.ForEach(strips * owners, [&](int64_t unit, int /*slot*/) {
+      const int64_t begin = p.columns * (unit / owners) / strips;
+      const int64_t end = p.columns * (unit / owners + 1) / strips;
+      CombineShare(p, cells, first, count, targets, {unit % owners, owners, begin, end - begin});
     });
   });
   if (constant) cells.Finish();

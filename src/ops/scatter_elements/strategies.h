@@ -15,9 +15,14 @@ void ScatterFew(const Problem& problem);
 // Dense. Threads take whole planes: each is copied, and updated while it is still in cache.
 void ScatterPlanes(const Problem& problem, const Workers& team);
 
-// Dense. Threads take strips of `columns` columns: each is copied, and updated while it is still in cache.
-inline constexpr int64_t kLongRowBytes = 2 * kKiB;
-void ScatterStrips(const Problem& problem, int64_t columns, const Workers& team);
+// Dense. Threads take strips of columns: each is copied, and updated while it is still in cache.
+inline constexpr int64_t kLongRowBytes =
+    2 * kKiB;  // from here the hardware prefetches a strip's rows, and they spread over the cache
+struct Strips {
+  int64_t columns;  // 0 if strips do not pay
+  bool packed;      // into a tile, so that short rows do not fight over the same cache sets
+};
+void ScatterStrips(const Problem& problem, Strips strips, const Workers& team);
 
 // Dense. If every row of indices holds one value, whole rows are combined in vectors, and threads own rows of y.
 // Otherwise returns false, with the inputs unchanged.
@@ -26,6 +31,9 @@ bool ScatterRows(const Problem& problem, const Workers& team);
 // Dense. Sorts the updates by the cache-sized window of y that they land in; then threads take windows.
 // Returns false, having done nothing, if that needs more scratch memory than the call may take.
 bool ScatterByWindows(const Problem& problem, const Workers& team);
+
+// Threads that update narrower strips of y itself share too many of their cache lines.
+inline constexpr int64_t kLeastSharedStripBytes = 8 * kCacheLine;
 
 // Dense. Copies the data, then threads take strips of `columns` columns of y itself.
 void ScatterDirectly(const Problem& problem, int64_t columns, const Workers& team);

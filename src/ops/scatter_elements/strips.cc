@@ -4,9 +4,9 @@
 
 namespace aicpu::lib_impl::scatter_elements {
 
-void ScatterStrips(const Problem& p, int64_t columns, const Workers& team) {
-  // Packing keeps a strip's rows from fighting over the same cache sets. Long rows do not, so they stay in y.
-  const bool packed = p.widened || columns * p.cell_bytes() < kLongRowBytes;
+void ScatterStrips(const Problem& p, Strips strips, const Workers& team) {
+  const int64_t columns = strips.columns;
+  const bool packed = strips.packed;
   const int64_t cell_stride = packed ? columns : p.columns;
   const int64_t tile_row_bytes = cell_stride * p.cell_bytes();
   const int64_t width = p.y.width;

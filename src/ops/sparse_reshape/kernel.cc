@@ -128,7 +128,8 @@ void ConvertAll(const Call& call, const Reshape& reshape, int64_t size) {
   }
   const auto [least_rank, greatest_rank] = std::minmax(reshape.from_rank, reshape.to_rank);
   const bool vectors = sizeof(T) == 4 && size <= INT32_MAX && least_rank >= 1 && greatest_rank <= kMaxVectorRank;
-  const bool stream = in.bytes() + out.bytes() > kStreamingBytes && reshape.to_rank <= kMaxUnrolledRank;
+  const bool stream =
+      in.bytes() + out.bytes() > kStreamingBytes && out.bytes() > 0 && reshape.to_rank <= kMaxUnrolledRank;
   const Workers team = call.workers().Limit((in.elements + out.elements) / (kCoordinatesPerThread * (vectors ? 4 : 1)));
   LogPlan(vectors ? (stream ? "streamed-vectors" : "vectors") : (stream ? "streamed-scalars" : "scalars"), team);
 
