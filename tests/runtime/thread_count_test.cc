@@ -1,6 +1,7 @@
 // What decides the size of the pool.
 #include <sched.h>
 
+#include <csignal>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -24,22 +25,44 @@ TEST_F(ThreadCount, DefaultsToWhatAffinityAndQuotaAllow) {
   EXPECT_EQ(GetNumThreads(), std::min(CPU_COUNT(&cpus), lib_impl::CpuQuota().value_or(CPU_SETSIZE)));
 }
 
+void PinThisThread() {
+  cpu_set_t one;
+  CPU_ZERO(&one);
+  CPU_SET(sched_getcpu(), &one);
+  ASSERT_EQ(sched_setaffinity(0, sizeof(one), &one), 0);
+}
+
 TEST_F(ThreadCount, IsOneOnOneCpu) {
-  std::thread([] {
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    CPU_SET(sched_getcpu(), &one);
-    ASSERT_EQ(sched_setaffinity(0, sizeof(one), &one), 0);
-    EXPECT_EQ(GetNumThreads(), 1);
+  const cpu_set_t allowed = Affinity();
+  PinThisThread();
+  EXPECT_EQ(GetNumThreads(), 1);
+  EXPECT_EQ(sched_setaffinity(0, sizeof(allowed), &allowed), 0);
+}
+
+TEST_F(ThreadCount, APinnedCallerNeitherShrinksNorPinsThePool) {
+  const cpu_set_t allowed = Affinity();
+  const int unpinned_count = GetNumThreads();
+  SetNumThreads(0);
+  std::thread([&] {
+    PinThisThread();
+    EXPECT_EQ(GetNumThreads(), unpinned_count);
+    SetNumThreads(3);
+    const std::thread::id caller = std::this_thread::get_id();
+    OnEveryThread(CpuKernelContext(HOST), [&](bool) {
+      const cpu_set_t own = Affinity();
+      EXPECT_TRUE(std::this_thread::get_id() == caller || CPU_EQUAL(&own, &allowed));
+    });
   }).join();
 }
 
-TEST_F(ThreadCount, WorkersAreNeverPinned) {
+TEST_F(ThreadCount, WorkersLeaveSignalsToTheHost) {
   SetNumThreads(3);
-  const cpu_set_t allowed = Affinity();
+  const std::thread::id caller = std::this_thread::get_id();
   OnEveryThread(CpuKernelContext(HOST), [&](bool) {
-    const cpu_set_t own = Affinity();
-    EXPECT_TRUE(CPU_EQUAL(&own, &allowed));
+    sigset_t blocked;
+    pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
+    EXPECT_EQ(sigismember(&blocked, SIGTERM) == 1, std::this_thread::get_id() != caller);
+    EXPECT_EQ(sigismember(&blocked, SIGSEGV), 0);
   });
 }
 

@@ -93,6 +93,10 @@ void AddRepeats(Catalogue& c) {
   c.Expect("shuffle", kSmall);
   c.Repeat("pixels", DT_UINT8, {301, 500, 3}, 1, 2, kOneCount);
   c.Repeat("at_limits", DT_DOUBLE, {9001}, 0, 16, kOneCount);
+  c.Expect("replay", kSmall);
+  c.Repeat("short_period", DT_FLOAT, {9001, 6}, 1, 3, kVarying);
+  c.Repeat("longest_period", DT_INT16, {70, 1365, 3}, 1, 5, kVarying);
+  c.Repeat("bytes", DT_INT8, {300, 501}, 1, 40, kVarying);
   c.Expect("broadcast", kSmall);
   c.Repeat("past_count", DT_INT8, {70001}, 0, 17, kOneCount);
   c.Repeat("odd_slices", DT_UINT8, {30, 1001, 9}, 1, 5, kVarying);

@@ -12,7 +12,7 @@ namespace {
 constexpr int64_t kValuesPerThread = 16 * kKiB;  // each takes about a nanosecond
 
 // Threads that scatter into a smaller y spend their time taking its lines from each other's caches.
-constexpr int64_t kSharedBytes = 6 * kCacheBytes;
+constexpr int64_t kSharedBytes = 7 * kCacheBytes;
 
 void Check(Call& call) {
   const TensorView& x = call.input(0);
@@ -42,11 +42,16 @@ template <typename T>
   Refuse({"x changed during the call"});
 }
 
-// As in a transposition, where threads write cache lines of their own though neighbours land far apart.
+// Whether threads that split x would mostly write cache lines of their own. In a transposition, a step that is short
+// but not 1 takes every thread through every line, though neighbours land near each other; a long one does not.
 template <typename T>
-bool HasFixedStride(const T* x) {
-  const auto step = [x](int i) { return static_cast<uint64_t>(x[i + 1]) - static_cast<uint64_t>(x[i]); };
-  return step(0) == step(1) || step(2) == step(3);
+bool ThreadsWriteApart(const T* x, bool local) {
+  constexpr uint64_t kLongStep = kKiB / sizeof(T);
+  const auto step = [x](int i) { return static_cast<uint64_t>(std::max(x[i], x[i + 1])) - std::min(x[i], x[i + 1]); };
+  for (int i : {0, 2}) {
+    if (step(i) == step(i + 1)) return step(i) == 1 || step(i) >= kLongStep;
+  }
+  return local;
 }
 
 template <typename T>
@@ -64,7 +69,7 @@ bool Invert(const T* x, int64_t n, T* y, const Workers& workers) {
       return InvertAndMark(x, n, y, team);
     }
   }
-  const bool threads_pay = team.count() > 1 && (local || n * kWidth > kSharedBytes || HasFixedStride(x + n / 2));
+  const bool threads_pay = team.count() > 1 && (n * kWidth > kSharedBytes || ThreadsWriteApart(x + n / 2, local));
   const Workers writers = threads_pay ? team : team.Limit(1);
   LogPlan("direct", writers);
   return InvertDirectly(x, n, y, writers);

@@ -84,9 +84,10 @@ struct Strategy {
   const char* name;
   VectorLoop vector_loop = nullptr;
   bool stream = false;
+  int64_t grain = kGrain;
 };
 
-Strategy Choose(const Runs& runs) {
+Strategy Choose(const Runs& runs, int64_t copies_per_period) {
   if (runs.slice_bytes > kMaxStampedSlice) {
     return runs.stream ? Strategy{"streamed-copy", nullptr, true} : Strategy{"copy"};
   }
@@ -94,6 +95,11 @@ Strategy Choose(const Runs& runs) {
   if (runs.slice_bytes > kMaxBroadcastSlice) return {"stamp", StampRuns};
   if (runs.period == 1 && runs.slice_bytes <= kMaxShuffledSlice && runs.counts[0] <= kMaxShuffledCount) {
     return {"shuffle", ShuffleRuns};
+  }
+  const int64_t period_output = copies_per_period * runs.slice_bytes;
+  if (runs.period > 1 && runs.slice_bytes <= kMaxShuffledSlice && runs.slices / runs.period >= kLeastReplays &&
+      runs.period * runs.slice_bytes <= kMaxReplayedInput && period_output <= kMaxReplayedOutput) {
+    return {"replay", ReplayRuns, false, std::max(kGrain, kLeastReplays * period_output)};
   }
   return {"broadcast", BroadcastRuns};
 }
@@ -129,15 +135,15 @@ void Run(Call& call) {
     LogPlan("words", call.workers().Limit(1));
     return CopyRuns(runs, {0, 0, y.as<char>()}, 0, y.as<char>() + y.bytes(), WordRuns);
   }
-  const Strategy strategy = Choose(runs);
+  const int64_t copies_per_period = runs.period == 1 ? runs.counts[0] : total;
+  const Strategy strategy = Choose(runs, copies_per_period);
   // A run with a count of its own takes as long as a cache line does to write, even if it is empty.
   const int64_t work = std::min(x.bytes(), y.bytes()) + y.bytes() + (runs.period > 1 ? slices * kCacheLine : 0);
   const Workers team = call.workers().Limit(work / kBytesPerThread);
   LogPlan(strategy.name, team);
 
-  const int64_t copies_per_period = runs.period == 1 ? runs.counts[0] : total;
   // Threads split the output by bytes, so that even a single run is shared.
-  team.For(y.bytes(), kGrain, [&](Shard shard) {
+  team.For(y.bytes(), strategy.grain, [&](Shard shard) {
     Cursor at{0, 0, y.as<char>() + shard.begin};
     int64_t skip = 0;
     if (shard.begin > 0) {

@@ -42,6 +42,13 @@ inline constexpr int64_t kMaxShuffledSlice = 8;
 inline constexpr int64_t kMaxShuffledCount = 16;
 Cursor ShuffleRuns(const Runs& runs, Cursor at, const char* end);
 
+// Such slices, with counts that vary but come round again for each outer index: work out one period's shuffles, and
+// replay them. The limits keep the recording in the first-level cache.
+inline constexpr int64_t kMaxReplayedInput = 8192;
+inline constexpr int64_t kMaxReplayedOutput = 24576;
+inline constexpr int64_t kLeastReplays = 32;  // to repay the recording
+Cursor ReplayRuns(const Runs& runs, Cursor at, const char* end);
+
 // A slice that fits a vector: spread it over one, and store that as often as the run needs.
 inline constexpr int64_t kMaxBroadcastSlice = 16;
 Cursor BroadcastRuns(const Runs& runs, Cursor at, const char* end);
@@ -57,8 +64,8 @@ void CopyRuns(const Runs& runs, Cursor at, int64_t skip, char* end, VectorLoop v
 // The same, past the cache. For long slices.
 void StreamRuns(const Runs& runs, Cursor at, int64_t skip, const char* end);
 
-// The loop around all but ShuffleRuns. write(slice, out, bytes) may read `read_bytes` from `slice`, and write `slack`
-// bytes more than the run's.
+// The loop of those that take one run at a time. write(slice, out, bytes) may read `read_bytes` from `slice`, and write
+// `slack` bytes more than the run's.
 template <typename Count, typename Write>
 [[gnu::always_inline]] inline Cursor ForEachRun(const Runs& runs, const Count* counts, Cursor at, const char* end,
                                                 int64_t read_bytes, int64_t slack, const Write& write) {

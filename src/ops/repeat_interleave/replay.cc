@@ -1,0 +1,91 @@
+#include <algorithm>
+#include <cstring>
+
+#include "ops/repeat_interleave/runs.h"
+#include "simd/prefetch.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ops/repeat_interleave/replay.cc"
+#include "simd/for_each_isa.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace aicpu::lib_impl::repeat_interleave::HWY_NAMESPACE {
+namespace {
+
+#if AICPU_HAS_BYTE_SHUFFLES
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::ScalableTag<uint8_t> kD;
+constexpr int64_t kVector = hn::MaxLanes(kD);
+constexpr int64_t kLoaded = 16;  // a shuffle picks from this many bytes
+
+// The shuffles that turn one period of the input into its runs.
+struct Recording {
+  Recording(const Runs& runs, int64_t position) {
+    const int64_t slices_per_load = kLoaded / runs.slice_bytes;
+    for (int64_t first = 0; first < runs.period; first += slices_per_load) {
+      const int64_t start = out_bytes;
+      for (int64_t i = 0; i < std::min(slices_per_load, runs.period - first); ++i) {
+        const uint64_t slice_sources =
+            0x0706050403020100 + 0x0101010101010101 * static_cast<uint64_t>(i * runs.slice_bytes);
+        for (int64_t copies = runs.counts[position]; copies > 0; --copies, out_bytes += runs.slice_bytes) {
+          std::memcpy(sources + out_bytes, &slice_sources, sizeof(slice_sources));
+        }
+        if (++position == runs.period) position = 0;
+      }
+      for (int64_t out = start; out < out_bytes; out += kVector) {
+        moves[move_count++] = {static_cast<uint16_t>(first * runs.slice_bytes), static_cast<uint16_t>(out)};
+      }
+    }
+    std::memset(sources + out_bytes, 0, kVector);
+  }
+
+  struct Move {
+    uint16_t in;
+    uint16_t out;
+  };
+
+  int64_t out_bytes = 0;
+  int64_t move_count = 0;
+  Move moves[kMaxReplayedInput / kMaxShuffledSlice + kMaxReplayedOutput / kVector];
+  uint8_t sources[kMaxReplayedOutput + kVector];  // for each byte of output, its place among the loaded bytes
+};
+
+Cursor ReplayRuns(const Runs& runs, Cursor at, const char* end) {
+  const Recording recording(runs, at.position);
+  const int64_t in_bytes = runs.period * runs.slice_bytes;
+  const int64_t out_bytes = recording.out_bytes;
+  const int64_t readable = (runs.slices - at.slice) * runs.slice_bytes - kLoaded;
+  const int64_t periods = std::max<int64_t>(0, std::min(readable / in_bytes, (end - at.out - kVector) / out_bytes));
+  const Recording::Move* const moves_end = recording.moves + recording.move_count;
+  const auto* in = reinterpret_cast<const uint8_t*>(runs.in) + at.slice * runs.slice_bytes;
+  auto* out = reinterpret_cast<uint8_t*>(at.out);
+  for (int64_t period = 0; period < periods; ++period, in += in_bytes, out += out_bytes) {
+    for (const Recording::Move* move = recording.moves; move != moves_end; ++move) {
+      const size_t to = move->out;
+      PrefetchLine(AddressOf(out + to) + kWriteAhead);
+      hn::StoreU(hn::TableLookupBytes(hn::LoadDup128(kD, in + move->in), hn::LoadU(kD, recording.sources + to)), kD,
+                 out + to);
+    }
+  }
+  return BroadcastRuns(runs, {at.slice + periods * runs.period, at.position, at.out + periods * out_bytes}, end);
+}
+
+#else
+
+Cursor ReplayRuns(const Runs& runs, Cursor at, const char* end) { return StampRuns(runs, at, end); }
+
+#endif
+
+}  // namespace
+}  // namespace aicpu::lib_impl::repeat_interleave::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace aicpu::lib_impl::repeat_interleave {
+
+Cursor ReplayRuns(const Runs& runs, Cursor at, const char* end) { return AICPU_ACTIVE(ReplayRuns)(runs, at, end); }
+
+}  // namespace aicpu::lib_impl::repeat_interleave
+#endif
