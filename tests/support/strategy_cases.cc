@@ -55,6 +55,13 @@ void AddScatters(Catalogue& c) {
   c.Expect("planes", kSmall);
   c.Scatter("past_few", {{33}, {32}, 0}, DT_FLOAT, "mul");
   c.Scatter("many_in_a_block", {{5003, 5}, {5003, 7}, 1}, DT_FLOAT, "add");
+  c.Add("scatter", "undecoded_until_a_negative", [](Random& random) {
+    Case call = MakeScatter(random, {{14, 300}, {14, 1403}, 1}, DT_FLOAT, "add");
+    Value& indices = call.inputs[1] = Value(DT_INT64, {14, 1403});
+    for (int64_t i = 0; i < indices.size(); ++i)
+      indices.SetInt(i, random.Between(i % 5000 == 999 ? -300 : 0, i % 5000 == 999 ? -1 : 299));
+    return call;
+  });
   c.Scatter("half_tile", {{15, 300, 21}, {15, 110, 21}, 1, Pattern::kDistinct}, DT_FLOAT16, "add");
   c.Scatter("rows_past_a_block", {{14, 3, 601}, {14, 5, 601}, 1}, DT_INT8, "min");
   c.Expect("strips", kSmall);

@@ -11,9 +11,6 @@ namespace {
 
 constexpr int64_t kValuesPerThread = 16 * kKiB;  // each takes about a nanosecond
 
-// Threads that scatter into a smaller y spend their time taking its lines from each other's caches.
-constexpr int64_t kSharedBytes = 7 * kCacheBytes;
-
 void Check(Call& call) {
   const TensorView& x = call.input(0);
   x.RequireType(kIndexTypes);
@@ -69,7 +66,8 @@ bool Invert(const T* x, int64_t n, T* y, const Workers& workers) {
       return InvertAndMark(x, n, y, team);
     }
   }
-  const bool threads_pay = team.count() > 1 && (n * kWidth > kSharedBytes || ThreadsWriteApart(x + n / 2, local));
+  // Threads that scatter into one cached y would spend their time taking its lines from each other.
+  const bool threads_pay = team.count() > 1 && (n * kWidth > kPartitionBytes || ThreadsWriteApart(x + n / 2, local));
   const Workers writers = threads_pay ? team : team.Limit(1);
   LogPlan("direct", writers);
   return InvertDirectly(x, n, y, writers);

@@ -33,4 +33,10 @@ using ApplyLoop = void (*)(void* cells, const int64_t* offsets, const void* upda
                            const Upcoming& upcoming);
 ApplyLoop ApplyLoopFor(DataType dtype, Reduction reduction);
 
+// The same for int64 indices that may be offsets already. Stops at the first outside [0, length), or a few before the
+// end, and returns how many it applied.
+using TryApplyLoop = int64_t (*)(void* cells, const int64_t* indices, const void* updates, int64_t count,
+                                 int64_t length);
+TryApplyLoop TryApplyLoopFor(DataType dtype, Reduction reduction);
+
 }  // namespace aicpu::lib_impl::scatter_elements

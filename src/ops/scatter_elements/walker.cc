@@ -21,10 +21,21 @@ Walker::Walker(const Problem& problem, int64_t columns, int64_t cell_stride)
 }
 
 void Walker::Scatter(Region region, char* cells) const {
-  const int64_t cell_bytes = problem_.cell_bytes();
-  Walk(region, [&](const Block& block) {
-    problem_.apply(cells + block.origin * cell_bytes, block.offsets, block.updates, block.count, block.upcoming);
-  });
+  const Problem& p = problem_;
+  const int64_t cell_bytes = p.cell_bytes();
+  const auto apply_block = [&](const Block& block) {
+    p.apply(cells + block.origin * cell_bytes, block.offsets, block.updates, block.count, block.upcoming);
+  };
+  // Down a single column, an int64 index that is not negative needs no decoding.
+  if (p.columns > 1 || p.rows < kBlock || p.indices.dtype != DT_INT64 || p.widened) return Walk(region, apply_block);
+  const TryApplyLoop try_apply = TryApplyLoopFor(p.data.dtype, p.reduction);
+  for (int64_t plane = region.first_plane; plane < region.first_plane + region.planes;
+       ++plane, cells += p.plane_bytes()) {
+    const int64_t first = plane * p.rows + region.first_row;
+    const int64_t done = try_apply(cells, p.indices.as<int64_t>() + first, p.updates.as<char>() + first * cell_bytes,
+                                   region.rows, p.length);
+    Walk({plane, 1, region.first_row + done, region.rows - done, 0, 1}, apply_block);
+  }
 }
 
 }  // namespace aicpu::lib_impl::scatter_elements
