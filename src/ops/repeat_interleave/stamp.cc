@@ -1,5 +1,3 @@
-#include <cstring>
-
 #include "ops/repeat_interleave/runs.h"
 #include "simd/prefetch.h"
 
@@ -13,7 +11,10 @@ namespace {
 
 // The compiler's own vector type, because Highway's baseline may have a single lane and this code only moves bytes.
 constexpr int64_t kChunk = HWY_TARGET == HWY_AVX2 ? 32 : 16;
-using Chunk = uint8_t __attribute__((vector_size(kChunk), aligned(1), may_alias));
+using Chunk = uint8_t __attribute__((vector_size(kChunk)));
+struct [[gnu::packed, gnu::may_alias]] Unaligned {
+  Chunk chunk;
+};
 
 template <int kChunks, typename Count>
 Cursor Stamp(const Runs& runs, const Count* counts, Cursor at, const char* end) {
@@ -25,11 +26,11 @@ Cursor Stamp(const Runs& runs, const Count* counts, Cursor at, const char* end) 
   const auto write = [slice_bytes](const char* slice, char* out, int64_t bytes) HWY_ATTR {
     if (kChunks == 1) PrefetchLine(AddressOf(out) + kWriteAhead);
     Chunk chunks[kChunks];
-    for (int i = 0; i < kChunks; ++i) chunks[i] = reinterpret_cast<const Chunk*>(slice)[i];
+    for (int i = 0; i < kChunks; ++i) chunks[i] = reinterpret_cast<const Unaligned*>(slice)[i].chunk;
     for (const char* run_end = out + bytes; out < run_end; out += slice_bytes) {
       for (int i = 0; i < kChunks; ++i) {
         if (kChunks > 1 && i * kChunk % kCacheLine == 0) PrefetchLine(AddressOf(out) + i * kChunk + kWriteAhead);
-        reinterpret_cast<Chunk*>(out)[i] = chunks[i];
+        reinterpret_cast<Unaligned*>(out)[i].chunk = chunks[i];
       }
     }
   };
