@@ -79,7 +79,7 @@ TEST(Strategies, NoticeOneBadValue) {
     const Prepared prepared(call, outputs);
     uint8_t* data = prepared.buffer(input).data();
     // Past 32 bits, an index that is checked after narrowing would look fine.
-    const int64_t too_wide = values.width() == 8 ? (int64_t{1} << 40) + 1 : INT32_MAX;
+    const int64_t too_wide = values.width() == 8 ? (int64_t{1} << 62) + 1 : INT32_MAX;
     // The least that is too large, for the last value.
     const int64_t length = call.op == ops::kSparseReshape ? call.inputs[1].Int(values.dims[1] - 1)
                                                           : call.inputs[0].dims[call.axis.value_or(0)];

@@ -129,6 +129,8 @@ void AddOthers(Catalogue& c) {
   c.Reshape("any_rank", DT_INT64, 4001, Dims(40, 2), {4, 4, 4, 4, 4, 4, 4, 4, -1});
   c.Expect("vectors", kSmall);
   c.Reshape("largest_size", DT_INT32, 60001, {2, 1073741823}, {3, 7, -1});
+  c.Reshape("largest_int64", DT_INT64, 60001, {127, int64_t{4432676798593}}, {-1, 127});
+  c.Reshape("int64_by_one", DT_INT64, 40001, {3, 5, 7, 11}, {1, 35, 1, -1});
   c.Expect("streamed-scalars", kLarge);
   c.Reshape("int64", DT_INT64, 460001, {100003, 60000}, {100003, 3, 5, 20, -1});
   c.Expect("streamed-vectors", kLarge);

@@ -127,18 +127,18 @@ void ConvertAll(const Call& call, const Reshape& reshape, int64_t size) {
     return;
   }
   const auto [least_rank, greatest_rank] = std::minmax(reshape.from_rank, reshape.to_rank);
-  const bool vectors = sizeof(T) == 4 && size <= INT32_MAX && least_rank >= 1 && greatest_rank <= kMaxVectorRank;
+  const bool vectors = size <= kMaxVectorSize<T> && least_rank >= 1 && greatest_rank <= kMaxVectorRank;
   const bool stream =
       in.bytes() + out.bytes() > kStreamingBytes && out.bytes() > 0 && reshape.to_rank <= kMaxUnrolledRank;
-  const Workers team = call.workers().Limit((in.elements + out.elements) / (kCoordinatesPerThread * (vectors ? 4 : 1)));
+  const Workers team =
+      call.workers().Limit((in.elements + out.elements) / (kCoordinatesPerThread * (vectors ? 16 / in.width : 1)));
   LogPlan(vectors ? (stream ? "streamed-vectors" : "vectors") : (stream ? "streamed-scalars" : "scalars"), team);
 
   const auto convert = [&](int64_t row, int64_t rows, T* result) {
     const T* source = in.as<T>() + row * reshape.from_rank;
-    if constexpr (sizeof(T) == 4) {
-      if (vectors && rows == kBlockRows && ConvertBlockInVectors(reshape, source, result)) return;
-    }
-    if (!ConvertRows(reshape, source, rows, result)) RefuseFirstBadRow(call);
+    const bool valid = vectors && rows == kBlockRows ? ConvertBlockInVectors(reshape, source, result)
+                                                     : ConvertRows(reshape, source, rows, result);
+    if (!valid) RefuseFirstBadRow(call);
   };
   team.For(in.dims[0], kBlockRows, [&](Shard shard) {
     std::optional<StreamWriter> writer;

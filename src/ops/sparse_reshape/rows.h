@@ -10,8 +10,13 @@
 namespace aicpu::lib_impl::sparse_reshape {
 
 inline constexpr int64_t kBlockRows = 128;  // a block's rows and positions stay in the first-level cache
+inline constexpr int64_t kReadAhead = 2 * kKiB;
 inline constexpr int kMaxUnrolledRank = 8;
 inline constexpr int kMaxVectorRank = 4;  // the most that Highway interleaves
+
+// The largest dense size for which the vector arithmetic on T is exact.
+template <typename T>
+inline constexpr int64_t kMaxVectorSize = sizeof(T) == 4 ? INT32_MAX : int64_t{1} << 49;
 
 // Divides by multiplying: for n < 2^63, n / divisor is the high word of 2n * multiplier, shifted right.
 struct Divisor {
@@ -48,7 +53,8 @@ struct Reshape {
 // Each converts up to kBlockRows rows. False if a coordinate is outside its dim, or a result does not fit its type.
 bool ConvertRows(const Reshape& reshape, const int32_t* in, int64_t rows, int32_t* out);
 bool ConvertRows(const Reshape& reshape, const int64_t* in, int64_t rows, int64_t* out);
-// For a size below 2^31, ranks from 1 to kMaxVectorRank, and exactly kBlockRows rows.
+// For a size up to kMaxVectorSize, ranks from 1 to kMaxVectorRank, and exactly kBlockRows rows.
 bool ConvertBlockInVectors(const Reshape& reshape, const int32_t* in, int32_t* out);
+bool ConvertBlockInVectors(const Reshape& reshape, const int64_t* in, int64_t* out);
 
 }  // namespace aicpu::lib_impl::sparse_reshape

@@ -10,7 +10,6 @@ namespace aicpu::lib_impl::sparse_reshape {
 namespace {
 
 constexpr int kAnyRank = 0;
-constexpr int64_t kReadAhead = 2 * kKiB;
 
 template <typename T, int kRank>
 bool Flatten(const Reshape& reshape, const T* in, int64_t rows, uint64_t* flat) {
