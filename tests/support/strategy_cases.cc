@@ -62,6 +62,7 @@ void AddScatters(Catalogue& c) {
       indices.SetInt(i, random.Between(i % 5000 == 999 ? -300 : 0, i % 5000 == 999 ? -1 : 299));
     return call;
   });
+  c.Scatter("some_without_updates", {{16, 500, 3}, {10, 500, 7}, 2}, DT_BFLOAT16, "add");
   c.Scatter("half_tile", {{15, 300, 21}, {15, 110, 21}, 1, Pattern::kDistinct}, DT_FLOAT16, "add");
   c.Scatter("rows_past_a_block", {{14, 3, 601}, {14, 5, 601}, 1}, DT_INT8, "min");
   c.Expect("strips", kSmall);

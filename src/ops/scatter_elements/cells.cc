@@ -10,19 +10,20 @@ namespace {
 
 constexpr int64_t kGrain = 4 * kKiB;
 
-Workers TeamToCopy(const TensorView& data, const Workers& workers) {
-  return workers.Limit(2 * data.bytes() / kBytesPerThread);
-}
+Workers TeamToCopy(int64_t bytes, const Workers& workers) { return workers.Limit(2 * bytes / kBytesPerThread); }
 
 }  // namespace
 
-void CopyData(const TensorView& data, const TensorView& y, const Workers& workers) {
+void CopyData(const TensorView& data, const TensorView& y, const Workers& workers, int64_t first) {
   if (data.data == y.data) return;
-  TeamToCopy(data, workers).For(data.bytes(), kGrain, [&](Shard shard) {
-    if (data.bytes() > kStreamingBytes) {
-      StreamWriter(y.as<char>() + shard.begin).Append(data.as<char>() + shard.begin, shard.size());
+  const int64_t bytes = data.bytes() - first;
+  TeamToCopy(bytes, workers).For(bytes, kGrain, [&](Shard shard) {
+    const char* from = data.as<char>() + first + shard.begin;
+    char* to = y.as<char>() + first + shard.begin;
+    if (bytes > kStreamingBytes) {
+      StreamWriter(to).Append(from, shard.size());
     } else {
-      std::memcpy(y.as<char>() + shard.begin, data.as<char>() + shard.begin, shard.size());
+      std::memcpy(to, from, shard.size());
     }
   });
 }
@@ -35,14 +36,14 @@ AllCells::AllCells(const Problem& problem)
     CopyData(problem.data, problem.y, problem.workers);
     return;
   }
-  TeamToCopy(problem.data, problem.workers).For(problem.data.elements, kGrain, [&](Shard shard) {
+  TeamToCopy(problem.data.bytes(), problem.workers).For(problem.data.elements, kGrain, [&](Shard shard) {
     problem.LoadCells(shard.begin, shard.size(), At(shard.begin));
   });
 }
 
 void AllCells::Finish() const {
   if (!problem_.widened) return;
-  TeamToCopy(problem_.data, problem_.workers).For(problem_.data.elements, kGrain, [&](Shard shard) {
+  TeamToCopy(problem_.data.bytes(), problem_.workers).For(problem_.data.elements, kGrain, [&](Shard shard) {
     problem_.StoreCells(At(shard.begin), shard.begin, shard.size());
   });
 }

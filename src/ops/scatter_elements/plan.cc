@@ -1,6 +1,7 @@
 // Picks a strategy from the problem's sizes.
 #include "ops/partition.h"
 #include "ops/planning.h"
+#include "ops/scatter_elements/cells.h"
 #include "ops/scatter_elements/strategies.h"
 
 namespace aicpu::lib_impl::scatter_elements {
@@ -83,6 +84,7 @@ void PlanAndScatter(const Problem& p) {
     return ScatterRagged(p, updaters);
   }
 
+  CopyData(p.data, p.y, p.workers, p.planes * p.plane_cells() * p.y.width);  // any planes that get no updates
   const bool cached = p.plane_bytes() <= kCacheBytes;
   const bool enough_planes = p.planes % team.count() == 0 || p.planes >= 2 * team.count();
   // A cached plane of halves is best widened a tile at a time.

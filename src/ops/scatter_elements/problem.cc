@@ -31,7 +31,8 @@ Problem::Problem(const Call& call, int64_t scatter_axis, Reduction scatter_reduc
   rows = indices.dims[axis];
   for (int64_t i = axis + 1; i < data.rank(); ++i) columns *= indices.dims[i];
   planes = indices.elements / (rows * columns);
-  dense = updates.elements == indices.elements && data.elements == planes * plane_cells();
+  const int64_t covered = axis == 0 ? data.elements : data.elements / data.dims[0] * indices.dims[0];
+  dense = updates.elements == indices.elements && covered == planes * plane_cells();
 }
 
 void Problem::LoadCells(int64_t first, int64_t count, char* cells) const {

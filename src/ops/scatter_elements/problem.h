@@ -45,7 +45,7 @@ class Problem {
   int64_t length = 1;
   int64_t rows = 1;
   int64_t columns = 1;
-  // Off the axis the indices have the data's dims, and the updates have theirs. Only then do planes lie end to end.
+  // The planes lie end to end in all three tensors. The data may have more of them, which get no updates.
   bool dense = true;
 };
 
