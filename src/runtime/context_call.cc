@@ -1,5 +1,6 @@
 #include "runtime/context_call.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "runtime/lookup.h"

@@ -1,4 +1,5 @@
 // Inputs that other libraries have got wrong, each with its right value. Those that must fail are in errors_test.cc.
+#include <algorithm>
 #include <cfenv>
 #include <cfloat>
 #include <cmath>

@@ -1,4 +1,5 @@
 // SparseReshape(indices [nnz, r], shape [r], new_shape [s]) -> y_indices [nnz, s], y_shape [s]
+#include <algorithm>
 #include <optional>
 
 #include "aicpu/ops.h"
