@@ -29,10 +29,8 @@ struct Arithmetic<int32_t> {
   static V ToNumbers(hn::Vec<decltype(kCoordinates)> coordinates) { return hn::BitCast(D(), coordinates); }
   static auto ToCoordinates(V numbers) { return hn::BitCast(kCoordinates, numbers); }
 
-  void SetDivisor(const Divisor& divisor) {
-    multiplier = hn::Set(D(), divisor.NarrowMultiplier());
-    shift = hn::Set(D(), divisor.shift);
-  }
+  explicit Arithmetic(const Divisor& divisor = Divisor(1))
+      : multiplier(hn::Set(D(), divisor.NarrowMultiplier())), shift(hn::Set(D(), divisor.shift)) {}
 
   V Divide(V n) const {
     const hn::Repartition<uint64_t, D> wide;
@@ -60,7 +58,8 @@ struct Arithmetic<int64_t> {
   }
   static auto ToCoordinates(V numbers) { return hn::BitCast(kCoordinates, hn::Xor(hn::Add(numbers, Bias()), Bias())); }
 
-  void SetDivisor(const Divisor& divisor) { reciprocal = hn::Set(D(), 1 / static_cast<double>(divisor.value)); }
+  explicit Arithmetic(const Divisor& divisor = Divisor(1))
+      : reciprocal(hn::Set(D(), 1 / static_cast<double>(divisor.value))) {}
 
   // The half keeps the quotient further from a whole number than two roundings of any kind can move it.
   V Divide(V n) const { return hn::Floor(hn::Mul(hn::Add(n, hn::Set(D(), 0.5)), reciprocal)); }
@@ -104,7 +103,7 @@ void Unflatten(const Reshape& reshape, const typename A::Lane* flat, T* out) {
   A divisors[kRank];
   typename A::V dims[kRank];
   for (int axis = 1; axis < kRank; ++axis) {
-    divisors[axis].SetDivisor(reshape.divisors[axis]);
+    divisors[axis] = A(reshape.divisors[axis]);
     dims[axis] = hn::Set(d, static_cast<typename A::Lane>(reshape.divisors[axis].value));
   }
   for (int64_t row = 0; row < kBlockRows; row += lanes, out += lanes * kRank) {
