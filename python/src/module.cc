@@ -146,7 +146,9 @@ nb::object RepeatInterleave(nb::handle x, nb::handle repeats, nb::handle axis, n
     const int64_t number = AsInteger(axis, "axis");
     if (const int rank = PyArray_NDIM(ArrayOf(array)); number == kUnsetAxis) {
       Refuse(ops::kRepeatInterleave, "axis",
-             "= 1000 is outside [" + std::to_string(-rank) + ", " + std::to_string(rank - 1) + "], the axes of x");
+             rank == 0 ? "= 1000 is given, but x has rank 0 and so no axes"
+                       : "= 1000 is outside [" + std::to_string(-rank) + ", " + std::to_string(rank - 1) +
+                             "], the axes of x");
     }
     attrs.emplace_back(ops::kAxis, number);
   }

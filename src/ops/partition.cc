@@ -19,8 +19,11 @@ int64_t EntriesIn(int64_t chunk_bytes, int64_t payload_bytes) {
 }  // namespace
 
 int64_t Partition::WindowCells(int64_t cells, int64_t cell_bytes) {
-  // Half the cache, as entries pass through it too.
-  return int64_t{1} << CeilLog2(std::max(kCacheBytes / 2 / cell_bytes, CeilDiv(cells, kMaxWindows)));
+  // Half the cache, as entries pass through it too; or all of it, if that keeps the chunks long.
+  constexpr int64_t kFewWindows = kCacheBytes / 2 / kLongChunk;
+  const int64_t cached = kCacheBytes / cell_bytes;
+  return int64_t{1} << CeilLog2(
+             std::max(cells <= kFewWindows * cached / 2 ? cached / 2 : cached, CeilDiv(cells, kMaxWindows)));
 }
 
 int64_t Partition::CapacityOf(int64_t bytes, int64_t payload_bytes) {

@@ -1,5 +1,5 @@
 // Sorts writes to a large array by the window of it that they land in, so that they can be made one window at a time,
-// in cache. A scattered write to main memory costs several times as much as sorting it.
+// in cache.  Threads can then share the work, and none waits for main memory.
 //
 // Each writer gathers a chunk of entries for each window, and streams full chunks to a log of its own. A window's
 // entries are read back writer by writer, in the order in which they were added.
@@ -14,9 +14,6 @@
 #include "simd/stream.h"
 
 namespace aicpu::lib_impl {
-
-// A smaller array stays in the last cache, where scattered writes cost no more than sorting them.
-inline constexpr int64_t kPartitionBytes = 6 * kMiB;
 
 class Partition {
  public:
@@ -39,20 +36,19 @@ class Partition {
   int64_t windows() const { return windows_; }
   int64_t window_cells() const { return int64_t{1} << shift_; }
 
-  // Calls visit(entries, count) for each of the window's chunks.
+  // Calls visit(entries, count, later) for each of the window's chunks. It should fetch the one at `later` as it goes.
   template <typename Visit>
   void ForEachChunk(int64_t window, const Visit& visit) const {
     for (int writer = 0; writer < writers_; ++writer) {
       const State& state = *states_.Slot<State>(writer);
       const uint32_t* next = links_.Slot<uint32_t>(writer);
-      const char* log = logs_.Slot(writer);
+      const auto chunk = [&](uint32_t link) { return logs_.Slot(writer) + (link - windows_) * chunk_bytes_; };
       for (uint32_t link = next[window]; link != 0; link = next[link]) {
-        const uint32_t later = next[link] != 0 ? next[next[link]] : 0;
-        if (later != 0) Prefetch(AddressOf(log + (later - windows_) * chunk_bytes_), chunk_bytes_);
-        visit(log + (link - windows_) * chunk_bytes_, chunk_entries_);
+        const uint32_t later = next[link] != 0 && next[next[link]] != 0 ? next[next[next[link]]] : 0;
+        visit(chunk(link), chunk_entries_, AddressOf(chunk(later != 0 ? later : link)));
       }
-      visit(gathered_.Slot(writer) + window * chunk_bytes_,
-            (state.fill[window] - window * chunk_bytes_) / entry_bytes_);
+      const char* last = gathered_.Slot(writer) + window * chunk_bytes_;
+      visit(last, (state.fill[window] - window * chunk_bytes_) / entry_bytes_, AddressOf(last + chunk_bytes_));
     }
   }
 
@@ -87,17 +83,17 @@ class Partition::Writer {
   Writer(const Partition& partition, int number);
 
   // Adds cell_at(k) with payload_at(k), for k from `begin` to `end`. Stops and returns false at a cell that is
-  // not below `cells`.
-  template <typename CellAt, typename PayloadAt>
-  [[gnu::noinline]] bool Add(int64_t begin, int64_t end, uint64_t cells, CellAt cell_at, PayloadAt payload_at) {
+  // not below `cells`. It calls fetch(k) at every eighth, for the caller to read ahead.
+  template <typename CellAt, typename PayloadAt, typename Fetch>
+  [[gnu::noinline]] bool Add(int64_t begin, int64_t end, uint64_t cells, CellAt cell_at, PayloadAt payload_at,
+                             Fetch fetch) {
     // Copied, as the compiler must assume that any store of bytes changes the members.
     char* const gathered = gathered_;
     uint32_t* const fill = state_.fill;
     const int shift = partition_.shift_;
     const auto within_chunk = static_cast<uint32_t>(partition_.chunk_bytes_ - 1);
     const auto full = static_cast<uint32_t>(partition_.chunk_entries_ * partition_.entry_bytes_);
-#pragma GCC unroll 2
-    for (int64_t k = begin; k < end; ++k) {
+    const auto add = [&](int64_t k) {
       const uint64_t cell = cell_at(k);
       if (cell >= cells) return false;
       const auto payload = payload_at(k);
@@ -107,8 +103,19 @@ class Partition::Writer {
       fill[window] = after;
       WriteEntry(gathered + at, cell, payload);
       if (__builtin_expect((after & within_chunk) == full, 0)) Flush(window);
+      return true;
+    };
+    constexpr int64_t kBatch = 8;
+    int64_t i = begin;
+    for (; i + kBatch <= end; i += kBatch) {
+      fetch(i);
+#pragma GCC unroll 8
+      for (int64_t k = 0; k < kBatch; ++k) {
+        if (__builtin_expect(!add(i + k), 0)) return false;
+      }
     }
-    return true;
+    while (i < end && add(i)) ++i;
+    return i >= end;
   }
 
  private:

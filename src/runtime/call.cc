@@ -14,7 +14,7 @@ void Measure(TensorView& tensor) {
   tensor.elements = tensor.dims.Product();
   // A dtype with no width is for the op to refuse.
   const int64_t bytes = SizeProduct(tensor.elements, std::max(tensor.width, 1));
-  tensor.known_bytes = std::max<int64_t>(bytes, 0);
+  tensor.bytes = std::max<int64_t>(bytes, 0);
   if (bytes >= 0) return;
   if (!tensor.dims.HasUnknowns()) {
     Refuse({tensor.name, " has shape ", tensor.dims, ", whose size in ", tensor.elements < 0 ? "elements" : "bytes",
@@ -37,20 +37,19 @@ bool IsAligned(const TensorView& tensor) {
     Refuse(
         {tensor.name, " has data that is not aligned to ", tensor.alignment, " bytes, as ", tensor.dtype, " must be"});
   Refuse({tensor.name, " has a data size of ", tensor.stated_bytes, " bytes, but its shape ", tensor.dims, " needs ",
-          tensor.bytes()});
+          tensor.bytes});
 }
 
 // For a tensor that is not empty.
 bool IsUsable(const TensorView& tensor) {
-  const bool too_small = tensor.stated_bytes - 1 < static_cast<uint64_t>(tensor.bytes()) - 1;  // 0 wraps, and passes
+  const bool too_small = tensor.stated_bytes - 1 < static_cast<uint64_t>(tensor.bytes) - 1;  // 0 wraps, and passes
   return tensor.data != nullptr && !too_small && IsAligned(tensor);
 }
 
 // For an `a` that is not empty.
 bool Overlap(const TensorView& a, const TensorView& b) {
-  const uintptr_t last_of_b = reinterpret_cast<uintptr_t>(b.data) + b.bytes() - 1;
-  return last_of_b - reinterpret_cast<uintptr_t>(a.data) < static_cast<uintptr_t>(a.bytes()) + b.bytes() - 1 &&
-         b.bytes() > 0;
+  const uintptr_t last_of_b = reinterpret_cast<uintptr_t>(b.data) + b.bytes - 1;
+  return last_of_b - reinterpret_cast<uintptr_t>(a.data) < static_cast<uintptr_t>(a.bytes) + b.bytes - 1 && b.bytes > 0;
 }
 
 [[noreturn, gnu::noinline]] void RefuseOverlap(const TensorView& a, const TensorView& b, bool may_be_same) {
@@ -138,9 +137,9 @@ void Call::SetOutputShape(size_t i, Dims dims) {
   tensor.dims = output_shapes_[i].dims();
   Measure(tensor);
   if (mode_ == Mode::kInfer) return;
-  if (tensor.stated_bytes < static_cast<uint64_t>(tensor.bytes())) {
+  if (tensor.stated_bytes < static_cast<uint64_t>(tensor.bytes)) {
     Refuse({tensor.name, " has unknown dims and a data size of ", tensor.stated_bytes,
-            " bytes, but the result, of shape ", dims, ", needs ", tensor.bytes()});
+            " bytes, but the result, of shape ", dims, ", needs ", tensor.bytes});
   }
   CheckPlacement();
 }
@@ -149,10 +148,10 @@ void Call::CheckPlacement() {
   const Slot* const inputs_end = inputs_ + input_count_;
   const bool run = mode_ == Mode::kRun;
   for (const Slot* in = inputs_; in != inputs_end; ++in) {
-    if (!IsUsable(in->view) && in->view.bytes() > 0 && (run || in->view.data != nullptr)) RefuseBuffer(in->view);
+    if (!IsUsable(in->view) && in->view.bytes > 0 && (run || in->view.data != nullptr)) RefuseBuffer(in->view);
   }
   for (const Slot *out = outputs_, *end = out + (run ? output_count_ : 0); out != end; ++out) {
-    if (out->view.bytes() == 0) continue;
+    if (out->view.bytes == 0) continue;
     if (!IsUsable(out->view)) RefuseBuffer(out->view);
     for (const Slot* in = inputs_; in != inputs_end; ++in) {
       if (!Overlap(out->view, in->view)) continue;

@@ -24,10 +24,10 @@ struct TensorView {
   int64_t elements = -1;  // -1 if unknown, which only inference allows
   int32_t width = 0;
   int32_t alignment = 1;
-  int64_t known_bytes = 0;  // 0 if unknown
+  int64_t bytes = 0;  // 0 if unknown
 
   int64_t rank() const { return dims.rank(); }
-  int64_t bytes() const { return known_bytes; }
+
   bool HasValue() const { return elements == 0 || (elements > 0 && data != nullptr); }
 
   template <typename T>

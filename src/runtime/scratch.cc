@@ -11,7 +11,8 @@ char* AlignUp(char* pointer, int64_t alignment) { return pointer + -reinterpret_
 
 }  // namespace
 
-Scratch::Scratch(int64_t bytes, int64_t slots) : stride_(RoundUp(bytes, kCacheLine)) {
+Scratch::Scratch(int64_t bytes, int64_t slots)
+    : stride_(RoundUp(bytes, kCacheLine) + (slots > 1 && bytes > 0 ? kReadAhead : 0)) {
   const int64_t total = stride_ * slots;
   if (total <= static_cast<int64_t>(sizeof(small_))) return;
   memory_.reset(new char[total + kCacheLine]);

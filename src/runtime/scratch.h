@@ -7,8 +7,9 @@
 
 namespace aicpu::lib_impl {
 
-// Uninitialized working memory for one call: `slots` pieces of `bytes` each, which share no cache line.
-// An op takes all that it needs before it writes, so that bad_alloc cannot leave an in-place call half done.
+// Uninitialized working memory for one call: `slots` pieces of `bytes` each, so far apart that fetching ahead in one
+// takes no line of the next. An op takes all that it needs before it writes, so that bad_alloc cannot leave an in-place
+// call half done.
 class Scratch {
  public:
   explicit Scratch(int64_t bytes, int64_t slots = 1);

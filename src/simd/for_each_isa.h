@@ -1,19 +1,20 @@
 // Compiles the including file once for each instruction set, in a namespace HWY_NAMESPACE of its own. Define
-// HWY_TARGET_INCLUDE as that file's path first. This header is read on every pass, so it has no include guard.
+// HWY_TARGET_INCLUDE as that file's path first, and AICPU_GAINS_FROM_AVX512 if it does; otherwise a CPU with AVX-512
+// runs its AVX2 code. This header is read on every pass, so it has no include guard.
 //
 // Only Highway's headers are used. Its run-time dispatch needs its library, and has process-wide state that belongs to
 // the host.
 
-#ifndef AICPU_ACTIVE
+#ifndef HWY_IS_DEBUG_BUILD
 
 #define HWY_IS_DEBUG_BUILD 0  // its assertions are in its library
-#if defined(__x86_64__)
-#define HWY_DISABLED_TARGETS ((HWY_AVX2 - 1) | HWY_SSE4 | HWY_SSSE3)  // lower bits are newer targets
-#define AICPU_ACTIVE(function) (ActiveIsa() == Isa::kAvx2 ? N_AVX2::function : HWY_STATIC_DISPATCH(function))
-#else
+#if !defined(__x86_64__)
 #define HWY_COMPILE_ONLY_STATIC
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
-#define AICPU_ACTIVE(function) HWY_STATIC_DISPATCH(function)
+#elif defined(AICPU_GAINS_FROM_AVX512)
+#define HWY_DISABLED_TARGETS ((HWY_AVX3 - 1) | HWY_SSE4 | HWY_SSSE3)  // lower bits are newer targets
+#else
+#define HWY_DISABLED_TARGETS ((HWY_AVX2 - 1) | HWY_SSE4 | HWY_SSSE3)
 #endif
 
 #include "simd/isa.h"
@@ -25,5 +26,23 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
-#undef AICPU_HAS_BYTE_SHUFFLES
-#define AICPU_HAS_BYTE_SHUFFLES (HWY_TARGET == HWY_AVX2 || (HWY_ARCH_ARM_A64 && HWY_TARGET != HWY_SCALAR))
+// Whether this pass has byte shuffles and float16 conversions.
+#undef AICPU_FULL_SIMD
+#define AICPU_FULL_SIMD (HWY_TARGET <= HWY_AVX2 || (HWY_ARCH_ARM_A64 && HWY_TARGET != HWY_SCALAR))
+
+#ifndef AICPU_ACTIVE
+
+// The copy of a function to call where HasFullSimd().
+#if (HWY_TARGETS & HWY_AVX2) == 0
+#define AICPU_ACTIVE_FULL(function) HWY_STATIC_DISPATCH(function)
+#elif (HWY_TARGETS & HWY_AVX3) == 0
+#define AICPU_ACTIVE_FULL(function) N_AVX2::function
+#else
+#define AICPU_ACTIVE_FULL(function) (ActiveIsa() == Isa::kAvx512 ? N_AVX3::function : N_AVX2::function)
+#endif
+
+// The copy of a function to call.
+#define AICPU_ACTIVE(function) \
+  (ActiveIsa() == Isa::kBaseline ? HWY_STATIC_DISPATCH(function) : AICPU_ACTIVE_FULL(function))
+
+#endif

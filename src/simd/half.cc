@@ -1,8 +1,11 @@
 // Highway's portable conversions truncate, so only the ones that the hardware rounds are used.
 #include "simd/half.h"
 
+#include "simd/prefetch.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/half.cc"
+#define AICPU_GAINS_FROM_AVX512
 #include "simd/for_each_isa.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -35,7 +38,7 @@ struct Bfloat16 {
   }
 };
 
-#if HWY_TARGET == HWY_AVX2 || HWY_ARCH_ARM_A64
+#if AICPU_FULL_SIMD
 
 struct Float16 {
   template <class D>
@@ -97,6 +100,7 @@ template <class Kind, class D>
 int64_t WidenFrom(D d, int64_t i, const uint16_t* halves, int64_t count, float* floats) {
   const hn::Rebind<float, D> df;
   for (const int64_t lanes = hn::Lanes(d); i + lanes <= count; i += lanes) {
+    PrefetchLine(AddressOf(halves + i) + kReadAhead);
     hn::StoreU(hn::BitCast(df, Kind::Widen(d, hn::LoadU(Halves<D>(), halves + i))), df, floats + i);
   }
   return i;
@@ -106,6 +110,7 @@ template <class Kind, class D>
 int64_t NarrowFrom(D d, int64_t i, const float* floats, int64_t count, uint16_t* halves) {
   const hn::Rebind<float, D> df;
   for (const int64_t lanes = hn::Lanes(d); i + lanes <= count; i += lanes) {
+    PrefetchLine(AddressOf(halves + i) + kReadAhead);
     hn::StoreU(Kind::Narrow(d, hn::BitCast(d, hn::LoadU(df, floats + i))), Halves<D>(), halves + i);
   }
   return i;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "simd/prefetch.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/indices.cc"
 #include "simd/for_each_isa.h"
@@ -20,6 +22,7 @@ bool InRange(const T* values, int64_t count, T least, T greatest) {
   auto outside = hn::Zero(d);
   int64_t i = 0;
   for (; i + lanes <= count; i += lanes) {
+    PrefetchLine(AddressOf(values + i) + kReadAhead);
     const auto v = hn::LoadU(d, values + i);
     outside =
         hn::Or(outside, hn::VecFromMask(d, hn::Or(hn::Lt(v, hn::Set(d, least)), hn::Gt(v, hn::Set(d, greatest)))));

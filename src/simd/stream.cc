@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "simd/prefetch.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/stream.cc"
 #include "simd/for_each_isa.h"
@@ -20,6 +22,7 @@ void StreamLines(char* out, const char* in, int64_t bytes) {
     return;
   }
   for (int64_t line = 0; line < bytes; line += kCacheLine) {
+    PrefetchLine(AddressOf(in + line) + kReadAhead);
     for (int64_t i = line; i < line + kCacheLine; i += hn::Lanes(d)) {
       hn::Stream(hn::LoadU(d, reinterpret_cast<const uint8_t*>(in + i)), d, reinterpret_cast<uint8_t*>(out + i));
     }
@@ -53,6 +56,12 @@ void StreamWriter::Append(const void* piece, int64_t bytes) {
   stream_lines(out_, in, whole);
   if (bytes > whole) std::memcpy(line_, in + whole, bytes - whole);
   out_ += bytes;
+}
+
+void StreamWriter::MoveTo(void* out) {
+  if (out == out_) return;
+  WritePartOfLine(Waiting());
+  begin_ = out_ = static_cast<char*>(out);
 }
 
 // The first and last lines of the range also hold bytes that are not this writer's.

@@ -7,11 +7,7 @@
 
 namespace aicpu::lib_impl {
 
-// A call that reads and writes more than this outgrows a core's share of the last cache, so its output is better
-// streamed. It is a constant because virtual machines report the whole host's cache.
-inline constexpr int64_t kStreamingBytes = 24 * kMiB;
-
-// Appends pieces of any size and alignment to one range of memory. Whole cache lines are streamed; a line that two
+// Appends pieces of any size and alignment to a range of memory. Whole cache lines are streamed; a line that two
 // pieces share waits here until it is complete. The bytes are all in place once the writer is destroyed.
 class StreamWriter {
  public:
@@ -21,6 +17,8 @@ class StreamWriter {
   ~StreamWriter();
 
   void Append(const void* piece, int64_t bytes);
+  // Goes on at another address.
+  void MoveTo(void* out);
 
  private:
   int64_t Waiting() const { return static_cast<int64_t>(reinterpret_cast<uintptr_t>(out_) % kCacheLine); }

@@ -30,6 +30,22 @@ TEST(ScatterProperties, EveryDtypeAndReductionInEachKindOfLoop) {
   }
 }
 
+// Large enough for several tiles, so that each kind of dim gets cut.
+TEST(ScatterProperties, TensorsThatDifferInEveryDim) {
+  Random random(8);
+  for (int i = 0; i < 120 && !HasFailure(); ++i) {
+    const int64_t rank = random.Between(2, 5);
+    ScatterShape shape{random.Shape(rank, 60000), {}, random.Between(0, rank - 1)};
+    shape.updates.emplace();
+    for (int64_t dim : shape.data) {
+      shape.indices.push_back(random.OneIn(2) ? dim : random.Between(1, dim));
+      shape.updates->push_back(shape.indices.back() + (random.OneIn(4) ? 1 : 0));
+    }
+    ExpectMatchesReference(
+        MakeScatter(random, shape, random.Pick<DataType>({DT_FLOAT16, DT_INT8, DT_COMPLEX128}), "add"));
+  }
+}
+
 TEST(RepeatProperties, EverySliceLengthAroundTheVectorLoops) {
   Random random(3);
   for (int64_t bytes = 1; bytes <= 260; bytes += bytes < 70 ? 1 : 7) {
@@ -80,8 +96,10 @@ TEST(InstructionSet, IsTheBestThatIsAllowed) {
   static_cast<void>(cap);
   const std::string expected = "neon";
 #else
-  const bool capped = cap != nullptr && std::string(cap) == "baseline";
-  const std::string expected = !capped && __builtin_cpu_supports("avx2") ? "avx2" : "baseline";
+  const std::string allowed = cap != nullptr ? cap : "avx512";
+  const std::string expected = allowed == "avx512" && __builtin_cpu_supports("avx512vbmi2") ? "avx512"
+                               : allowed != "baseline" && __builtin_cpu_supports("avx2")    ? "avx2"
+                                                                                            : "baseline";
 #endif
   const Plans plans;
   Random random(5);

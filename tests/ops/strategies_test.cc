@@ -52,7 +52,9 @@ TEST_P(Strategy, IsReachedAndRight) {
     const Plans plans;
     ExpectResult(call, expected);
     const bool tiny = expected[0].size() < 100;
-    EXPECT_EQ((tiny || wanted.large ? plans.strategies : plans.threaded).count(wanted.strategy), 1U)
+    const bool shuffles = std::set<std::string>{"shuffle", "replay", "broadcast"}.count(wanted.strategy) > 0;
+    const std::string strategy = shuffles && plans.isas.count("baseline") > 0 ? "stamp" : wanted.strategy;
+    EXPECT_EQ((tiny || wanted.large ? plans.strategies : plans.threaded).count(strategy), 1U)
         << testing::PrintToString(plans.strategies) << ", and with threads " << testing::PrintToString(plans.threaded);
   }
   if (call.op == ops::kLinSpace) return;

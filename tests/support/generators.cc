@@ -168,6 +168,12 @@ Case MakeInvert(Random& random, DataType dtype, int64_t n, int64_t reach) {
   return {ops::kInvertPermutation, {x}};
 }
 
+Case MakeTransposition(DataType dtype, int64_t columns, int64_t rows, int64_t rest) {
+  Value x(dtype, {rows * columns + rest});
+  for (int64_t i = 0; i < x.size(); ++i) x.SetInt(i, i < rows * columns ? i % columns * rows + i / columns : i);
+  return {ops::kInvertPermutation, {x}};
+}
+
 Case MakeLinSpace(Random& random, DataType dtype, int64_t num) {
   const int64_t kind = random.Between(0, 4);
   const auto end = [&] {
@@ -185,6 +191,10 @@ Case AnyCase(Random& random, const std::string& op, int64_t elements) {
   if (op == ops::kRepeatInterleave) return AnyRepeat(random, elements);
   if (op == ops::kSparseReshape) return AnyReshape(random, elements);
   const int64_t size = random.Size(elements);
+  if (op == ops::kInvertPermutation && random.OneIn(5)) {
+    const int64_t columns = random.Size(size);
+    return MakeTransposition(random.Pick(kIndexTypes), columns, size / columns, size % columns);
+  }
   if (op == ops::kInvertPermutation) return MakeInvert(random, random.Pick(kIndexTypes), size - 1);
   return MakeLinSpace(random, random.Pick(random.OneIn(2) ? kFloatTypes : kIntegerTypes), size);
 }

@@ -52,7 +52,7 @@ constexpr bool kOneCount = false, kVarying = true;
 void AddScatters(Catalogue& c) {
   c.Expect("few", kSmall);
   c.Scatter("at_limit", {{2, 8, 2}, {2, 8, 2}, 1}, DT_BFLOAT16, "add");
-  c.Expect("planes", kSmall);
+  c.Expect("tiles", kSmall);
   c.Scatter("past_few", {{33}, {32}, 0}, DT_FLOAT, "mul");
   c.Scatter("many_in_a_block", {{5003, 5}, {5003, 7}, 1}, DT_FLOAT, "add");
   c.Add("scatter", "undecoded_until_a_negative", [](Random& random) {
@@ -65,17 +65,18 @@ void AddScatters(Catalogue& c) {
   c.Scatter("some_without_updates", {{16, 500, 3}, {10, 500, 7}, 2}, DT_BFLOAT16, "add");
   c.Scatter("half_tile", {{15, 300, 21}, {15, 110, 21}, 1, Pattern::kDistinct}, DT_FLOAT16, "add");
   c.Scatter("rows_past_a_block", {{14, 3, 601}, {14, 5, 601}, 1}, DT_INT8, "min");
-  c.Expect("strips", kSmall);
-  c.Scatter("for_threads", {{100, 131}, {310, 131}, 0}, DT_FLOAT, "add");
-  c.Scatter("for_cache", {{2, 2100, 67}, {2, 300, 67}, 1, Pattern::kDistinct}, DT_BFLOAT16, "mul");
+
+  c.Scatter("strips_for_threads", {{100, 131}, {310, 131}, 0}, DT_FLOAT, "add");
+  c.Scatter("strips_for_cache", {{2, 2100, 67}, {2, 300, 67}, 1, Pattern::kDistinct}, DT_BFLOAT16, "mul");
   c.Scatter("long_rows", {{5, 9001}, {3, 9001}, 0}, DT_COMPLEX128, "mul");
+  c.Scatter("ragged_planes", {{3, 9, 40, 7}, {2, 7, 600, 5}, 2, Pattern::kUniform, Dims{3, 8, 601, 6}}, DT_FLOAT,
+            "add");
+  c.Scatter("ragged_strips", {{700, 300, 2}, {650, 250, 1}, 0}, DT_FLOAT16, "add");
   c.Expect("rows", kSmall);
   c.Scatter("planes", {{3, 50, 37}, {3, 333, 37}, 1, Pattern::kRowConstant}, DT_DOUBLE, "add");
   c.Scatter("wide_half", {{130, 1100}, {40, 1100}, 0, Pattern::kRowConstant}, DT_FLOAT16, "add");
-  c.Expect("ragged", kSmall);
-  c.Scatter("everywhere", {{3, 40, 9, 70}, {2, 60, 7, 50}, 1, Pattern::kUniform, Dims{3, 61, 7, 52}}, DT_FLOAT, "add");
-  c.Scatter("one_column", {{700, 300, 2}, {650, 300, 1}, 0}, DT_FLOAT16, "add");
   c.Expect("direct", kSmall);
+  c.Scatter("ragged", {{1500, 3, 150}, {100, 2, 140}, 0, Pattern::kUniform, Dims{101, 3, 140}}, DT_INT64, "add");
   c.Scatter("sparse_columns", {{2500, 130}, {300, 130}, 0}, DT_INT64, "max");
   c.Scatter("long_half", {{3, 70000, 2}, {3, 10000, 2}, 1}, DT_FLOAT16, "add");
 
@@ -86,13 +87,18 @@ void AddScatters(Catalogue& c) {
     call.inputs[1].SetInt(65900 * 16 + 5, call.inputs[1].Int(65900 * 16) / 2 + 1);
     return call;
   });
+  c.Expect("tiles", kLarge);
+  c.Scatter("strips_past_own_cache", {{20000, 33}, {6000, 33}, 0}, DT_FLOAT16, "add");
+  c.Expect("streamed-tiles", kLarge);
+  c.Scatter("planes", {{3003, 3, 101}, {2900, 2, 55}, 2}, DT_COMPLEX128, "none");
+  c.Scatter("strips", {{1301, 703}, {400, 703}, 0}, DT_COMPLEX128, "add");
   c.Expect("windows", kLarge);
-  c.Scatter("rounds", {{400001}, {800000}, 0}, DT_COMPLEX128, "none");
-  c.Scatter("planes_and_columns", {{2, 270001, 3}, {2, 50000, 3}, 1}, DT_DOUBLE, "add");
-  c.Scatter("half", {{1600001}, {150000}, 0}, DT_BFLOAT16, "add");
-  c.Scatter("bytes", {{6400001}, {200000}, 0}, DT_INT8, "max");
+  c.Scatter("rounds", {{1050001}, {1900000}, 0}, DT_COMPLEX128, "none");
+  c.Scatter("ragged_planes", {{2, 700001, 3}, {2, 50000, 2}, 1}, DT_DOUBLE, "add");
+  c.Scatter("half", {{4200001}, {150000}, 0}, DT_BFLOAT16, "add");
+  c.Scatter("bytes", {{16800001}, {200000}, 0}, DT_INT8, "max");
   c.Expect("direct", kLarge);
-  c.Scatter("streamed_copy", {{3200001}, {1000}, 0, Pattern::kSorted}, DT_INT64, "none");
+  c.Scatter("streamed_copy", {{2200001}, {1000}, 0, Pattern::kSorted}, DT_INT64, "none");
 }
 
 void AddRepeats(Catalogue& c) {
@@ -139,11 +145,18 @@ void AddOthers(Catalogue& c) {
 
   c.Expect("direct", kSmall);
   c.Invert("local", DT_INT32, 100001, 100);
+  c.Add("invert", "transposed", [](Random&) { return MakeTransposition(DT_INT32, 2100, 37, 5); });
+  c.Add("invert", "transposed_int64", [](Random&) { return MakeTransposition(DT_INT64, 45, 1024, 0); });
+  c.Expect("copies", kSmall);
+  c.Invert("int32", DT_INT32, 70001);
+  c.Invert("int64", DT_INT64, 70001);
+  c.Expect("direct", kLarge);
+  c.Invert("fetched", DT_INT32, 1100001);
   c.Expect("marked", kLarge);
   c.Invert("local", DT_INT64, 1600001, 100);
   c.Expect("windows", kLarge);
-  c.Invert("int32", DT_INT32, 1600001);
-  c.Invert("int64", DT_INT64, 800001);
+  c.Invert("int32", DT_INT32, 4200001);
+  c.Invert("int64", DT_INT64, 2100001);
 
   c.Expect("floats", kSmall);
   c.LinSpace("float32", Reals(DT_FLOAT, {-3.1}), Reals(DT_FLOAT, {7.7}), 300001);

@@ -2,8 +2,8 @@
 #include <cstring>
 
 #include "aicpu/ops.h"
+#include "ops/invert_permutation/place.h"
 #include "ops/invert_permutation/strategies.h"
-#include "ops/partition.h"
 #include "ops/planning.h"
 
 namespace aicpu::lib_impl::invert_permutation {
@@ -25,7 +25,7 @@ void Check(Call& call) {
 // `y` serves as the record of what has been seen.
 template <typename T>
 [[noreturn]] void RefuseFirstBadValue(const TensorView& x, T* y) {
-  std::memset(y, -1, x.bytes());
+  std::memset(y, -1, x.bytes);
   for (int64_t i = 0; i < x.elements; ++i) {
     const T value = x.as<T>()[i];
     if (value < 0 || value >= x.elements) {
@@ -39,38 +39,46 @@ template <typename T>
   Refuse({"x changed during the call"});
 }
 
-// Whether threads that split x would mostly write cache lines of their own. In a transposition, a step that is short
-// but not 1 takes every thread through every line, though neighbours land near each other; a long one does not.
+// If x moves in equal steps, as a transposition does, how many values it takes to come back beside where it began.
+// Otherwise 0, and also if it is back so soon that all it has passed is still cached.
 template <typename T>
-bool ThreadsWriteApart(const T* x, bool local) {
-  constexpr uint64_t kLongStep = kKiB / sizeof(T);
-  const auto step = [x](int i) { return static_cast<uint64_t>(std::max(x[i], x[i + 1])) - std::min(x[i], x[i + 1]); };
-  for (int i : {0, 2}) {
-    if (step(i) == step(i + 1)) return step(i) == 1 || step(i) >= kLongStep;
+int64_t PeriodOf(const T* x, int64_t n) {
+  constexpr int64_t kLeastPeriod = 8;
+  const auto distance = [x](int64_t from, int64_t to) { return static_cast<uint64_t>(x[to]) - x[from]; };
+  const auto beside = [](uint64_t difference) { return difference + 1 <= 2; };
+  if (n <= kGrain || beside(distance(0, 1))) return 0;
+  // Bisects for the first value that is out of step. A wrong answer costs time, but changes no result.
+  int64_t period = n - 1;
+  for (int64_t in_step = 1; period - in_step > 1;) {
+    const int64_t middle = in_step + (period - in_step) / 2;
+    (distance(0, middle) == distance(0, 1) * middle ? in_step : period) = middle;
   }
-  return local;
+  return period >= kLeastPeriod && beside(distance(0, period)) ? period : 0;
 }
 
 template <typename T>
 bool Invert(const T* x, int64_t n, T* y, const Workers& workers) {
-  constexpr int64_t kWidth = sizeof(T);
+  const int64_t bytes = n * sizeof(T);
   const Workers team = workers.Limit(n / kValuesPerThread);
-  const bool local = LandsNearby(x, n, 1, kWidth);
-  if (!local && n * kWidth > kPartitionBytes && n <= UINT32_MAX) {
+  const int64_t period = PeriodOf(x, n);
+  const bool scattered = period == 0 && !LandsNearby(x, n, 1, sizeof(T));
+  if (scattered && bytes > kLastCacheBytes && n <= UINT32_MAX) {
     LogPlan("windows", team);
     return InvertByWindows(x, n, y, team);
   }
-  if constexpr (kWidth == 8) {
-    if (n * kWidth > kStreamingBytes / 2) {
+  if (scattered && team.count() > 1 && n <= kSharedCacheBytes / int64_t{sizeof(int32_t)}) {
+    const Workers copiers = team.Limit(kMaxCopies);
+    LogPlan("copies", copiers);
+    return InvertByCopies(x, n, y, copiers);
+  }
+  if constexpr (sizeof(T) == 8) {
+    if (!scattered && period == 0 && bytes > kLastCacheBytes / 2) {
       LogPlan("marked", team);
       return InvertAndMark(x, n, y, team);
     }
   }
-  // Threads that scatter into one cached y would spend their time taking its lines from each other.
-  const bool threads_pay = team.count() > 1 && (n * kWidth > kPartitionBytes || ThreadsWriteApart(x + n / 2, local));
-  const Workers writers = threads_pay ? team : team.Limit(1);
-  LogPlan("direct", writers);
-  return InvertDirectly(x, n, y, writers);
+  LogPlan("direct", team);
+  return InvertDirectly(x, n, y, {scattered && bytes > kSharedCacheBytes, period}, team);
 }
 
 template <typename T>

@@ -4,6 +4,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/lin_space/integers.cc"
+#define AICPU_GAINS_FROM_AVX512
 #include "simd/for_each_isa.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -3,13 +3,14 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/repeat_interleave/broadcast.cc"
+#define AICPU_GAINS_FROM_AVX512
 #include "simd/for_each_isa.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace aicpu::lib_impl::repeat_interleave::HWY_NAMESPACE {
 namespace {
 
-#if AICPU_HAS_BYTE_SHUFFLES
+#if AICPU_FULL_SIMD
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -53,10 +54,6 @@ Cursor BroadcastRuns(const Runs& runs, Cursor at, const char* end) {
   });
 }
 
-#else
-
-Cursor BroadcastRuns(const Runs& runs, Cursor at, const char* end) { return StampRuns(runs, at, end); }
-
 #endif
 
 }  // namespace
@@ -67,7 +64,7 @@ HWY_AFTER_NAMESPACE();
 namespace aicpu::lib_impl::repeat_interleave {
 
 Cursor BroadcastRuns(const Runs& runs, Cursor at, const char* end) {
-  return AICPU_ACTIVE(BroadcastRuns)(runs, at, end);
+  return AICPU_ACTIVE_FULL(BroadcastRuns)(runs, at, end);
 }
 
 }  // namespace aicpu::lib_impl::repeat_interleave

@@ -42,6 +42,17 @@ void Copy(Piece piece, int64_t slice_bytes) {
   }
 }
 
+void StreamRuns(const Runs& runs, Cursor at, int64_t skip, const char* end) {
+  StreamWriter writer(at.out);
+  for (; at.out < end; skip = 0) {
+    for (Piece piece = TakeRun(runs, at, skip, end); piece.bytes > 0; piece.offset = 0) {
+      const int64_t bytes = std::min(piece.bytes, runs.slice_bytes - piece.offset);
+      writer.Append(piece.slice + piece.offset, bytes);
+      piece.bytes -= bytes;
+    }
+  }
+}
+
 template <int kBytes, typename Count>
 Cursor Words(const Runs& runs, const Count* counts, Cursor at, const char* end) {
   return ForEachRun(runs, counts, at, end, 1, 0, [](const char* slice, char* out, int64_t bytes) {
@@ -70,22 +81,12 @@ Cursor WordRuns(const Runs& runs, Cursor at, const char* end) {
 }
 
 void CopyRuns(const Runs& runs, Cursor at, int64_t skip, char* end, VectorLoop vector_loop) {
+  if (runs.stream && vector_loop == nullptr) return StreamRuns(runs, at, skip, end);
   if (skip > 0) Copy(TakeRun(runs, at, skip, end), runs.slice_bytes);
   if (vector_loop != nullptr && at.out < end) at = vector_loop(runs, at, end);
   while (at.out < end) {
     const Piece piece = TakeRun(runs, at, 0, end);
     if (piece.bytes > 0) Copy(piece, runs.slice_bytes);
-  }
-}
-
-void StreamRuns(const Runs& runs, Cursor at, int64_t skip, const char* end) {
-  StreamWriter writer(at.out);
-  for (; at.out < end; skip = 0) {
-    for (Piece piece = TakeRun(runs, at, skip, end); piece.bytes > 0; piece.offset = 0) {
-      const int64_t bytes = std::min(piece.bytes, runs.slice_bytes - piece.offset);
-      writer.Append(piece.slice + piece.offset, bytes);
-      piece.bytes -= bytes;
-    }
   }
 }
 

@@ -3,7 +3,7 @@
 #include "ops/planning.h"
 #include "ops/repeat_interleave/counts.h"
 #include "ops/repeat_interleave/runs.h"
-#include "simd/stream.h"
+#include "simd/isa.h"
 
 namespace aicpu::lib_impl::repeat_interleave {
 namespace {
@@ -83,23 +83,19 @@ int64_t SizeOutput(Call& call, const Axis& axis, CountTotals& totals) {
 struct Strategy {
   const char* name;
   VectorLoop vector_loop = nullptr;
-  bool stream = false;
   int64_t grain = kGrain;
 };
 
 Strategy Choose(const Runs& runs, int64_t copies_per_period) {
-  if (runs.slice_bytes > kMaxStampedSlice) {
-    return runs.stream ? Strategy{"streamed-copy", nullptr, true} : Strategy{"copy"};
-  }
-
-  if (runs.slice_bytes > kMaxBroadcastSlice) return {"stamp", StampRuns};
+  if (runs.slice_bytes > kMaxStampedSlice) return {"copy"};
+  if (runs.slice_bytes > kMaxBroadcastSlice || !HasFullSimd()) return {"stamp", StampRuns};
   if (runs.period == 1 && runs.slice_bytes <= kMaxShuffledSlice && runs.counts[0] <= kMaxShuffledCount) {
     return {"shuffle", ShuffleRuns};
   }
   const int64_t period_output = copies_per_period * runs.slice_bytes;
   if (runs.period > 1 && runs.slice_bytes <= kMaxShuffledSlice && runs.slices / runs.period >= kLeastReplays &&
       runs.period * runs.slice_bytes <= kMaxReplayedInput && period_output <= kMaxReplayedOutput) {
-    return {"replay", ReplayRuns, false, std::max(kGrain, kLeastReplays * period_output)};
+    return {"replay", ReplayRuns, std::max(kGrain, kLeastReplays * period_output)};
   }
   return {"broadcast", BroadcastRuns};
 }
@@ -119,31 +115,26 @@ void Run(Call& call) {
   if (y.elements == 0) return;
 
   int64_t slice_bytes = y.dims.Slice(axis.index + 1, y.rank()).Product() * y.width;
-  if (repeats.elements == 1 && total == axis.length) slice_bytes = x.bytes();  // one copy of everything
-  const int64_t slices = x.bytes() / slice_bytes;
+  if (repeats.elements == 1 && total == axis.length) slice_bytes = x.bytes;  // one copy of everything
+  const int64_t slices = x.bytes / slice_bytes;
   // Counts that vary mostly stay within twice their mean.
   const int64_t usual_count = repeats.elements == 1 ? repeats.IndexAt(0) : (2 * total + axis.length / 2) / axis.length;
-  const Runs runs{x.as<char>(),
-                  slices,
-                  slice_bytes,
-                  IndicesOf(repeats),
-                  repeats.elements,
-                  usual_count,
-                  x.bytes() + y.bytes() > kStreamingBytes};
+  const Runs runs{x.as<char>(), slices, slice_bytes, IndicesOf(repeats), repeats.elements, usual_count};
 
-  if (y.bytes() < kLeastVectorBytes) {
+  if (y.bytes < kLeastVectorBytes) {
     LogPlan("words", call.workers().Limit(1));
-    return CopyRuns(runs, {0, 0, y.as<char>()}, 0, y.as<char>() + y.bytes(), WordRuns);
+    return CopyRuns(runs, {0, 0, y.as<char>()}, 0, y.as<char>() + y.bytes, WordRuns);
   }
   const int64_t copies_per_period = runs.period == 1 ? runs.counts[0] : total;
   const Strategy strategy = Choose(runs, copies_per_period);
   // A run with a count of its own takes as long as a cache line does to write, even if it is empty.
-  const int64_t work = std::min(x.bytes(), y.bytes()) + y.bytes() + (runs.period > 1 ? slices * kCacheLine : 0);
+  const int64_t work = std::min(x.bytes, y.bytes) + y.bytes + (runs.period > 1 ? slices * kCacheLine : 0);
   const Workers team = call.workers().Limit(work / kBytesPerThread);
-  LogPlan(strategy.name, team);
+  const OutputPlan plan(x.bytes, y.bytes);
+  LogPlan(strategy.vector_loop == nullptr && plan.streams() ? "streamed-copy" : strategy.name, team);
 
   // Threads split the output by bytes, so that even a single run is shared.
-  team.For(y.bytes(), strategy.grain, [&](Shard shard) {
+  plan.For(team, y.bytes, strategy.grain, [&](Shard shard, bool stream) {
     Cursor at{0, 0, y.as<char>() + shard.begin};
     int64_t skip = 0;
     if (shard.begin > 0) {
@@ -155,8 +146,9 @@ void Run(Call& call) {
       at.position = place.position;
       skip = place.copy * slice_bytes + shard.begin % slice_bytes;
     }
-    if (strategy.stream) return StreamRuns(runs, at, skip, y.as<char>() + shard.end);
-    CopyRuns(runs, at, skip, y.as<char>() + shard.end, strategy.vector_loop);
+    Runs part = runs;
+    part.stream = stream;
+    CopyRuns(part, at, skip, y.as<char>() + shard.end, strategy.vector_loop);
   });
 }
 

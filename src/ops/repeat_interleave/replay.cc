@@ -12,18 +12,17 @@ HWY_BEFORE_NAMESPACE();
 namespace aicpu::lib_impl::repeat_interleave::HWY_NAMESPACE {
 namespace {
 
-#if AICPU_HAS_BYTE_SHUFFLES
+#if AICPU_FULL_SIMD
 
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr hn::ScalableTag<uint8_t> kD;
 constexpr int64_t kVector = hn::MaxLanes(kD);
-constexpr int64_t kLoaded = 16;  // a shuffle picks from this many bytes
 
 // The shuffles that turn one period of the input into its runs.
 struct Recording {
   Recording(const Runs& runs, int64_t position) {
-    const int64_t slices_per_load = kLoaded / runs.slice_bytes;
+    const int64_t slices_per_load = kLoadedBytes / runs.slice_bytes;
     for (int64_t first = 0; first < runs.period; first += slices_per_load) {
       const int64_t start = out_bytes;
       for (int64_t i = 0; i < std::min(slices_per_load, runs.period - first); ++i) {
@@ -56,8 +55,7 @@ Cursor ReplayRuns(const Runs& runs, Cursor at, const char* end) {
   const Recording recording(runs, at.position);
   const int64_t in_bytes = runs.period * runs.slice_bytes;
   const int64_t out_bytes = recording.out_bytes;
-  const int64_t readable = (runs.slices - at.slice) * runs.slice_bytes - kLoaded;
-  const int64_t periods = std::max<int64_t>(0, std::min(readable / in_bytes, (end - at.out - kVector) / out_bytes));
+  const int64_t periods = StepsThatFit(runs, at, end, in_bytes, out_bytes, kVector);
   const Recording::Move* const moves_end = recording.moves + recording.move_count;
   const auto* in = reinterpret_cast<const uint8_t*>(runs.in) + at.slice * runs.slice_bytes;
   auto* out = reinterpret_cast<uint8_t*>(at.out);
@@ -72,10 +70,6 @@ Cursor ReplayRuns(const Runs& runs, Cursor at, const char* end) {
   return BroadcastRuns(runs, {at.slice + periods * runs.period, at.position, at.out + periods * out_bytes}, end);
 }
 
-#else
-
-Cursor ReplayRuns(const Runs& runs, Cursor at, const char* end) { return StampRuns(runs, at, end); }
-
 #endif
 
 }  // namespace
@@ -85,7 +79,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace aicpu::lib_impl::repeat_interleave {
 
-Cursor ReplayRuns(const Runs& runs, Cursor at, const char* end) { return AICPU_ACTIVE(ReplayRuns)(runs, at, end); }
+Cursor ReplayRuns(const Runs& runs, Cursor at, const char* end) { return AICPU_ACTIVE_FULL(ReplayRuns)(runs, at, end); }
 
 }  // namespace aicpu::lib_impl::repeat_interleave
 #endif

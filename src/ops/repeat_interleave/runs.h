@@ -15,7 +15,7 @@ struct Runs {
   Indices counts;  // slice i has counts[i % period] copies
   int64_t period;
   int64_t usual_count;  // few are larger
-  bool stream;          // whether the output is better kept out of the cache
+  bool stream = false;  // whether the output is better kept out of the cache
 };
 
 // The start of a run.
@@ -61,8 +61,16 @@ Cursor StampRuns(const Runs& runs, Cursor at, const char* end);
 // `vector_loop`, which may be null, and copies the rest.
 void CopyRuns(const Runs& runs, Cursor at, int64_t skip, char* end, VectorLoop vector_loop);
 
-// The same, past the cache. For long slices.
-void StreamRuns(const Runs& runs, Cursor at, int64_t skip, const char* end);
+// A shuffle picks from this many bytes.
+inline constexpr int64_t kLoadedBytes = 16;
+
+// How many steps from `in_bytes` of input to `out_bytes` of output fit, if each may load past the one and store `slack`
+// bytes past the other.
+inline int64_t StepsThatFit(const Runs& runs, Cursor at, const char* end, int64_t in_bytes, int64_t out_bytes,
+                            int64_t slack) {
+  const int64_t readable = (runs.slices - at.slice) * runs.slice_bytes - kLoadedBytes;
+  return std::max<int64_t>(0, std::min(readable / in_bytes, (end - at.out - slack) / out_bytes));
+}
 
 // The loop of those that take one run at a time. write(slice, out, bytes) may read `read_bytes` from `slice`, and write
 // `slack` bytes more than the run's.

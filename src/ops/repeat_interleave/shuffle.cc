@@ -1,36 +1,36 @@
-#include <algorithm>
+
 
 #include "ops/repeat_interleave/runs.h"
 #include "simd/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/repeat_interleave/shuffle.cc"
+#define AICPU_GAINS_FROM_AVX512
 #include "simd/for_each_isa.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace aicpu::lib_impl::repeat_interleave::HWY_NAMESPACE {
 namespace {
 
-#if AICPU_HAS_BYTE_SHUFFLES
+#if AICPU_FULL_SIMD
 
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr hn::ScalableTag<uint8_t> kD;
 constexpr int64_t kVector = hn::MaxLanes(kD);
-constexpr int64_t kLoaded = 16;  // a shuffle picks from this many bytes
 
 // One step turns `in_bytes` of input into `out_bytes`.
 struct Step {
   int64_t in_bytes;
   int64_t out_bytes;
-  HWY_ALIGN uint8_t sources[kLoaded * kMaxShuffledCount + kVector];
+  HWY_ALIGN uint8_t sources[kLoadedBytes * kMaxShuffledCount + kVector];
 };
 
 // kStores is 0 where the number of stores is not unrolled. Streaming stores must be aligned and must not overlap, so
 // they are only as wide as the load.
 template <int kStores, bool kStream>
 void Shuffle(const Step& step, int64_t steps, const uint8_t* in, uint8_t* out) {
-  const hn::CappedTag<uint8_t, kStream ? kLoaded : kVector> d;
+  const hn::CappedTag<uint8_t, kStream ? kLoadedBytes : kVector> d;
   const int64_t lanes = hn::Lanes(d);
   const int64_t in_bytes = step.in_bytes;
   const int64_t out_bytes = step.out_bytes;
@@ -52,7 +52,7 @@ void Shuffle(const Step& step, int64_t steps, const uint8_t* in, uint8_t* out) {
 }
 
 auto LoopFor(const Step& step, bool stream) {
-  if (stream) return step.out_bytes == 2 * kLoaded ? Shuffle<2, true> : Shuffle<0, true>;
+  if (stream) return step.out_bytes == 2 * kLoadedBytes ? Shuffle<2, true> : Shuffle<0, true>;
   return step.out_bytes <= kVector       ? Shuffle<1, false>
          : step.out_bytes <= 2 * kVector ? Shuffle<2, false>
                                          : Shuffle<0, false>;
@@ -60,7 +60,7 @@ auto LoopFor(const Step& step, bool stream) {
 
 Cursor ShuffleRuns(const Runs& runs, Cursor at, const char* end) {
   const int64_t count = runs.counts[0];
-  const int64_t slices = kLoaded / runs.slice_bytes;
+  const int64_t slices = kLoadedBytes / runs.slice_bytes;
   Step step{slices * runs.slice_bytes, slices * runs.slice_bytes * count, {}};
 
   uint8_t* source = step.sources;
@@ -70,18 +70,12 @@ Cursor ShuffleRuns(const Runs& runs, Cursor at, const char* end) {
     }
   }
 
-  const int64_t readable = (runs.slices - at.slice) * runs.slice_bytes - kLoaded;
-  const int64_t writable = end - at.out - kVector;
-  const int64_t steps = std::max<int64_t>(0, std::min(readable / step.in_bytes, writable / step.out_bytes));
-  const auto loop = LoopFor(step, runs.stream && (AddressOf(at.out) | step.out_bytes) % kLoaded == 0);
+  const int64_t steps = StepsThatFit(runs, at, end, step.in_bytes, step.out_bytes, kVector);
+  const auto loop = LoopFor(step, runs.stream && (AddressOf(at.out) | step.out_bytes) % kLoadedBytes == 0);
   loop(step, steps, reinterpret_cast<const uint8_t*>(runs.in) + at.slice * runs.slice_bytes,
        reinterpret_cast<uint8_t*>(at.out));
   return {at.slice + steps * slices, 0, at.out + steps * step.out_bytes};
 }
-
-#else
-
-Cursor ShuffleRuns(const Runs& runs, Cursor at, const char* end) { return StampRuns(runs, at, end); }
 
 #endif
 
@@ -92,7 +86,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace aicpu::lib_impl::repeat_interleave {
 
-Cursor ShuffleRuns(const Runs& runs, Cursor at, const char* end) { return AICPU_ACTIVE(ShuffleRuns)(runs, at, end); }
+Cursor ShuffleRuns(const Runs& runs, Cursor at, const char* end) {
+  return AICPU_ACTIVE_FULL(ShuffleRuns)(runs, at, end);
+}
 
 }  // namespace aicpu::lib_impl::repeat_interleave
 #endif

@@ -16,35 +16,45 @@ void Apply(void* cell_bytes, const int64_t* offsets, const void* update_bytes, i
   const Upcoming next = upcoming;
   int64_t i = 0;
   for (; i + kBatch <= count; i += kBatch) {
-    PrefetchLine(next.indices + i * next.index_width);
-    PrefetchLine(next.updates + i * next.update_width);
+    next.Fetch(i);
 #pragma GCC unroll 8
     for (int k = 0; k < kBatch; ++k) apply(i + k);
   }
   for (; i < count; ++i) apply(i);
 }
 
-template <typename Reducer>
-int64_t TryApply(void* cell_bytes, const int64_t* indices, const void* update_bytes, int64_t count, int64_t length) {
+template <typename Reducer, typename Index>
+int64_t TryApply(void* cell_bytes, const void* index_bytes, const void* update_bytes, int64_t count, int64_t length) {
   using Cell = typename Reducer::Cell;
   auto* cells = static_cast<Cell*>(cell_bytes);
+  const auto* indices = static_cast<const Index*>(index_bytes);
   const auto* updates = static_cast<const Cell*>(update_bytes);
+  const auto try_apply = [=](int64_t k) {
+    const uint64_t index = int64_t{indices[k]};
+    if (__builtin_expect(index >= static_cast<uint64_t>(length), 0)) return false;
+    cells[index] = Reducer::Apply(cells[index], updates[k]);
+    return true;
+  };
   int64_t i = 0;
   for (; i + kBatch <= count; i += kBatch) {
+    PrefetchLine(AddressOf(indices + i) + kUpdatesAhead * sizeof(Index));
+    PrefetchLine(AddressOf(updates + i) + kUpdatesAhead * sizeof(Cell));
 #pragma GCC unroll 8
     for (int k = 0; k < kBatch; ++k) {
-      const uint64_t index = indices[i + k];
-      if (__builtin_expect(index >= static_cast<uint64_t>(length), 0)) return i + k;
-      cells[index] = Reducer::Apply(cells[index], updates[i + k]);
+      if (!try_apply(i + k)) return i + k;
     }
   }
+  while (i < count && try_apply(i)) ++i;
   return i;
 }
 
 }  // namespace
 
-TryApplyLoop TryApplyLoopFor(DataType dtype, Reduction reduction) {
-  return VisitReducer(dtype, reduction, [](auto reducer) -> TryApplyLoop { return TryApply<decltype(reducer)>; });
+TryApplyLoop TryApplyLoopFor(DataType index_dtype, DataType dtype, Reduction reduction) {
+  return VisitReducer(dtype, reduction, [index_dtype](auto reducer) -> TryApplyLoop {
+    using Reducer = decltype(reducer);
+    return index_dtype == DT_INT32 ? TryApply<Reducer, int32_t> : TryApply<Reducer, int64_t>;
+  });
 }
 
 ApplyLoop ApplyLoopFor(DataType dtype, Reduction reduction) {

@@ -14,13 +14,14 @@ Workers TeamToCopy(int64_t bytes, const Workers& workers) { return workers.Limit
 
 }  // namespace
 
-void CopyData(const TensorView& data, const TensorView& y, const Workers& workers, int64_t first) {
+void CopyData(const TensorView& data, const TensorView& y, const Workers& workers) {
   if (data.data == y.data) return;
-  const int64_t bytes = data.bytes() - first;
-  TeamToCopy(bytes, workers).For(bytes, kGrain, [&](Shard shard) {
-    const char* from = data.as<char>() + first + shard.begin;
-    char* to = y.as<char>() + first + shard.begin;
-    if (bytes > kStreamingBytes) {
+  const int64_t bytes = data.bytes;
+  // All that fits stays cached, for the updates that follow.
+  OutputPlan(0, bytes).For(TeamToCopy(bytes, workers), bytes, kGrain, [&](Shard shard, bool stream) {
+    const char* from = data.as<char>() + shard.begin;
+    char* to = y.as<char>() + shard.begin;
+    if (stream) {
       StreamWriter(to).Append(from, shard.size());
     } else {
       std::memcpy(to, from, shard.size());
@@ -36,14 +37,14 @@ AllCells::AllCells(const Problem& problem)
     CopyData(problem.data, problem.y, problem.workers);
     return;
   }
-  TeamToCopy(problem.data.bytes(), problem.workers).For(problem.data.elements, kGrain, [&](Shard shard) {
+  TeamToCopy(problem.data.bytes, problem.workers).For(problem.data.elements, kGrain, [&](Shard shard) {
     problem.LoadCells(shard.begin, shard.size(), At(shard.begin));
   });
 }
 
 void AllCells::Finish() const {
   if (!problem_.widened) return;
-  TeamToCopy(problem_.data.bytes(), problem_.workers).For(problem_.data.elements, kGrain, [&](Shard shard) {
+  TeamToCopy(problem_.data.bytes, problem_.workers).For(problem_.data.elements, kGrain, [&](Shard shard) {
     problem_.StoreCells(At(shard.begin), shard.begin, shard.size());
   });
 }

@@ -22,7 +22,7 @@ class AllCells {
   char* cells_;
 };
 
-// y = data, from byte `first` on.
-void CopyData(const TensorView& data, const TensorView& y, const Workers& workers, int64_t first = 0);
+// y = data.
+void CopyData(const TensorView& data, const TensorView& y, const Workers& workers);
 
 }  // namespace aicpu::lib_impl::scatter_elements

@@ -2,6 +2,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/scatter_elements/decode.cc"
+#define AICPU_GAINS_FROM_AVX512
 #include "simd/for_each_isa.h"
 
 HWY_BEFORE_NAMESPACE();

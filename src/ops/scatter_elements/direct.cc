@@ -4,13 +4,12 @@
 
 namespace aicpu::lib_impl::scatter_elements {
 
-void ScatterDirectly(const Problem& p, int64_t columns, const Workers& team) {
+void ScatterDirectly(const Problem& p, const Tiling& tiling, const Workers& team) {
   const AllCells cells(p);
-  const int64_t strips = CeilDiv(p.columns, columns);
-  const Walker walker(p, columns, p.columns);
-  team.ForEach(p.planes * strips, [&](int64_t unit, int /*slot*/) {
-    const Region strip = StripOf(p, columns, unit);
-    walker.Scatter(strip, cells.At(CornerOf(p, strip)));
+  const Walker walker(p, tiling, p.pitch);
+  team.ForEach(tiling.count(), [&](int64_t number, int /*slot*/) {
+    const Tile tile = tiling[number];
+    walker.Scatter(tile, cells.At(tile.corner.cells));
   });
   cells.Finish();
 }

@@ -17,12 +17,19 @@ inline int64_t WrapIndex(int64_t index, int64_t length) { return index + (index 
 bool DecodeIndices(Indices indices, int64_t count, int64_t length, int64_t stride, const int64_t* bases,
                    int64_t* offsets);
 
+inline constexpr int64_t kUpdatesAhead = kReadAhead / sizeof(int64_t);
+
 // Memory that will be read soon. Fetching it between updates keeps memory busy while they run.
 struct Upcoming {
   uintptr_t indices;
   int64_t index_width;
   uintptr_t updates;
   int64_t update_width;
+
+  [[gnu::always_inline]] void Fetch(int64_t k) const {
+    PrefetchLine(indices + k * index_width);
+    PrefetchLine(updates + k * update_width);
+  }
 };
 
 // Names one mapped line, as a fetch from an unmapped one is slow.
@@ -33,10 +40,9 @@ using ApplyLoop = void (*)(void* cells, const int64_t* offsets, const void* upda
                            const Upcoming& upcoming);
 ApplyLoop ApplyLoopFor(DataType dtype, Reduction reduction);
 
-// The same for int64 indices that may be offsets already. Stops at the first outside [0, length), or a few before the
-// end, and returns how many it applied.
-using TryApplyLoop = int64_t (*)(void* cells, const int64_t* indices, const void* updates, int64_t count,
-                                 int64_t length);
-TryApplyLoop TryApplyLoopFor(DataType dtype, Reduction reduction);
+// The same for indices that may be offsets already. Stops at the first outside [0, length), and returns how many it
+// applied.
+using TryApplyLoop = int64_t (*)(void* cells, const void* indices, const void* updates, int64_t count, int64_t length);
+TryApplyLoop TryApplyLoopFor(DataType index_dtype, DataType dtype, Reduction reduction);
 
 }  // namespace aicpu::lib_impl::scatter_elements

@@ -1,5 +1,4 @@
 // Picks a strategy from the problem's sizes.
-#include "ops/partition.h"
 #include "ops/planning.h"
 #include "ops/scatter_elements/cells.h"
 #include "ops/scatter_elements/strategies.h"
@@ -12,8 +11,12 @@ constexpr int64_t kUpdateCost = 32;
 // A narrower row or strip spends more time on set-up than on updates.
 constexpr int64_t kLeastRowColumns = 16;
 constexpr int64_t kLeastStripColumns = 32;
+// Threads that update narrower strips of y itself share too many of their cache lines.
+constexpr int64_t kLeastSharedStripBytes = 8 * kCacheLine;
 // Packing a strip pays if there is an update for this many cells.
 constexpr int64_t kCellsPerUpdateToPack = 8;
+// Each row of a strip costs a page walk, so a wider strip is worth spilling from a small second-level cache.
+constexpr int64_t kStripBytes = 2 * kCacheBytes;
 constexpr int64_t kFirstLevelCacheBytes = 32 * kKiB;
 // With fewer updates than these, a strategy's set-up costs more than it saves.
 constexpr int64_t kLeastRowUpdates = 4 * kKiB;
@@ -22,7 +25,7 @@ constexpr int64_t kLeastWindowUpdates = 32 * kKiB;
 // The strategies check indices as they go, which is too late when a failure must leave the data as it was.
 void CheckIndicesFirst(const Problem& p) {
   constexpr int64_t kGrain = 1024;
-  p.workers.Limit(p.indices.bytes() / kBytesPerThread).For(p.indices.elements, kGrain, [&](Shard shard) {
+  p.workers.Limit(p.indices.bytes / kBytesPerThread).For(p.indices.elements, kGrain, [&](Shard shard) {
     if (!AllInRange(IndicesOf(p.indices) + shard.begin, shard.size(), -p.length, p.length - 1)) p.RefuseBadIndex();
   });
 }
@@ -42,28 +45,46 @@ bool RowsLookConstant(const Problem& p) {
 // Cuts each plane into equal strips: none wider than `widest`, and enough for the team unless narrower than
 // `narrowest`.
 int64_t StripColumns(const Problem& p, const Workers& team, int64_t narrowest, int64_t widest) {
-  const int64_t fewest = CeilDiv(p.columns, widest);
+  const int64_t fewest = CeilDiv(p.pitch, widest);
   const int64_t strips =
-      std::max(fewest, std::min(RoundUp(fewest, CeilDiv(team.count(), p.planes)), p.columns / narrowest));
-  return std::min(p.columns, RoundUp(CeilDiv(p.columns, strips), kLeastRowColumns));
+      std::max(fewest, std::min(RoundUp(fewest, CeilDiv(team.count(), p.planes)), p.pitch / narrowest));
+  return std::min(p.pitch, RoundUp(CeilDiv(p.pitch, strips), kLeastRowColumns));
 }
 
-Strips PlanStrips(const Problem& p, const Workers& team) {
+// The width of strips that stay in cache, or 0 if they do not pay.
+int64_t CachedStripColumns(const Problem& p, const Workers& team) {
   const int64_t column_bytes = p.length * p.cell_bytes();
-  const int64_t fitting = RoundDown(kCacheBytes / column_bytes, kLeastRowColumns);
-  if (std::min(fitting, p.columns) < kLeastStripColumns) return {0, false};
+  if (p.pitch < kLeastStripColumns || kLeastStripColumns * column_bytes > kSharedCacheBytes) return 0;
+  const int64_t fitting = std::max(RoundDown(kStripBytes / column_bytes, kLeastRowColumns), kLeastStripColumns);
   // Where long rows fit, a strip need be no wider than they, or than the first-level cache.
   const int64_t long_row = kLongRowBytes / p.cell_bytes();
   const int64_t widest = std::min(fitting, std::max(2 * long_row, kFirstLevelCacheBytes / column_bytes));
   const int64_t columns = StripColumns(p, team, kLeastStripColumns, widest);
-  if (columns == p.columns) return {0, false};
-  if (!p.widened && columns >= long_row) return {columns, false};
-  return {p.widened || p.rows * kCellsPerUpdateToPack >= p.length ? columns : 0, true};
+  const bool pays = p.widened || columns >= long_row || p.rows * p.columns * kCellsPerUpdateToPack >= p.plane_cells();
+  return pays && columns < p.pitch ? columns : 0;
 }
 
 bool WritesMissEveryCache(const Problem& p) {
-  return p.plane_bytes() > kPartitionBytes && p.rows * p.columns >= kLeastWindowUpdates &&
-         !LandsNearby(IndicesOf(p.indices), p.rows, p.columns, p.columns * p.cell_bytes());
+  return p.plane_bytes() > kLastCacheBytes && p.rows * p.columns >= kLeastWindowUpdates &&
+         !LandsNearby(IndicesOf(p.indices), p.rows, p.columns, p.pitch * p.cell_bytes());
+}
+
+// The buffer that streaming needs costs a copy, so this starts later than in ops that write in order.
+bool WorthStreaming(const Problem& p) {
+  return !p.widened && !p.in_place() && 2 * p.data.bytes + p.indices.bytes + p.updates.bytes > 2 * kLastCacheBytes;
+}
+
+void RunTiles(const Problem& p, const Tiling& tiling, const Workers& workers) {
+  const int64_t row_bytes = tiling.Width(tiling.steps()) * p.cell_bytes();
+  const int64_t tile_bytes = tiling.strips() ? row_bytes * p.length : row_bytes;
+  const bool cached = tile_bytes <= kCacheBytes;
+  const bool buffered = p.widened || (tiling.strips() && row_bytes < kLongRowBytes);
+  const bool streamed = WorthStreaming(p) && (buffered || cached);
+  // Large buffers count against the limit on scratch memory.
+  const Workers team = workers.Limit(buffered && !cached ? 2 * p.y.bytes / tile_bytes : workers.count());
+  LogPlan(streamed ? "streamed-tiles" : "tiles", team);
+  const Staging staging = streamed ? Staging::kStreamed : buffered ? Staging::kBuffered : Staging::kNone;
+  ScatterTiles(p, p.in_place() ? tiling.Reached() : tiling, staging, team);
 }
 
 }  // namespace
@@ -76,38 +97,35 @@ void PlanAndScatter(const Problem& p) {
   if (p.in_place()) CheckIndicesFirst(p);
 
   const int64_t update_work = kUpdateCost * p.indices.elements;
-  const int64_t copy_work = p.in_place() && !p.widened ? 0 : 2 * p.data.bytes();
+  const int64_t copy_work = p.in_place() && !p.widened ? 0 : 2 * p.data.bytes;
   const Workers team = p.workers.Limit((copy_work + update_work) / kBytesPerThread);
-  const Workers updaters = team.Limit(update_work / kBytesPerThread);  // for strategies that copy first
-  if (!p.dense) {
-    LogPlan("ragged", updaters);
-    return ScatterRagged(p, updaters);
-  }
-
-  CopyData(p.data, p.y, p.workers, p.planes * p.plane_cells() * p.y.width);  // any planes that get no updates
   const bool cached = p.plane_bytes() <= kCacheBytes;
-  const bool enough_planes = p.planes % team.count() == 0 || p.planes >= 2 * team.count();
   // A cached plane of halves is best widened a tile at a time.
-  if (!(p.widened && cached) && RowsLookConstant(p)) {
+  if (p.dense && !(p.widened && cached) && RowsLookConstant(p)) {
     LogPlan("rows", team);
     if (ScatterRows(p, team)) return;
   }
-  if (const Strips strips = PlanStrips(p, team); strips.columns > 0 && !(cached && enough_planes)) {
-    LogPlan("strips", team);
-    return ScatterStrips(p, strips, team);
+
+  const Layout layout(p);
+  // Copying a group as short as the read-ahead fetches all of the next, so memory never waits for the updates.
+  const Tiling planes = Tiling::OfPlanes(layout, (WorthStreaming(p) ? kReadAhead : kSmallTileBytes) / p.cell_bytes());
+  const bool enough_planes = p.planes % team.count() == 0 || p.planes >= 2 * team.count();
+  if (cached && enough_planes) return RunTiles(p, planes, team);
+  if (const int64_t columns = CachedStripColumns(p, team); columns > 0) {
+    return RunTiles(p, Tiling::OfStrips(layout, columns), team);
   }
-  if (WritesMissEveryCache(p)) {
+  if (const int64_t share = WritesMissEveryCache(p) ? RowsToSort(p, team) : 0; share > 0) {
     LogPlan("windows", team);
-    if (ScatterByWindows(p, team)) return;
+    return ScatterByWindows(p, layout, share, team);
   }
-  if (enough_planes && (cached || !p.widened)) {
-    LogPlan("planes", team);
-    return ScatterPlanes(p, team);
-  }
-  const int64_t columns = StripColumns(p, updaters, kLeastSharedStripBytes / p.cell_bytes(), p.columns);
-  const Workers owners = updaters.Limit(p.planes * CeilDiv(p.columns, columns));
+  if (enough_planes && p.plane_bytes() <= kSharedCacheBytes) return RunTiles(p, planes, team);
+
+  const Workers updaters = team.Limit(update_work / kBytesPerThread);
+  const int64_t columns = StripColumns(p, updaters, kLeastSharedStripBytes / p.cell_bytes(), p.pitch);
+  const Tiling tiling = (columns < p.pitch ? Tiling::OfStrips(layout, columns) : planes).Reached();
+  const Workers owners = updaters.Limit(tiling.count());
   LogPlan("direct", owners);
-  ScatterDirectly(p, columns, owners);
+  ScatterDirectly(p, tiling, owners);
 }
 
 }  // namespace aicpu::lib_impl::scatter_elements

@@ -1,7 +1,6 @@
 #include "ops/scatter_elements/problem.h"
 
-#include <cstring>
-
+#include "simd/copy.h"
 #include "simd/half.h"
 
 namespace aicpu::lib_impl::scatter_elements {
@@ -29,10 +28,13 @@ Problem::Problem(const Call& call, int64_t scatter_axis, Reduction scatter_reduc
   if (data.rank() == 0) return;
   length = data.dims[axis];
   rows = indices.dims[axis];
-  for (int64_t i = axis + 1; i < data.rank(); ++i) columns *= indices.dims[i];
+  for (int64_t i = axis + 1; i < data.rank(); ++i) {
+    columns *= indices.dims[i];
+    pitch *= data.dims[i];
+  }
   planes = indices.elements / (rows * columns);
   const int64_t covered = axis == 0 ? data.elements : data.elements / data.dims[0] * indices.dims[0];
-  dense = updates.elements == indices.elements && covered == planes * plane_cells();
+  dense = updates.elements == indices.elements && covered == planes * length * columns;
 }
 
 void Problem::LoadCells(int64_t first, int64_t count, char* cells) const {
@@ -40,7 +42,7 @@ void Problem::LoadCells(int64_t first, int64_t count, char* cells) const {
   if (widened) {
     WidenHalves(data.dtype, source, count, cells);
   } else if (cells != source) {
-    std::memcpy(cells, source, count * data.width);
+    CopyBytes(cells, source, count * data.width);
   }
 }
 
@@ -49,7 +51,7 @@ void Problem::StoreCells(const char* cells, int64_t first, int64_t count) const 
   if (widened) {
     NarrowToHalves(y.dtype, cells, count, target);
   } else if (cells != target) {
-    std::memcpy(target, cells, count * y.width);
+    CopyBytes(target, cells, count * y.width);
   }
 }
 

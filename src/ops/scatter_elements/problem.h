@@ -1,7 +1,7 @@
 // A checked call, with the dims before and after the axis merged.
 //
 // Updates that differ in any coordinate off the axis never meet in a cell. So the tensors fall into independent
-// planes: the data's has `length` rows, that of the indices and updates has `rows`, and both have `columns` columns.
+// planes: the data's has `length` rows of `pitch` cells, and that of the indices `rows` rows of `columns`.
 // An update stays in its plane and its column, and its index picks the row.
 #pragma once
 
@@ -21,7 +21,7 @@ class Problem {
 
   // Halves are summed in float32, so a cell may be wider than an element.
   int64_t cell_bytes() const { return widened ? 4 : data.width; }
-  int64_t plane_cells() const { return length * columns; }
+  int64_t plane_cells() const { return length * pitch; }
   int64_t plane_bytes() const { return plane_cells() * cell_bytes(); }
   bool in_place() const { return data.data == y.data; }
 
@@ -45,7 +45,8 @@ class Problem {
   int64_t length = 1;
   int64_t rows = 1;
   int64_t columns = 1;
-  // The planes lie end to end in all three tensors. The data may have more of them, which get no updates.
+  int64_t pitch = 1;
+  // The planes are as wide in all three tensors, and lie end to end. The data may have more, which get no updates.
   bool dense = true;
 };
 

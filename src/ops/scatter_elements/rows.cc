@@ -23,8 +23,10 @@ bool IsConstant(const Index* values, int64_t count) {
   const auto first = hn::Set(d, values[0]);
   auto differences = hn::Xor(first, hn::LoadU(d, values + count - lanes));
   HWY_UNROLL(4)
-  for (int64_t i = 0; i + lanes < count; i += lanes)
+  for (int64_t i = 0; i + lanes < count; i += lanes) {
+    PrefetchLine(AddressOf(values + i) + kReadAhead);
     differences = hn::Or(differences, hn::Xor(first, hn::LoadU(d, values + i)));
+  }
   return hn::AllTrue(d, hn::Eq(differences, hn::Zero(d)));
 }
 
@@ -101,6 +103,7 @@ void CombineShare(const Problem& p, const AllCells& cells, int64_t first, int64_
   const int64_t row_bytes = p.columns * p.updates.width;
   const int64_t fetched_columns = std::min(share.columns, kKiB / p.cell_bytes());  // the hardware follows from there
   const int64_t rows_in_a_kib = CeilDiv(kKiB, row_bytes);
+  const int64_t rows_ahead = CeilDiv(kReadAhead, fetched_columns * p.cell_bytes());
   const int group_shift = p.length < kRowsToGroup * share.owners ? 0 : CeilLog2(rows_in_a_kib);
   const char* updates = p.updates.as<char>() + first * row_bytes + share.first_column * p.updates.width;
   const auto first_cell = [&](int64_t row) { return targets[row] * p.columns + share.first_column; };
@@ -113,7 +116,7 @@ void CombineShare(const Problem& p, const AllCells& cells, int64_t first, int64_
       kept += OwnerOf(targets[row], group_shift, share.owners) == share.owner ? 1 : 0;
     }
     for (int64_t i = 0; i < kept; ++i) {
-      const int64_t later = own[std::min(i + rows_in_a_kib, kept - 1)];
+      const int64_t later = own[std::min(i + rows_ahead, kept - 1)];
       Prefetch(AddressOf(updates) + later * row_bytes, fetched_columns * p.updates.width);
       Prefetch(AddressOf(cells.At(first_cell(later))), fetched_columns * p.cell_bytes());
       const char* row = updates + own[i] * row_bytes;

@@ -2,7 +2,7 @@
 // cell's updates in their order along the axis. So there are no races, and the bits do not depend on the threads.
 #pragma once
 
-#include "ops/scatter_elements/problem.h"
+#include "ops/scatter_elements/layout.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 
@@ -12,33 +12,25 @@ void PlanAndScatter(const Problem& problem);
 inline constexpr int64_t kFew = 32;
 void ScatterFew(const Problem& problem);
 
-// Dense. Threads take whole planes: each is copied, and updated while it is still in cache.
-void ScatterPlanes(const Problem& problem, const Workers& team);
-
-// Dense. Threads take strips of columns: each is copied, and updated while it is still in cache.
-inline constexpr int64_t kLongRowBytes =
-    2 * kKiB;  // from here the hardware prefetches a strip's rows, and they spread over the cache
-struct Strips {
-  int64_t columns;  // 0 if strips do not pay
-  bool packed;      // into a tile, so that short rows do not fight over the same cache sets
-};
-void ScatterStrips(const Problem& problem, Strips strips, const Workers& team);
+// Threads take tiles: each is copied, and updated while it is still in cache. It is made in y itself, or in a buffer:
+// there halves are wide, the short rows of a strip do not fight over the same cache sets, and y need not be read.
+enum class Staging { kNone, kBuffered, kStreamed };
+void ScatterTiles(const Problem& problem, const Tiling& tiling, Staging staging, const Workers& team);
+// Small planes go in groups that stay in the first-level cache.
+inline constexpr int64_t kSmallTileBytes = 16 * kKiB;
+// From here the hardware prefetches a strip's rows, and they spread over the cache.
+inline constexpr int64_t kLongRowBytes = 2 * kKiB;
 
 // Dense. If every row of indices holds one value, whole rows are combined in vectors, and threads own rows of y.
 // Otherwise returns false, with the inputs unchanged.
 bool ScatterRows(const Problem& problem, const Workers& team);
 
-// Dense. Sorts the updates by the cache-sized window of y that they land in; then threads take windows.
-// Returns false, having done nothing, if that needs more scratch memory than the call may take.
-bool ScatterByWindows(const Problem& problem, const Workers& team);
+// Sorts the updates by the cache-sized window of y that they land in; then threads take windows. Each thread sorts
+// `share` rows at a time, which is 0 if that needs more scratch memory than the call may take.
+int64_t RowsToSort(const Problem& problem, const Workers& team);
+void ScatterByWindows(const Problem& problem, const Layout& layout, int64_t share, const Workers& team);
 
-// Threads that update narrower strips of y itself share too many of their cache lines.
-inline constexpr int64_t kLeastSharedStripBytes = 8 * kCacheLine;
-
-// Dense. Copies the data, then threads take strips of `columns` columns of y itself.
-void ScatterDirectly(const Problem& problem, int64_t columns, const Workers& team);
-
-// Any problem, dense or not. Copies the data, then threads split one dim off the axis.
-void ScatterRagged(const Problem& problem, const Workers& team);
+// Copies all the data, then threads take tiles of y itself.
+void ScatterDirectly(const Problem& problem, const Tiling& tiling, const Workers& team);
 
 }  // namespace aicpu::lib_impl::scatter_elements

@@ -1,39 +1,15 @@
-// Walks a region of a dense problem's updates in order, a block at a time, and turns each block's indices into offsets
-// of cells.
+// Walks a tile's updates in order, a block at a time, and turns each block's indices into offsets of cells.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
-#include "ops/planning.h"
-#include "ops/scatter_elements/problem.h"
-#include "simd/half.h"
+#include "ops/scatter_elements/layout.h"
+#include "runtime/arithmetic.h"
+#include "runtime/function_ref.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 
-// Some columns of some rows of some planes.
-struct Region {
-  int64_t first_plane;
-  int64_t planes;
-  int64_t first_row;
-  int64_t rows;
-  int64_t first_column;
-  int64_t columns;
-};
-
-// The offset of a region's first cell in the data.
-inline int64_t CornerOf(const Problem& problem, const Region& region) {
-  return region.first_plane * problem.plane_cells() + region.first_column;
-}
-
-// Strip number `unit`, when every plane is cut into strips of `columns` columns.
-inline Region StripOf(const Problem& problem, int64_t columns, int64_t unit) {
-  const int64_t strips = CeilDiv(problem.columns, columns);
-  const int64_t first_column = unit % strips * columns;
-  return {unit / strips, 1, 0, problem.rows, first_column, std::min(columns, problem.columns - first_column)};
-}
-
-// Update k belongs in cell origin + offsets[k], counted from the region's first cell.
+// Update k belongs in cell origin + offsets[k], counted from the tile's first cell.
 struct Block {
   int64_t origin;
   const int64_t* offsets;
@@ -44,51 +20,43 @@ struct Block {
 
 class Walker {
  public:
+  // For tiles whose rows of cells are `pitch` apart.
+  Walker(const Problem& problem, const Tiling& tiling, int64_t pitch);
+
+  void Walk(const Tile& tile, FunctionRef<const Block&> visit) const;
+
+  // Applies the tile's updates. `cells` is its first cell.
+  void Scatter(const Tile& tile, char* cells) const;
+
+ private:
   // Long enough to hide the calls, and short enough that reading ahead overlaps with the work on it.
   static constexpr int64_t kBlock = 256;
 
-  // For regions of up to `columns` columns, whose rows of cells are `cell_stride` apart.
-  Walker(const Problem& problem, int64_t columns, int64_t cell_stride);
+  struct Loop {
+    int64_t size;
+    Offsets step;
+  };
 
-  // The region may have several planes only if it is all of each.
+  void Tabulate(const Loop& loop);
   template <typename Visit>
-  void Walk(Region region, const Visit& visit) const {
-    const Problem& p = problem_;
-    alignas(kCacheLine) int64_t offsets[kBlock];
-    alignas(kCacheLine) float wide[kBlock];
-    for (int64_t plane = 0; plane < region.planes; plane += planes_per_block_) {
-      const int64_t planes = std::min(planes_per_block_, region.planes - plane);
-      for (int64_t row = region.first_row, end = row + region.rows; row < end; row += rows_per_block_) {
-        const int64_t rows = planes * std::min(rows_per_block_, end - row);
-        for (int64_t column = 0; column < region.columns; column += kBlock) {
-          const int64_t count = rows * std::min(kBlock, region.columns - column);
-          const int64_t at = ((region.first_plane + plane) * p.rows + row) * p.columns + region.first_column + column;
-          const Indices indices = IndicesOf(p.indices) + at;
-          const char* updates = p.updates.as<char>() + at * p.updates.width;
-          const Upcoming upcoming{AddressOf(indices.data()) + ahead_ * indices.width(), indices.width(),
-                                  AddressOf(updates) + ahead_ * p.updates.width, p.updates.width};
-          if (!DecodeIndices(indices, count, p.length, cell_stride_, bases_, offsets)) p.RefuseBadIndex();
-          if (p.widened) {
-            WidenHalves(p.updates.dtype, updates, count, wide);
-            updates = reinterpret_cast<const char*>(wide);
-          }
-          visit(Block{plane * p.length * cell_stride_ + column, offsets, updates, count, upcoming});
-        }
-      }
-    }
-  }
+  void ForEachRun(const Tile& tile, const Visit& visit) const;
+  template <typename Visit>
+  void ForEachBlock(Offsets at, int64_t steps, const Visit& visit) const;
 
-  // Applies the region's updates. `cells` is its first cell.
-  void Scatter(Region region, char* cells) const;
-
- private:
   const Problem& problem_;
-  int64_t cell_stride_;
-  // A block spans several rows, or several planes, where they are short and contiguous.
-  int64_t rows_per_block_ = 1;
-  int64_t planes_per_block_ = 1;
-  int64_t ahead_ = kBlock;  // from one block to the one that is fetched meanwhile
-  alignas(kCacheLine) int64_t bases_[kBlock];
+  int64_t pitch_;
+
+  // Outermost first. The innermost is a run of contiguous indices, and a block is some steps of it.
+  Loop loops_[kMaxRank + 2];
+  int depth_ = 0;
+  int cut_ = 0;  // the loop whose size varies from tile to tile
+  int64_t block_steps_;
+  Offsets ahead_;  // from one block to the one that is fetched meanwhile
+  // The shorter loops inside are unrolled into tables: where each index of a block has its column and its update.
+  int64_t tabulated_ = 1;
+  bool gather_ = false;  // the updates are not side by side
+  alignas(kCacheLine) int64_t columns_[kBlock];
+  int64_t sources_[kBlock];
 };
 
 }  // namespace aicpu::lib_impl::scatter_elements

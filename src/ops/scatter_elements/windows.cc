@@ -14,70 +14,72 @@ struct Loops {
 template <typename Cell>
 void Sort(const Block& block, Partition::Writer& writer) {
   const auto cell_at = [origin = block.origin, offsets = block.offsets](int64_t k) { return origin + offsets[k]; };
-  const auto update_at = [updates = reinterpret_cast<const Cell*>(block.updates), next = block.upcoming.indices,
-                          step = block.upcoming.index_width](int64_t k) {
-    PrefetchLine(next + k * step);
-    return updates[k];
-  };
-  writer.Add(0, block.count, UINT64_MAX, cell_at, update_at);
+  const auto update_at = [updates = reinterpret_cast<const Cell*>(block.updates)](int64_t k) { return updates[k]; };
+  writer.Add(0, block.count, UINT64_MAX, cell_at, update_at, [next = block.upcoming](int64_t k) { next.Fetch(k); });
 }
 
 template <typename Cell>
 void ApplyWindow(const Problem& p, const Partition& partition, int64_t window, char* cells) {
   const auto window_cells = static_cast<uint32_t>(partition.window_cells());
-  partition.ForEachChunk(window, [&](const char* entry, int64_t count) {
+  partition.ForEachChunk(window, [&](const char* entry, int64_t count, uintptr_t later) {
     int64_t offsets[Partition::kMaxChunkEntries];
     alignas(kCacheLine) Cell updates[Partition::kMaxChunkEntries];
+    constexpr int64_t kEntryBytes = Partition::kCellBytes + sizeof(Cell);
 #pragma GCC unroll 4
-    for (int64_t k = 0; k < count; ++k, entry += Partition::kCellBytes + sizeof(Cell)) {
+    for (int64_t k = 0; k < count; ++k, entry += kEntryBytes) {
       offsets[k] = Partition::CellOf(entry, window_cells);
       std::memcpy(&updates[k], entry + Partition::kCellBytes, sizeof(Cell));
     }
-    p.apply(cells, offsets, updates, count, NothingUpcoming());
+    // The loop fetches two streams, which here are the halves of the later chunk.
+    constexpr int64_t kHalf = CeilDiv(kEntryBytes, 2);
+    p.apply(cells, offsets, updates, count, {later, kHalf, later + count * kHalf, kHalf});
   });
+}
+
+int64_t WidenedWindowBytes(const Problem& p) {
+  return p.widened ? Partition::WindowCells(p.plane_cells(), p.cell_bytes()) * p.cell_bytes() : 0;
 }
 
 }  // namespace
 
-bool ScatterByWindows(const Problem& p, const Workers& team) {
-  const int64_t cells = p.length * p.columns;
-  const int64_t cell_bytes = p.cell_bytes();
-  // The log holds a round of rows. Widened cells are rounded when they leave their tile, so they get only one round.
-  const int64_t tile_bytes = p.widened ? Partition::WindowCells(cells, cell_bytes) * cell_bytes : 0;
-  const int64_t budget = (2 * p.y.bytes() - tile_bytes * team.count()) / team.count();
-  const int64_t most_rows = Partition::CapacityOf(budget, cell_bytes) / p.columns;
-  if (cells > Partition::kMaxCells || most_rows < 1) return false;
+int64_t RowsToSort(const Problem& p, const Workers& team) {
+  const int64_t budget = 2 * p.y.bytes / team.count() - WidenedWindowBytes(p);
+  const int64_t most_rows = Partition::CapacityOf(budget, p.cell_bytes()) / p.columns;
+  if (p.plane_cells() > Partition::kMaxCells || most_rows < 1) return 0;
   const int64_t rounds = CeilDiv(p.rows, most_rows * team.count());
-  if (p.widened && rounds > 1) return false;
-  const int64_t share = CeilDiv(p.rows, rounds * team.count());
+  // Widened cells are rounded when they leave their window, so they get only one round.
+  return p.widened && rounds > 1 ? 0 : CeilDiv(p.rows, rounds * team.count());
+}
 
-  const Partition partition(cells, cell_bytes, cell_bytes, team.count(), share * p.columns);
-  const Scratch tiles(tile_bytes, team.count());
-  const Walker walker(p, p.columns, p.columns);
+void ScatterByWindows(const Problem& p, const Layout& layout, int64_t share, const Workers& team) {
+  const Tiling tiling = Tiling::OfRows(layout, share);
+  const int64_t shares = CeilDiv(p.rows, share);  // in each plane
+  const Partition partition(p.plane_cells(), p.cell_bytes(), p.cell_bytes(), team.count(), share * p.columns);
+  const Scratch stages(WidenedWindowBytes(p), team.count());
+  const Walker walker(p, tiling, p.pitch);
   const Loops loops = VisitAssign(p.widened ? DT_FLOAT : p.data.dtype, [](auto assign) {
     using Cell = typename decltype(assign)::Cell;
     return Loops{Sort<Cell>, ApplyWindow<Cell>};
   });
 
-  for (int64_t plane = 0; plane < p.planes; ++plane) {
-    for (int64_t round = 0; round < rounds; ++round) {
+  for (int64_t first_tile = 0; first_tile < tiling.count(); first_tile += shares) {
+    const int64_t corner = tiling[first_tile].corner.cells;
+    for (int64_t sorted = 0; sorted < shares; sorted += team.count()) {
       team.ForEach(team.count(), [&](int64_t number, int /*slot*/) {
         Partition::Writer writer(partition, static_cast<int>(number));
-        const int64_t first_row = (round * team.count() + number) * share;
-        walker.Walk({plane, 1, first_row, std::min(share, p.rows - first_row), 0, p.columns},
-                    [&](const Block& block) { loops.sort(block, writer); });
+        if (sorted + number >= shares) return;
+        walker.Walk(tiling[first_tile + sorted + number], [&](const Block& block) { loops.sort(block, writer); });
       });
       team.ForEach(partition.windows(), [&](int64_t window, int slot) {
-        const int64_t first = plane * cells + window * partition.window_cells();
-        const int64_t count = std::min(partition.window_cells(), (plane + 1) * cells - first);
-        char* window_cells = p.widened ? tiles.Slot(slot) : p.y.as<char>() + first * cell_bytes;
-        if (round == 0) p.LoadCells(first, count, window_cells);
-        loops.apply(p, partition, window, window_cells);
-        p.StoreCells(window_cells, first, count);
+        const int64_t first = corner + window * partition.window_cells();
+        const int64_t count = std::min(partition.window_cells(), corner + p.plane_cells() - first);
+        char* const cells = p.widened ? stages.Slot(slot) : p.y.as<char>() + first * p.y.width;
+        if (sorted == 0) p.LoadCells(first, count, cells);
+        loops.apply(p, partition, window, cells);
+        p.StoreCells(cells, first, count);
       });
     }
   }
-  return true;
 }
 
 }  // namespace aicpu::lib_impl::scatter_elements

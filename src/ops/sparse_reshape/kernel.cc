@@ -129,11 +129,12 @@ void ConvertAll(const Call& call, const Reshape& reshape, int64_t size) {
   }
   const auto [least_rank, greatest_rank] = std::minmax(reshape.from_rank, reshape.to_rank);
   const bool vectors = size <= kMaxVectorSize<T> && least_rank >= 1 && greatest_rank <= kMaxVectorRank;
-  const bool stream =
-      in.bytes() + out.bytes() > kStreamingBytes && out.bytes() > 0 && reshape.to_rank <= kMaxUnrolledRank;
+  const OutputPlan plan(in.bytes, reshape.to_rank <= kMaxUnrolledRank ? out.bytes : 0);
   const Workers team =
       call.workers().Limit((in.elements + out.elements) / (kCoordinatesPerThread * (vectors ? 16 / in.width : 1)));
-  LogPlan(vectors ? (stream ? "streamed-vectors" : "vectors") : (stream ? "streamed-scalars" : "scalars"), team);
+  LogPlan(
+      vectors ? (plan.streams() ? "streamed-vectors" : "vectors") : (plan.streams() ? "streamed-scalars" : "scalars"),
+      team);
 
   const auto convert = [&](int64_t row, int64_t rows, T* result) {
     const T* source = in.as<T>() + row * reshape.from_rank;
@@ -141,7 +142,7 @@ void ConvertAll(const Call& call, const Reshape& reshape, int64_t size) {
                                                      : ConvertRows(reshape, source, rows, result);
     if (!valid) RefuseFirstBadRow(call);
   };
-  team.For(in.dims[0], kBlockRows, [&](Shard shard) {
+  plan.For(team, in.dims[0], kBlockRows, [&](Shard shard, bool stream) {
     std::optional<StreamWriter> writer;
     if (stream) writer.emplace(out.as<T>() + shard.begin * reshape.to_rank);
     alignas(kCacheLine) T staged[kBlockRows * kMaxUnrolledRank];

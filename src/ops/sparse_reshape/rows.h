@@ -10,7 +10,7 @@
 namespace aicpu::lib_impl::sparse_reshape {
 
 inline constexpr int64_t kBlockRows = 128;  // a block's rows and positions stay in the first-level cache
-inline constexpr int64_t kReadAhead = 2 * kKiB;
+
 inline constexpr int kMaxUnrolledRank = 8;
 inline constexpr int kMaxVectorRank = 4;  // the most that Highway interleaves
 

@@ -1,0 +1,22 @@
+#include <cstring>
+
+#include "ops/invert_permutation/place.h"
+#include "ops/invert_permutation/strategies.h"
+#include "runtime/scratch.h"
+
+namespace aicpu::lib_impl::invert_permutation {
+
+bool InvertAndMark(const int64_t* x, int64_t n, int64_t* y, const Workers& team) {
+  const Scratch scratch(n);
+  char* marks = scratch.Slot();
+  const auto place = [y, marks](uint64_t target, int64_t i) {
+    Store(y + target, i);
+    Store(marks + target, 1);
+  };
+  team.For(n, kGrain, [&](Shard shard) { std::memset(marks + shard.begin, 0, shard.size()); });
+  return AllShards(team, n, kGrain, [&](Shard shard) { return PlaceEach(x, shard, n, place); }) &&
+         AllShards(team, n, kGrain,
+                   [&](Shard shard) { return std::memchr(marks + shard.begin, 0, shard.size()) == nullptr; });
+}
+
+}  // namespace aicpu::lib_impl::invert_permutation

@@ -1,0 +1,51 @@
+#include "ops/planning.h"
+#include "ops/scatter_elements/cells.h"
+#include "ops/scatter_elements/strategies.h"
+#include "ops/scatter_elements/walker.h"
+#include "runtime/scratch.h"
+#include "simd/stream.h"
+
+namespace aicpu::lib_impl::scatter_elements {
+
+void ScatterTiles(const Problem& p, const Tiling& tiling, Staging staging, const Workers& team) {
+  const bool staged = staging != Staging::kNone;
+  const int64_t rows = tiling.strips() ? p.length : 1;
+  const int64_t width = tiling.Width(tiling.steps());
+  const int64_t pitch = staged && tiling.strips() ? width : p.pitch;
+  const int64_t tile_bytes = rows * width * p.cell_bytes();
+  const Walker walker(p, tiling, pitch);
+  // A small tile is on the stack, so that a small call does not allocate.
+  const Scratch large_tiles(staged && tile_bytes > kSmallTileBytes ? tile_bytes : 0, team.count());
+  // The hardware follows only long rows.
+  const int64_t ahead = CeilDiv(kReadAhead, width * p.y.width) * p.pitch;
+  const bool short_rows = tiling.strips() && width * p.y.width < kLongRowBytes;
+
+  team.For(tiling.count(), 1, [&](Shard shard) {
+    alignas(kCacheLine) char small_tile[kSmallTileBytes];
+    char* const stage = tile_bytes > kSmallTileBytes ? large_tiles.Slot(shard.slot) : small_tile;
+    StreamWriter writer(p.y.data);
+    for (int64_t number = shard.begin; number < shard.end; ++number) {
+      const Tile tile = tiling[number];
+      const int64_t columns = tiling.Width(tile.steps);
+      const int64_t fetched = short_rows ? columns * p.y.width : 0;
+      char* const cells = staged ? stage : p.y.as<char>() + tile.corner.cells * p.y.width;
+      for (int64_t row = 0, at = tile.corner.cells; row < rows; ++row, at += p.pitch) {
+        Prefetch(AddressOf(p.data.data) + (at + ahead) * p.y.width, fetched);
+        p.LoadCells(at, columns, cells + row * pitch * p.cell_bytes());
+      }
+      walker.Scatter(tile, cells);
+      for (int64_t row = 0, at = tile.corner.cells; row < rows && staged; ++row, at += p.pitch) {
+        const char* result = cells + row * pitch * p.cell_bytes();
+        if (staging == Staging::kStreamed) {
+          writer.MoveTo(p.y.as<char>() + at * p.y.width);
+          writer.Append(result, columns * p.y.width);
+        } else {
+          Prefetch(AddressOf(p.y.data) + (at + ahead) * p.y.width, fetched);
+          p.StoreCells(result, at, columns);
+        }
+      }
+    }
+  });
+}
+
+}  // namespace aicpu::lib_impl::scatter_elements

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <cstdint>
+
+namespace aicpu::lib_impl {
+
+// Like memcpy, but it fetches ahead on both sides, past the end too, which is where the next copy usually begins.
+void CopyBytes(void* out, const void* in, int64_t bytes);
+
+}  // namespace aicpu::lib_impl
