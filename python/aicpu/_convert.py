@@ -1,6 +1,7 @@
 """Turns arguments into NumPy arrays. The extension deals with their layout, and the library judges the rest."""
 
 import operator
+from collections import deque
 from typing import Any, Protocol, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -20,6 +21,7 @@ Output: TypeAlias = Array | SupportsDLPack
 
 _INT64 = np.dtype(np.int64)
 _UINT64 = np.dtype(np.uint64)
+_SEQUENCES = (list, tuple, range, deque)
 _NUMBER_TYPES = (bool, int, float, complex)
 
 
@@ -82,6 +84,11 @@ def _to_numpy(value: Any, name: str) -> Array:
         array = np.asarray(value)
     except ValueError as error:
         raise ValueError(f"{name} is not a rectangular array: {error}") from None
+    except (RuntimeError, TypeError):
+        if not isinstance(value, _SEQUENCES):
+            raise
+        # PyTorch keeps some tensors from NumPy that it does share through DLPack.
+        return _to_numpy([_to_numpy(item, name) for item in value], name)
     if array.ndim == 0 and array.dtype.kind in "OSU" and not isinstance(value, int):
         raise TypeError(f"{name} must be an array, a list or a number, not {type(value).__name__}")
     return array
@@ -93,7 +100,7 @@ def _lost_its_integers(value: object, array: Array) -> bool:
 
 
 def _has_only_integers(value: object) -> bool:
-    if isinstance(value, list | tuple | range):
+    if isinstance(value, _SEQUENCES):
         return all(map(_has_only_integers, value))
     if isinstance(value, np.ndarray | np.generic):
         return value.dtype.kind in "iu"
@@ -102,7 +109,7 @@ def _has_only_integers(value: object) -> bool:
 
 def _is_untyped(value: object) -> bool:
     """Whether this is a Python number, or a sequence that is not made of arrays and NumPy scalars alone."""
-    if isinstance(value, list | tuple | range):
+    if isinstance(value, _SEQUENCES):
         return not value or any(map(_is_untyped, value))
     return isinstance(value, _NUMBER_TYPES) and not isinstance(value, np.generic)
 

@@ -2,6 +2,7 @@
 
 import functools
 import math
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,6 +39,14 @@ def _holds(bounds: _Range, number: float) -> bool:
     return not bounds.whole and isinstance(number, float) and not math.isfinite(number)
 
 
+def _rounded_to_bfloat16(number: float) -> float:
+    """ml_dtypes would round twice, by way of float32, and takes no int past 64 bits."""
+    if number == 0 or not math.isfinite(number):
+        return float(number)
+    ulp = Fraction(2) ** (max(math.frexp(number)[1], -125) - 8)
+    return math.copysign(round(Fraction(number) / ulp) * ulp, number)
+
+
 def cast_numbers(numbers: object, dtype: np.dtype[Any], name: str) -> NDArray[Any]:
     """Floats round to the nearest value of a floating dtype. Any other change of value is an error."""
     exact = np.array(numbers, dtype=object)
@@ -53,6 +62,6 @@ def cast_numbers(numbers: object, dtype: np.dtype[Any], name: str) -> NDArray[An
         if not fits:
             position = [int(coordinate) for coordinate in np.unravel_index(i, exact.shape)]
             raise ValueError(f"{name}{position or ''} = {number!r} does not fit {dtype}")
-    # bfloat16 takes no int past 64 bits directly.
-    via = np.dtype(np.float64) if dtype.name == "bfloat16" else dtype
-    return np.array(flat, via).astype(dtype, copy=False).reshape(exact.shape)
+    if dtype.name == "bfloat16":
+        flat = [_rounded_to_bfloat16(number) for number in flat]
+    return np.array(flat, dtype).reshape(exact.shape)

@@ -3,6 +3,7 @@
 import array
 import re
 import tracemalloc
+from collections import deque
 
 import ml_dtypes
 import numpy as np
@@ -176,6 +177,24 @@ def test_ends_that_do_not_fit(dtype, number, form):
         aicpu.linspace(0, form(number), 2, dtype)
 
 
+@pytest.mark.parametrize(
+    ("number", "rounded"),
+    [
+        (1 + 2**-8 + 2**-40, 1 + 2**-7),
+        (1 + 2**-8, 1),
+        (-(2**-134) - 2**-170, -(2**-133)),
+        (2**100 + 2**92 + 1, 2**100 + 2**93),
+    ],
+)
+def test_numbers_round_once_to_bfloat16(number, rounded):
+    assert float(aicpu.linspace(number, 0, 2, ml_dtypes.bfloat16)[0]) == rounded
+
+
+def test_numbers_in_a_deque_take_the_dtype_of_data():
+    result = aicpu.scatter_elements(np.zeros(2, np.float32), deque([1]), deque([0.5]))
+    assert_same(result, np.array([0, 0.5], np.float32))
+
+
 def test_huge_ints_and_nan_fit_floats():
     assert aicpu.linspace(2**100, 0, 2, ml_dtypes.bfloat16)[0] == 2.0**100
     assert np.isnan(aicpu.scatter_elements(np.zeros(1, np.float16), [0], [np.nan]))
@@ -236,6 +255,12 @@ def test_axis_out_of_range(axis):
     with pytest.raises(ValueError) as error:
         aicpu.repeat_interleave([[1]], 2, axis)
     assert str(error.value) == f"RepeatInterleave: axis = {axis} is outside [-2, 1], the axes of x"
+
+
+@pytest.mark.parametrize("axis", [0, 1000])
+def test_a_scalar_has_no_axis(axis):
+    with pytest.raises(ValueError, match=f"axis = {axis} is given, but x has rank 0"):
+        aicpu.repeat_interleave(5, 2, axis)
 
 
 def test_bad_options():

@@ -46,6 +46,12 @@ def test_scalar_tensors_beside_python_numbers():
     assert_same(result, np.array([2, 1.5], np.float32))
 
 
+@pytest.mark.parametrize("options", [{"requires_grad": True}, {"dtype": torch.bfloat16}], ids=str)
+def test_a_list_of_tensors_that_numpy_cannot_read(options):
+    rows = [torch.tensor([1.0, 2.0], **options), torch.tensor([3.0, 4.0], **options)]
+    assert aicpu.repeat_interleave(rows, [0, 2], axis=0).tolist() == [[3, 4], [3, 4]]
+
+
 def test_pending_negation_and_conjugation_are_applied():
     conjugate = torch.tensor([1 + 2j]).conj()
     assert aicpu.repeat_interleave(conjugate, 1).tolist() == [1 - 2j]
