@@ -9,11 +9,11 @@ namespace {
 
 // Longer chunks are flushed less often, but together they must stay in cache.
 constexpr int64_t kShortChunk = 512;
-constexpr int64_t kLongChunk = Partition::kMaxChunkEntries * (Partition::kCellBytes + 1);
+constexpr int64_t kLongChunk = Partition::kMaxChunkEntries * (Partition::kNumberBytes + 1);
 
 // A chunk is never quite full, so that neither its fill nor the last entry's store runs into the next one.
 int64_t EntriesIn(int64_t chunk_bytes, int64_t payload_bytes) {
-  return (chunk_bytes - 3) / (Partition::kCellBytes + payload_bytes);
+  return (chunk_bytes - 3) / (Partition::kNumberBytes + payload_bytes);
 }
 
 }  // namespace
@@ -35,7 +35,7 @@ Partition::Partition(int64_t cells, int64_t cell_bytes, int64_t payload_bytes, i
       shift_(CeilLog2(WindowCells(cells, cell_bytes))),
       windows_(CeilDiv(cells, window_cells())),
       chunk_bytes_(windows_ * kLongChunk <= kCacheBytes / 2 ? kLongChunk : kShortChunk),
-      entry_bytes_(kCellBytes + payload_bytes),
+      entry_bytes_(kNumberBytes + payload_bytes),
       chunk_entries_(EntriesIn(chunk_bytes_, payload_bytes)),
       states_(sizeof(State), writers),
       gathered_(windows_ * chunk_bytes_, writers),

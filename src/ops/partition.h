@@ -18,9 +18,9 @@ namespace aicpu::lib_impl {
 class Partition {
  public:
   // An entry is the low bits of its cell's number, then its payload.
-  static constexpr int kCellBytes = 3;
+  static constexpr int kNumberBytes = 3;
   static constexpr int64_t kMaxWindows = 1024;
-  static constexpr int64_t kMaxCells = kMaxWindows << (8 * kCellBytes);
+  static constexpr int64_t kMaxCells = kMaxWindows << (8 * kNumberBytes);
 
   static constexpr int64_t kMaxChunkEntries = 256;
 
@@ -99,23 +99,13 @@ class Partition::Writer {
       const auto payload = payload_at(k);
       const uint64_t window = cell >> shift;
       const uint32_t at = fill[window];
-      const uint32_t after = at + kCellBytes + sizeof(payload);
+      const uint32_t after = at + kNumberBytes + sizeof(payload);
       fill[window] = after;
       WriteEntry(gathered + at, cell, payload);
       if (__builtin_expect((after & within_chunk) == full, 0)) Flush(window);
       return true;
     };
-    constexpr int64_t kBatch = 8;
-    int64_t i = begin;
-    for (; i + kBatch <= end; i += kBatch) {
-      fetch(i);
-#pragma GCC unroll 8
-      for (int64_t k = 0; k < kBatch; ++k) {
-        if (__builtin_expect(!add(i + k), 0)) return false;
-      }
-    }
-    while (i < end && add(i)) ++i;
-    return i >= end;
+    return StepAndFetch<8>(begin, end, fetch, add) >= end;
   }
 
  private:
@@ -125,11 +115,11 @@ class Partition::Writer {
     if constexpr (sizeof(payload) <= sizeof(uint32_t)) {
       std::conditional_t<sizeof(payload) == 1, uint32_t, uint64_t> bits = 0;
       std::memcpy(&bits, &payload, sizeof(payload));
-      bits = bits << (8 * kCellBytes) | (cell & ((1 << (8 * kCellBytes)) - 1));
+      bits = bits << (8 * kNumberBytes) | (cell & ((1 << (8 * kNumberBytes)) - 1));
       std::memcpy(entry, &bits, sizeof(bits));
     } else {
       std::memcpy(entry, &cell, sizeof(cell));
-      std::memcpy(entry + kCellBytes, &payload, sizeof(payload));
+      std::memcpy(entry + kNumberBytes, &payload, sizeof(payload));
     }
   }
 

@@ -11,8 +11,8 @@ void WritePlan(const char* strategy, const Workers& team) {
 
 bool LandsNearby(Indices indices, int64_t count, int64_t stride, int64_t cell_bytes) {
   constexpr int64_t kSamples = 16;
-  constexpr int64_t kGap =
-      37;  // far enough that a transposition does not look local, and a multiple of no usual stride
+  // Far enough that a transposition does not look local, and a multiple of no usual stride.
+  constexpr int64_t kGap = 37;
   if (count <= kGap + kSamples) return true;
   constexpr int64_t kNearBytes = 16 * kKiB;  // within the first-level cache
   const uint64_t reach = kNearBytes / cell_bytes + 2 * kGap;

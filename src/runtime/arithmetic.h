@@ -9,8 +9,6 @@ __extension__ using Uint128 = unsigned __int128;
 inline constexpr int64_t kKiB = 1024;
 inline constexpr int64_t kMiB = 1024 * kKiB;
 inline constexpr int64_t kCacheLine = 64;
-// The hardware's own fetching stops at each page and lags behind a loop that also works, so loops fetch this far ahead.
-inline constexpr int64_t kReadAhead = 4 * kKiB;
 
 // For a >= 0 and b > 0.
 constexpr int64_t CeilDiv(int64_t a, int64_t b) { return a / b + (a % b != 0 ? 1 : 0); }

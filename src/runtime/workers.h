@@ -1,6 +1,7 @@
 // Splits a range of work among the threads that a call may use.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 #include "aicpu/threads.h"
@@ -50,6 +51,23 @@ class Workers {
   void ForEach(int64_t units, const Body& body) const {
     For(units, 1, [&](Shard shard) {
       for (int64_t unit = shard.begin; unit < shard.end; ++unit) body(unit, shard.slot);
+    });
+  }
+
+  // Whether holds(shard), or holds(unit), is true for all.
+  template <typename Predicate>
+  bool AllShards(int64_t total, int64_t grain, const Predicate& holds) const {
+    std::atomic<bool> all{true};
+    For(total, grain, [&](Shard shard) {
+      if (!holds(shard)) all = false;
+    });
+    return all;
+  }
+  template <typename Predicate>
+  bool AllUnits(int64_t units, const Predicate& holds) const {
+    return AllShards(units, 1, [&](Shard shard) {
+      while (shard.begin < shard.end && holds(shard.begin)) ++shard.begin;
+      return shard.size() == 0;
     });
   }
 

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "simd/prefetch.h"
+#include "simd/stream.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/copy.cc"
@@ -41,12 +42,20 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace aicpu::lib_impl {
 
-void CopyBytes(void* out, const void* in, int64_t bytes) {
-  // A short copy does not reach what it fetches, and for a long one memcpy has instructions that need not read `out`.
-  if (bytes < kReadAhead || bytes > 8 * kReadAhead) {
+void CopyFetching(void* out, const void* in, int64_t bytes) {
+  if (bytes < 2 * kCacheLine) {
     std::memcpy(out, in, bytes);
   } else {
     AICPU_ACTIVE(CopyLines)(static_cast<uint8_t*>(out), static_cast<const uint8_t*>(in), bytes);
+  }
+}
+
+void CopyBytes(void* out, const void* in, int64_t bytes) {
+  // A short copy does not reach what it fetches, and for a long one memcpy has instructions that need not read `out`.
+  if (bytes < kReadAhead || (bytes > 8 * kReadAhead && StreamingPays(1))) {
+    std::memcpy(out, in, bytes);
+  } else {
+    CopyFetching(out, in, bytes);
   }
 }
 

@@ -7,6 +7,9 @@
 
 namespace aicpu::lib_impl {
 
+// The hardware's own fetching stops at each page and lags behind a loop that also works, so loops fetch this far ahead.
+inline constexpr int64_t kReadAhead = 4 * kKiB;
+
 inline uintptr_t AddressOf(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 
 // Always inlined, or GCC finds that the function has no effect and drops the call.
@@ -16,6 +19,22 @@ inline uintptr_t AddressOf(const void* pointer) { return reinterpret_cast<uintpt
 
 [[gnu::always_inline]] inline void Prefetch(uintptr_t address, int64_t bytes) {
   for (uintptr_t line = address - address % kCacheLine; line < address + bytes; line += kCacheLine) PrefetchLine(line);
+}
+
+// Calls step(i) from `begin` on, unrolled in batches with a fetch(i) before each. Returns the first i whose step gave
+// false, or `end`.
+template <int kBatch, typename Fetch, typename Step>
+[[gnu::always_inline]] inline int64_t StepAndFetch(int64_t begin, int64_t end, const Fetch& fetch, const Step& step) {
+  int64_t i = begin;
+  for (; i + kBatch <= end; i += kBatch) {
+    fetch(i);
+#pragma GCC unroll 16
+    for (int k = 0; k < kBatch; ++k) {
+      if (__builtin_expect(!step(i + k), 0)) return i + k;
+    }
+  }
+  while (i < end && step(i)) ++i;
+  return i;
 }
 
 }  // namespace aicpu::lib_impl

@@ -75,12 +75,13 @@ TEST(Memory, TinyCallsAllocateNothing) {
 TEST(Memory, ScratchIsBoundedAndItsLackIsHarmless) {
   Random random(2);
   for (const StrategyCase& strategy : StrategyCases()) {
-    if (strategy.strategy.rfind("streamed", 0) == 0) continue;  // these differ from the others only in their stores
+    // The other ops' streamed strategies differ from their plain ones only in their stores.
+    if (strategy.strategy.rfind("streamed", 0) == 0 && strategy.strategy != "streamed-tiles") continue;
     SCOPED_TRACE(strategy.name);
     const Case call = strategy.make(random);
     const std::vector<Value> expected = Reference(call).value();
     const Prepared prepared(call, expected);
-    for (int64_t threads : {1, 7}) {
+    for (int64_t threads : {1, 32, 7}) {
       SetNumThreads(static_cast<int>(threads));
       const int64_t bytes = RunCounted(prepared).bytes;
       EXPECT_LE(bytes, threads * 1000000 + std::max(2 * BytesOf(expected), BytesOf(call.inputs) / 16));

@@ -62,6 +62,7 @@ void AddScatters(Catalogue& c) {
       indices.SetInt(i, random.Between(i % 5000 == 999 ? -300 : 0, i % 5000 == 999 ? -1 : 299));
     return call;
   });
+  c.Scatter("small_planes_with_many_updates", {{16, 64}, {16, 5000}, 1}, DT_FLOAT, "add");
   c.Scatter("some_without_updates", {{16, 500, 3}, {10, 500, 7}, 2}, DT_BFLOAT16, "add");
   c.Scatter("half_tile", {{15, 300, 21}, {15, 110, 21}, 1, Pattern::kDistinct}, DT_FLOAT16, "add");
   c.Scatter("rows_past_a_block", {{14, 3, 601}, {14, 5, 601}, 1}, DT_INT8, "min");
@@ -147,6 +148,7 @@ void AddOthers(Catalogue& c) {
   c.Invert("local", DT_INT32, 100001, 100);
   c.Add("invert", "transposed", [](Random&) { return MakeTransposition(DT_INT32, 2100, 37, 5); });
   c.Add("invert", "transposed_int64", [](Random&) { return MakeTransposition(DT_INT64, 45, 1024, 0); });
+  c.Add("invert", "transposed_narrow", [](Random&) { return MakeTransposition(DT_INT32, 5001, 16, 3); });
   c.Expect("copies", kSmall);
   c.Invert("int32", DT_INT32, 70001);
   c.Invert("int64", DT_INT64, 70001);

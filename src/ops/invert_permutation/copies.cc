@@ -38,7 +38,7 @@ bool InvertByCopies(const T* x, int64_t n, T* y, const Workers& team) {
   const Scratch scratch(n * sizeof(int32_t), team.count() - kCopiesInY);
   // A thread that comes too late for any work leaves its copy null.
   int32_t* copies[kMaxCopies] = {};
-  const bool in_range = AllShards(team, n, kGrain, [&](Shard shard) {
+  const bool in_range = team.AllShards(n, kGrain, [&](Shard shard) {
     int32_t*& copy = copies[shard.slot];
     if (copy == nullptr) {
       copy = shard.slot < kCopiesInY ? reinterpret_cast<int32_t*>(y) : scratch.Slot<int32_t>(shard.slot - kCopiesInY);
@@ -49,9 +49,9 @@ bool InvertByCopies(const T* x, int64_t n, T* y, const Workers& team) {
   int32_t* any = nullptr;
   for (int32_t* copy : copies) any = copy != nullptr ? copy : any;
   std::replace(copies, copies + kMaxCopies, static_cast<int32_t*>(nullptr), any);
-  return in_range && AllShards(team, n, kGrain, [&](Shard shard) {
-           return AICPU_ACTIVE(Merge<T>)(copies[0], copies[1], copies[2], shard, y);
-         });
+  return in_range && team.AllShards(n, kGrain, [&](Shard shard) {
+    return AICPU_ACTIVE(Merge<T>)(copies[0], copies[1], copies[2], shard, y);
+  });
 }
 
 template bool InvertByCopies(const int32_t*, int64_t, int32_t*, const Workers&);

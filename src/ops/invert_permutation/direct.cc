@@ -24,17 +24,24 @@ bool PlaceFetchingAhead(const T* x, Shard shard, int64_t n, T* y) {
   return PlaceEach(x, {shard.begin, last_fetch, 0}, n, place) && PlaceInOrder(x, {last_fetch, shard.end, 0}, n, y);
 }
 
-// Takes x as a matrix of `period` columns, and goes down each of the shard's in a band of rows, so that it fills a
-// cache line of y at one go.
+// x as a matrix of `period` columns, in blocks. Those of the same columns follow each other, as their lines of y do.
 template <typename T>
-bool PlaceByColumns(const T* x, Shard columns, int64_t period, int64_t n, T* y) {
-  constexpr int64_t kBandRows = kCacheLine / sizeof(T);
-  const int64_t band = kBandRows * period;
-  constexpr int64_t kColumnsAtOnce = 1024;  // their lines of y are still cached when the next band comes
-  for (int64_t first = columns.begin; first < columns.end; first += kColumnsAtOnce) {
-    for (int64_t top = 0; top < n; top += band) {
-      const int64_t bottom = std::min(n, top + band);
-      for (int64_t column = first; column < std::min(columns.end, first + kColumnsAtOnce); ++column) {
+class Matrix {
+ public:
+  Matrix(const T* x, int64_t n, int64_t period)
+      : x_(x), n_(n), period_(period), bands_(CeilDiv(n, kBandRows * period)) {}
+
+  int64_t blocks() const { return bands_ * CeilDiv(period_, kBlockColumns); }
+
+  // Goes down each column of a block, which fills a cache line of y at one go.
+  bool Place(Shard blocks, T* y) const {
+    const T* const x = x_;
+    const int64_t n = n_, period = period_;
+    for (int64_t block = blocks.begin; block < blocks.end; ++block) {
+      const int64_t first = block / bands_ * kBlockColumns;
+      const int64_t top = block % bands_ * kBandRows * period;
+      const int64_t bottom = std::min(n, top + kBandRows * period);
+      for (int64_t column = first; column < std::min(period, first + kBlockColumns); ++column) {
         for (int64_t i = top + column; i < bottom; i += period) {
           const uint64_t target = x[i];
           if (target >= static_cast<uint64_t>(n)) return false;
@@ -42,8 +49,22 @@ bool PlaceByColumns(const T* x, Shard columns, int64_t period, int64_t n, T* y) 
         }
       }
     }
+    return true;
   }
-  return true;
+
+ private:
+  static constexpr int64_t kBandRows = kCacheLine / sizeof(T);
+  static constexpr int64_t kBlockColumns = 1024;  // their lines of y are still cached when the next band comes
+
+  const T* x_;
+  int64_t n_;
+  int64_t period_;
+  int64_t bands_;
+};
+
+template <typename T>
+bool PlaceByColumns(const Matrix<T>& x, T* y, const Workers& team) {
+  return team.AllShards(x.blocks(), 1, [&](Shard blocks) { return x.Place(blocks, y); });
 }
 
 }  // namespace
@@ -51,13 +72,12 @@ bool PlaceByColumns(const T* x, Shard columns, int64_t period, int64_t n, T* y) 
 template <typename T>
 bool InvertDirectly(const T* x, int64_t n, T* y, Landing landing, const Workers& team) {
   team.For(n, kGrain, [&](Shard shard) { std::memset(y + shard.begin, -1, shard.size() * sizeof(T)); });
-  const auto by_columns = [&](Shard columns) { return PlaceByColumns(x, columns, landing.period, n, y); };
   const auto in_order = [&](Shard shard) {
     return landing.far ? PlaceFetchingAhead(x, shard, n, y) : PlaceInOrder(x, shard, n, y);
   };
-  return (landing.period > 0 ? AllShards(team, landing.period, kCacheLine / sizeof(T), by_columns)
-                             : AllShards(team, n, kGrain, in_order)) &&
-         AllShards(team, n, kGrain, [&](Shard shard) { return AllInRange(y + shard.begin, shard.size(), 0, n); });
+  return (landing.period > 0 ? PlaceByColumns(Matrix<T>(x, n, landing.period), y, team)
+                             : team.AllShards(n, kGrain, in_order)) &&
+         team.AllShards(n, kGrain, [&](Shard shard) { return AllInRange(y + shard.begin, shard.size(), 0, n); });
 }
 
 template bool InvertDirectly(const int32_t*, int64_t, int32_t*, Landing, const Workers&);

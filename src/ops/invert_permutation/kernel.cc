@@ -2,7 +2,6 @@
 #include <cstring>
 
 #include "aicpu/ops.h"
-#include "ops/invert_permutation/place.h"
 #include "ops/invert_permutation/strategies.h"
 #include "ops/planning.h"
 
@@ -44,9 +43,10 @@ template <typename T>
 template <typename T>
 int64_t PeriodOf(const T* x, int64_t n) {
   constexpr int64_t kLeastPeriod = 8;
+  constexpr int64_t kMaxCachedAnyway = 1024;
   const auto distance = [x](int64_t from, int64_t to) { return static_cast<uint64_t>(x[to]) - x[from]; };
   const auto beside = [](uint64_t difference) { return difference + 1 <= 2; };
-  if (n <= kGrain || beside(distance(0, 1))) return 0;
+  if (n <= kMaxCachedAnyway || beside(distance(0, 1))) return 0;
   // Bisects for the first value that is out of step. A wrong answer costs time, but changes no result.
   int64_t period = n - 1;
   for (int64_t in_step = 1; period - in_step > 1;) {
@@ -66,7 +66,7 @@ bool Invert(const T* x, int64_t n, T* y, const Workers& workers) {
     LogPlan("windows", team);
     return InvertByWindows(x, n, y, team);
   }
-  if (scattered && team.count() > 1 && n <= kSharedCacheBytes / int64_t{sizeof(int32_t)}) {
+  if (scattered && team.count() > 1 && n <= kCacheShareBytes / int64_t{sizeof(int32_t)}) {
     const Workers copiers = team.Limit(kMaxCopies);
     LogPlan("copies", copiers);
     return InvertByCopies(x, n, y, copiers);
@@ -78,7 +78,7 @@ bool Invert(const T* x, int64_t n, T* y, const Workers& workers) {
     }
   }
   LogPlan("direct", team);
-  return InvertDirectly(x, n, y, {scattered && bytes > kSharedCacheBytes, period}, team);
+  return InvertDirectly(x, n, y, {scattered && bytes > kCacheShareBytes, period}, team);
 }
 
 template <typename T>

@@ -14,9 +14,9 @@ bool InvertAndMark(const int64_t* x, int64_t n, int64_t* y, const Workers& team)
     Store(marks + target, 1);
   };
   team.For(n, kGrain, [&](Shard shard) { std::memset(marks + shard.begin, 0, shard.size()); });
-  return AllShards(team, n, kGrain, [&](Shard shard) { return PlaceEach(x, shard, n, place); }) &&
-         AllShards(team, n, kGrain,
-                   [&](Shard shard) { return std::memchr(marks + shard.begin, 0, shard.size()) == nullptr; });
+  return team.AllShards(n, kGrain, [&](Shard shard) { return PlaceEach(x, shard, n, place); }) &&
+         team.AllShards(n, kGrain,
+                        [&](Shard shard) { return std::memchr(marks + shard.begin, 0, shard.size()) == nullptr; });
 }
 
 }  // namespace aicpu::lib_impl::invert_permutation

@@ -1,7 +1,6 @@
 // What the strategies that do not sort have in common.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 
 #include "runtime/workers.h"
@@ -27,25 +26,8 @@ template <typename T, typename Place>
     place(target, i);
     return true;
   };
-  int64_t i = shard.begin;
-  for (; i + kBatch <= shard.end; i += kBatch) {
-    PrefetchLine(AddressOf(x + i) + kReadAhead);
-#pragma GCC unroll 16
-    for (int64_t k = 0; k < kBatch; ++k) {
-      if (!try_place(i + k)) return false;
-    }
-  }
-  while (i < shard.end && try_place(i)) ++i;
-  return i == shard.end;
-}
-
-template <typename Predicate>
-bool AllShards(const Workers& team, int64_t total, int64_t grain, const Predicate& holds) {
-  std::atomic<bool> all{true};
-  team.For(total, grain, [&](Shard shard) {
-    if (!holds(shard)) all = false;
-  });
-  return all;
+  const auto fetch = [x](int64_t i) __attribute__((always_inline)) { PrefetchLine(AddressOf(x + i) + kReadAhead); };
+  return StepAndFetch<kBatch>(shard.begin, shard.end, fetch, try_place) == shard.end;
 }
 
 }  // namespace aicpu::lib_impl::invert_permutation

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <atomic>
 #include <cstring>
 
 #include "ops/invert_permutation/strategies.h"
@@ -13,20 +12,16 @@ using Position = uint32_t;
 
 template <typename T>
 [[gnu::noinline]] void Place(const char* entry, int64_t count, uintptr_t later, uint32_t window_cells, T* cells) {
-  constexpr int64_t kEntryBytes = Partition::kCellBytes + sizeof(Position);
+  constexpr int64_t kEntryBytes = Partition::kNumberBytes + sizeof(Position);
   constexpr int64_t kBatch = kCacheLine / kEntryBytes;
   const auto place = [=](int64_t k) {
     Position position = 0;
-    std::memcpy(&position, entry + k * kEntryBytes + Partition::kCellBytes, sizeof(position));
+    std::memcpy(&position, entry + k * kEntryBytes + Partition::kNumberBytes, sizeof(position));
     cells[Partition::CellOf(entry + k * kEntryBytes, window_cells)] = static_cast<T>(position);
+    return true;
   };
-  int64_t i = 0;
-  for (; i + kBatch <= count; i += kBatch) {
-    PrefetchLine(later + i * kEntryBytes);
-#pragma GCC unroll 16
-    for (int64_t k = 0; k < kBatch; ++k) place(i + k);
-  }
-  for (; i < count; ++i) place(i);
+  const auto fetch = [later](int64_t k) __attribute__((always_inline)) { PrefetchLine(later + k * kEntryBytes); };
+  StepAndFetch<kBatch>(0, count, fetch, place);
 }
 
 template <typename T>
@@ -47,18 +42,15 @@ template <typename T>
 bool InvertByWindows(const T* x, int64_t n, T* y, const Workers& team) {
   const int64_t share = CeilDiv(n, team.count());
   const Partition partition(n, sizeof(T), sizeof(Position), team.count(), share);
-  std::atomic<bool> valid{true};
-  team.ForEach(team.count(), [&](int64_t number, int /*slot*/) {
+  const auto sort = [&](int64_t number) {
     Partition::Writer writer(partition, static_cast<int>(number));
     const auto cell_at = [x](int64_t i) { return x[i]; };
-    const auto fetch = [x](int64_t i) { PrefetchLine(AddressOf(x + i) + kReadAhead); };
+    const auto fetch = [x](int64_t i) __attribute__((always_inline)) { PrefetchLine(AddressOf(x + i) + kReadAhead); };
     const auto position_at = [](int64_t i) { return static_cast<Position>(i); };
-    if (!writer.Add(number * share, std::min(n, (number + 1) * share), n, cell_at, position_at, fetch)) valid = false;
-  });
-  team.ForEach(partition.windows(), [&](int64_t window, int /*slot*/) {
-    if (valid && !FillWindow(partition, window, n, y)) valid = false;
-  });
-  return valid;
+    return writer.Add(number * share, std::min(n, (number + 1) * share), n, cell_at, position_at, fetch);
+  };
+  return team.AllUnits(team.count(), sort) &&
+         team.AllUnits(partition.windows(), [&](int64_t window) { return FillWindow(partition, window, n, y); });
 }
 
 template bool InvertByWindows(const int32_t*, int64_t, int32_t*, const Workers&);

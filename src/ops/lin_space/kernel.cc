@@ -5,6 +5,7 @@
 
 #include "aicpu/ops.h"
 #include "ops/lin_space/ramp.h"
+#include "ops/output_plan.h"
 #include "ops/planning.h"
 #include "simd/half.h"
 
@@ -72,10 +73,10 @@ int64_t WriteFloats(const Call& call, T start, T stop) {
   const TensorView& output = call.output(0);
   const FloatRamp<T> ramp = PlanFloats(start, stop, output.elements);
   const int64_t end = EndOfRamp(ramp, stop, output.elements);
-  const OutputPlan plan(0, output.width == sizeof(T) ? output.bytes : 0);
   const Workers team = call.workers().Limit(end * sizeof(T) / kBytesPerThread);
+  const OutputPlan plan(team, 0, output.width == sizeof(T) ? output.bytes : 0);
   LogPlan(plan.streams() ? "streamed-floats" : "floats", team);
-  plan.For(team, end, kGrain, [&](Shard shard, bool stream) {
+  plan.For(end, kGrain, [&](Shard shard, bool stream) {
     if (output.width == sizeof(T)) return Fill(ramp, shard.begin, shard.size(), output.as<T>() + shard.begin, stream);
     alignas(kCacheLine) T wide[kGrain];
     for (int64_t first = shard.begin; first < shard.end; first += kGrain) {

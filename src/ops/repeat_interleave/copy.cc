@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "ops/repeat_interleave/runs.h"
+#include "simd/copy.h"
 #include "simd/stream.h"
 
 namespace aicpu::lib_impl::repeat_interleave {
@@ -25,15 +26,21 @@ Piece TakeRun(const Runs& runs, Cursor& at, int64_t skip, const char* end) {
 }
 
 void Copy(Piece piece, int64_t slice_bytes) {
+  // The source is mostly cached, and then memcpy is faster, if its stores are.
+  const bool fetch = piece.bytes >= kLeastVectorBytes && !StreamingPays(1);
+  const auto copy = [fetch](char* out, const char* in, int64_t bytes) {
+    if (fetch) return CopyFetching(out, in, bytes);
+    std::memcpy(out, in, bytes);
+  };
   // Short slices are copied from the output, in doubling lengths, up to what stays in the first-level cache.
   constexpr int64_t kLongestSource = 8 * kKiB;
   int64_t done = std::min(piece.bytes, slice_bytes - piece.offset);
-  std::memcpy(piece.out, piece.slice + piece.offset, done);
+  copy(piece.out, piece.slice + piece.offset, done);
   const char* whole_copies = piece.out + done;
   const char* source = piece.slice;
   for (int64_t source_bytes = slice_bytes; done < piece.bytes;) {
     const int64_t bytes = std::min(source_bytes, piece.bytes - done);
-    std::memcpy(piece.out + done, source, bytes);
+    copy(piece.out + done, source, bytes);
     done += bytes;
     if (source_bytes < kLongestSource) {
       source = whole_copies;

@@ -1,5 +1,6 @@
 // RepeatInterleave(x, repeats) -> y; axis
 #include "aicpu/ops.h"
+#include "ops/output_plan.h"
 #include "ops/planning.h"
 #include "ops/repeat_interleave/counts.h"
 #include "ops/repeat_interleave/runs.h"
@@ -130,11 +131,12 @@ void Run(Call& call) {
   // A run with a count of its own takes as long as a cache line does to write, even if it is empty.
   const int64_t work = std::min(x.bytes, y.bytes) + y.bytes + (runs.period > 1 ? slices * kCacheLine : 0);
   const Workers team = call.workers().Limit(work / kBytesPerThread);
-  const OutputPlan plan(x.bytes, y.bytes);
+  const bool can_stream = strategy.vector_loop == nullptr || strategy.vector_loop == ShuffleRuns;
+  const OutputPlan plan(team, x.bytes, can_stream ? y.bytes : 0);
   LogPlan(strategy.vector_loop == nullptr && plan.streams() ? "streamed-copy" : strategy.name, team);
 
   // Threads split the output by bytes, so that even a single run is shared.
-  plan.For(team, y.bytes, strategy.grain, [&](Shard shard, bool stream) {
+  plan.For(y.bytes, strategy.grain, [&](Shard shard, bool stream) {
     Cursor at{0, 0, y.as<char>() + shard.begin};
     int64_t skip = 0;
     if (shard.begin > 0) {

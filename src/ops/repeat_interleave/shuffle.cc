@@ -1,5 +1,3 @@
-
-
 #include "ops/repeat_interleave/runs.h"
 #include "simd/prefetch.h"
 

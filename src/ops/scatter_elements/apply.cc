@@ -12,17 +12,15 @@ void Apply(void* cell_bytes, const int64_t* offsets, const void* update_bytes, i
   using Cell = typename Reducer::Cell;
   auto* cells = static_cast<Cell*>(cell_bytes);
   const auto* updates = static_cast<const Cell*>(update_bytes);
-  const auto apply = [=](int64_t k) { cells[offsets[k]] = Reducer::Apply(cells[offsets[k]], updates[k]); };
-  const Upcoming next = upcoming;
-  int64_t i = 0;
-  for (; i + kBatch <= count; i += kBatch) {
-    next.Fetch(i);
-#pragma GCC unroll 8
-    for (int k = 0; k < kBatch; ++k) apply(i + k);
-  }
-  for (; i < count; ++i) apply(i);
+  const auto apply = [=](int64_t k) {
+    cells[offsets[k]] = Reducer::Apply(cells[offsets[k]], updates[k]);
+    return true;
+  };
+  const auto fetch = [upcoming](int64_t k) __attribute__((always_inline)) { upcoming.Fetch(k); };
+  StepAndFetch<kBatch>(0, count, fetch, apply);
 }
 
+// One for each index dtype too, as a pass that widened the indices would cost what this saves.
 template <typename Reducer, typename Index>
 int64_t TryApply(void* cell_bytes, const void* index_bytes, const void* update_bytes, int64_t count, int64_t length) {
   using Cell = typename Reducer::Cell;
@@ -35,17 +33,11 @@ int64_t TryApply(void* cell_bytes, const void* index_bytes, const void* update_b
     cells[index] = Reducer::Apply(cells[index], updates[k]);
     return true;
   };
-  int64_t i = 0;
-  for (; i + kBatch <= count; i += kBatch) {
-    PrefetchLine(AddressOf(indices + i) + kUpdatesAhead * sizeof(Index));
-    PrefetchLine(AddressOf(updates + i) + kUpdatesAhead * sizeof(Cell));
-#pragma GCC unroll 8
-    for (int k = 0; k < kBatch; ++k) {
-      if (!try_apply(i + k)) return i + k;
-    }
-  }
-  while (i < count && try_apply(i)) ++i;
-  return i;
+  const auto fetch = [=](int64_t k) __attribute__((always_inline)) {
+    PrefetchLine(AddressOf(indices + k) + kUpdatesAhead * sizeof(Index));
+    PrefetchLine(AddressOf(updates + k) + kUpdatesAhead * sizeof(Cell));
+  };
+  return StepAndFetch<kBatch>(0, count, fetch, try_apply);
 }
 
 }  // namespace

@@ -1,9 +1,8 @@
 #include "ops/scatter_elements/cells.h"
 
-#include <cstring>
-
+#include "ops/output_plan.h"
 #include "ops/planning.h"
-#include "simd/stream.h"
+#include "simd/copy.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 namespace {
@@ -18,13 +17,13 @@ void CopyData(const TensorView& data, const TensorView& y, const Workers& worker
   if (data.data == y.data) return;
   const int64_t bytes = data.bytes;
   // All that fits stays cached, for the updates that follow.
-  OutputPlan(0, bytes).For(TeamToCopy(bytes, workers), bytes, kGrain, [&](Shard shard, bool stream) {
+  OutputPlan(TeamToCopy(bytes, workers), 0, bytes).For(bytes, kGrain, [&](Shard shard, bool stream) {
     const char* from = data.as<char>() + shard.begin;
     char* to = y.as<char>() + shard.begin;
     if (stream) {
       StreamWriter(to).Append(from, shard.size());
     } else {
-      std::memcpy(to, from, shard.size());
+      CopyBytes(to, from, shard.size());
     }
   });
 }

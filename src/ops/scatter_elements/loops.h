@@ -1,4 +1,4 @@
-// Scatter's inner loops. Decoding knows the index dtype and no other; applying knows the data's and no geometry.
+// Scatter's inner loops. Decoding turns indices into offsets, so that applying needs to know no geometry.
 #pragma once
 
 #include <cstdint>

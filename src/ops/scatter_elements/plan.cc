@@ -2,6 +2,7 @@
 #include "ops/planning.h"
 #include "ops/scatter_elements/cells.h"
 #include "ops/scatter_elements/strategies.h"
+#include "simd/stream.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 namespace {
@@ -11,6 +12,7 @@ constexpr int64_t kUpdateCost = 32;
 // A narrower row or strip spends more time on set-up than on updates.
 constexpr int64_t kLeastRowColumns = 16;
 constexpr int64_t kLeastStripColumns = 32;
+constexpr int64_t kStripMultiple = 16;  // whole vectors
 // Threads that update narrower strips of y itself share too many of their cache lines.
 constexpr int64_t kLeastSharedStripBytes = 8 * kCacheLine;
 // Packing a strip pays if there is an update for this many cells.
@@ -48,14 +50,14 @@ int64_t StripColumns(const Problem& p, const Workers& team, int64_t narrowest, i
   const int64_t fewest = CeilDiv(p.pitch, widest);
   const int64_t strips =
       std::max(fewest, std::min(RoundUp(fewest, CeilDiv(team.count(), p.planes)), p.pitch / narrowest));
-  return std::min(p.pitch, RoundUp(CeilDiv(p.pitch, strips), kLeastRowColumns));
+  return std::min(p.pitch, RoundUp(CeilDiv(p.pitch, strips), kStripMultiple));
 }
 
 // The width of strips that stay in cache, or 0 if they do not pay.
 int64_t CachedStripColumns(const Problem& p, const Workers& team) {
   const int64_t column_bytes = p.length * p.cell_bytes();
-  if (p.pitch < kLeastStripColumns || kLeastStripColumns * column_bytes > kSharedCacheBytes) return 0;
-  const int64_t fitting = std::max(RoundDown(kStripBytes / column_bytes, kLeastRowColumns), kLeastStripColumns);
+  if (p.pitch < kLeastStripColumns || kLeastStripColumns * column_bytes > kCacheShareBytes) return 0;
+  const int64_t fitting = std::max(RoundDown(kStripBytes / column_bytes, kStripMultiple), kLeastStripColumns);
   // Where long rows fit, a strip need be no wider than they, or than the first-level cache.
   const int64_t long_row = kLongRowBytes / p.cell_bytes();
   const int64_t widest = std::min(fitting, std::max(2 * long_row, kFirstLevelCacheBytes / column_bytes));
@@ -70,21 +72,30 @@ bool WritesMissEveryCache(const Problem& p) {
 }
 
 // The buffer that streaming needs costs a copy, so this starts later than in ops that write in order.
-bool WorthStreaming(const Problem& p) {
-  return !p.widened && !p.in_place() && 2 * p.data.bytes + p.indices.bytes + p.updates.bytes > 2 * kLastCacheBytes;
+bool WorthStreaming(const Problem& p, const Workers& team) {
+  return !p.widened && !p.in_place() && 2 * p.data.bytes + p.indices.bytes + p.updates.bytes > 2 * kLastCacheBytes &&
+         StreamingPays(team.count());
+}
+
+// Small planes go in groups, as long as that leaves enough of them to share out.
+Tiling GroupPlanes(const Problem& p, const Layout& layout, const Workers& team) {
+  constexpr int64_t kGroupsPerThread = 8;
+  // Copying a group as short as the read-ahead fetches all of the next, so memory never waits for the updates.
+  const int64_t cells = (WorthStreaming(p, team) ? kReadAhead : kSmallTileBytes) / p.cell_bytes();
+  if (team.count() == 1) return Tiling::OfPlanes(layout, cells);
+  return Tiling::OfPlanes(layout, std::min(cells, p.planes / (kGroupsPerThread * team.count()) * p.plane_cells()));
 }
 
 void RunTiles(const Problem& p, const Tiling& tiling, const Workers& workers) {
-  const int64_t row_bytes = tiling.Width(tiling.steps()) * p.cell_bytes();
-  const int64_t tile_bytes = tiling.strips() ? row_bytes * p.length : row_bytes;
+  const int64_t tile_bytes = TileBytes(p, tiling);
   const bool cached = tile_bytes <= kCacheBytes;
-  const bool buffered = p.widened || (tiling.strips() && row_bytes < kLongRowBytes);
-  const bool streamed = WorthStreaming(p) && (buffered || cached);
+  const bool buffered = p.widened || HasShortRows(p, tiling);
+  const bool streamed = WorthStreaming(p, workers) && (buffered || cached);
   // Large buffers count against the limit on scratch memory.
-  const Workers team = workers.Limit(buffered && !cached ? 2 * p.y.bytes / tile_bytes : workers.count());
+  const Workers team = workers.Limit(buffered && !cached ? 2 * p.y.bytes / tile_bytes : tiling.count());
   LogPlan(streamed ? "streamed-tiles" : "tiles", team);
   const Staging staging = streamed ? Staging::kStreamed : buffered ? Staging::kBuffered : Staging::kNone;
-  ScatterTiles(p, p.in_place() ? tiling.Reached() : tiling, staging, team);
+  ScatterTiles(p, tiling, staging, team);
 }
 
 }  // namespace
@@ -107,18 +118,17 @@ void PlanAndScatter(const Problem& p) {
   }
 
   const Layout layout(p);
-  // Copying a group as short as the read-ahead fetches all of the next, so memory never waits for the updates.
-  const Tiling planes = Tiling::OfPlanes(layout, (WorthStreaming(p) ? kReadAhead : kSmallTileBytes) / p.cell_bytes());
+  const Tiling planes = GroupPlanes(p, layout, team);
   const bool enough_planes = p.planes % team.count() == 0 || p.planes >= 2 * team.count();
   if (cached && enough_planes) return RunTiles(p, planes, team);
   if (const int64_t columns = CachedStripColumns(p, team); columns > 0) {
     return RunTiles(p, Tiling::OfStrips(layout, columns), team);
   }
-  if (const int64_t share = WritesMissEveryCache(p) ? RowsToSort(p, team) : 0; share > 0) {
-    LogPlan("windows", team);
-    return ScatterByWindows(p, layout, share, team);
+  if (const Sorting sorting = WritesMissEveryCache(p) ? PlanSorting(p, team) : Sorting{team, 0}; sorting.rows > 0) {
+    LogPlan("windows", sorting.team);
+    return ScatterByWindows(p, layout, sorting.rows, sorting.team);
   }
-  if (enough_planes && p.plane_bytes() <= kSharedCacheBytes) return RunTiles(p, planes, team);
+  if (enough_planes && p.plane_bytes() <= kCacheShareBytes) return RunTiles(p, planes, team);
 
   const Workers updaters = team.Limit(update_work / kBytesPerThread);
   const int64_t columns = StripColumns(p, updaters, kLeastSharedStripBytes / p.cell_bytes(), p.pitch);

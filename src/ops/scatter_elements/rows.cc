@@ -1,5 +1,4 @@
-#include <atomic>
-#include <cstring>
+#include <algorithm>
 
 #include "ops/planning.h"
 #include "ops/scatter_elements/cells.h"
@@ -73,11 +72,9 @@ constexpr int64_t kBlockRows = 1024;
 constexpr int64_t kColumnsPerThread = 6;
 
 bool FindAllTargets(const Problem& p, const Workers& team, int64_t first, int64_t count, int64_t* targets) {
-  std::atomic<bool> constant{true};
-  team.For(count, 1, [&](Shard shard) {
-    if (!AICPU_ACTIVE(FindTargets)(p, first + shard.begin, shard.size(), targets + shard.begin)) constant = false;
+  return team.AllShards(count, 1, [&](Shard shard) {
+    return AICPU_ACTIVE(FindTargets)(p, first + shard.begin, shard.size(), targets + shard.begin);
   });
-  return constant;
 }
 
 // Rows are dealt to owners by a hash, so that sorted or clustered indices are shared evenly too. Neighbours stay

@@ -15,7 +15,8 @@ template <typename Cell>
 void Sort(const Block& block, Partition::Writer& writer) {
   const auto cell_at = [origin = block.origin, offsets = block.offsets](int64_t k) { return origin + offsets[k]; };
   const auto update_at = [updates = reinterpret_cast<const Cell*>(block.updates)](int64_t k) { return updates[k]; };
-  writer.Add(0, block.count, UINT64_MAX, cell_at, update_at, [next = block.upcoming](int64_t k) { next.Fetch(k); });
+  const auto fetch = [next = block.upcoming](int64_t k) __attribute__((always_inline)) { next.Fetch(k); };
+  writer.Add(0, block.count, UINT64_MAX, cell_at, update_at, fetch);
 }
 
 template <typename Cell>
@@ -24,11 +25,11 @@ void ApplyWindow(const Problem& p, const Partition& partition, int64_t window, c
   partition.ForEachChunk(window, [&](const char* entry, int64_t count, uintptr_t later) {
     int64_t offsets[Partition::kMaxChunkEntries];
     alignas(kCacheLine) Cell updates[Partition::kMaxChunkEntries];
-    constexpr int64_t kEntryBytes = Partition::kCellBytes + sizeof(Cell);
+    constexpr int64_t kEntryBytes = Partition::kNumberBytes + sizeof(Cell);
 #pragma GCC unroll 4
     for (int64_t k = 0; k < count; ++k, entry += kEntryBytes) {
       offsets[k] = Partition::CellOf(entry, window_cells);
-      std::memcpy(&updates[k], entry + Partition::kCellBytes, sizeof(Cell));
+      std::memcpy(&updates[k], entry + Partition::kNumberBytes, sizeof(Cell));
     }
     // The loop fetches two streams, which here are the halves of the later chunk.
     constexpr int64_t kHalf = CeilDiv(kEntryBytes, 2);
@@ -40,8 +41,6 @@ int64_t WidenedWindowBytes(const Problem& p) {
   return p.widened ? Partition::WindowCells(p.plane_cells(), p.cell_bytes()) * p.cell_bytes() : 0;
 }
 
-}  // namespace
-
 int64_t RowsToSort(const Problem& p, const Workers& team) {
   const int64_t budget = 2 * p.y.bytes / team.count() - WidenedWindowBytes(p);
   const int64_t most_rows = Partition::CapacityOf(budget, p.cell_bytes()) / p.columns;
@@ -49,6 +48,13 @@ int64_t RowsToSort(const Problem& p, const Workers& team) {
   const int64_t rounds = CeilDiv(p.rows, most_rows * team.count());
   // Widened cells are rounded when they leave their window, so they get only one round.
   return p.widened && rounds > 1 ? 0 : CeilDiv(p.rows, rounds * team.count());
+}
+
+}  // namespace
+
+Sorting PlanSorting(const Problem& p, const Workers& team) {
+  const int64_t rows = RowsToSort(p, team);
+  return rows > 0 || team.count() == 1 ? Sorting{team, rows} : PlanSorting(p, team.Limit(team.count() / 2));
 }
 
 void ScatterByWindows(const Problem& p, const Layout& layout, int64_t share, const Workers& team) {

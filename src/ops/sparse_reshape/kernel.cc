@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "aicpu/ops.h"
+#include "ops/output_plan.h"
 #include "ops/planning.h"
 #include "ops/sparse_reshape/rows.h"
 #include "simd/stream.h"
@@ -129,9 +130,9 @@ void ConvertAll(const Call& call, const Reshape& reshape, int64_t size) {
   }
   const auto [least_rank, greatest_rank] = std::minmax(reshape.from_rank, reshape.to_rank);
   const bool vectors = size <= kMaxVectorSize<T> && least_rank >= 1 && greatest_rank <= kMaxVectorRank;
-  const OutputPlan plan(in.bytes, reshape.to_rank <= kMaxUnrolledRank ? out.bytes : 0);
   const Workers team =
       call.workers().Limit((in.elements + out.elements) / (kCoordinatesPerThread * (vectors ? 16 / in.width : 1)));
+  const OutputPlan plan(team, in.bytes, reshape.to_rank <= kMaxUnrolledRank ? out.bytes : 0);
   LogPlan(
       vectors ? (plan.streams() ? "streamed-vectors" : "vectors") : (plan.streams() ? "streamed-scalars" : "scalars"),
       team);
@@ -142,7 +143,7 @@ void ConvertAll(const Call& call, const Reshape& reshape, int64_t size) {
                                                      : ConvertRows(reshape, source, rows, result);
     if (!valid) RefuseFirstBadRow(call);
   };
-  plan.For(team, in.dims[0], kBlockRows, [&](Shard shard, bool stream) {
+  plan.For(in.dims[0], kBlockRows, [&](Shard shard, bool stream) {
     std::optional<StreamWriter> writer;
     if (stream) writer.emplace(out.as<T>() + shard.begin * reshape.to_rank);
     alignas(kCacheLine) T staged[kBlockRows * kMaxUnrolledRank];
