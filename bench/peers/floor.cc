@@ -15,7 +15,9 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 using Clock = std::chrono::steady_clock;
 
-constexpr int64_t kBlockWords = 32;  // four cache lines
+constexpr int64_t kLineWords = 8;
+constexpr int64_t kBlockWords = 4 * kLineWords;
+constexpr int64_t kWordsAhead = 64 * kLineWords;
 constexpr int64_t kBlockBytes = kBlockWords * sizeof(uint64_t);
 
 struct Buffer {
@@ -46,7 +48,7 @@ struct Cursor {
   int64_t credit = 0;
 };
 
-template <bool kStream>
+template <bool kStream, bool kFetch>
 void Pass(std::vector<Cursor>& inputs, Cursor output) {
   const hn::CappedTag<uint64_t, 8> tag;
   const auto lanes = static_cast<int64_t>(hn::Lanes(tag));
@@ -59,11 +61,15 @@ void Pass(std::vector<Cursor>& inputs, Cursor output) {
       const uint64_t* block = input.Step(steps);
       if (block == nullptr) continue;
       // A load brings in its whole cache line.
-      for (int64_t i = 0; i < kBlockWords; i += 8) seen = hn::Xor(seen, hn::Load(tag, block + i));
+      for (int64_t i = 0; i < kBlockWords; i += kLineWords) {
+        if (kFetch) __builtin_prefetch(block + i + kWordsAhead);
+        seen = hn::Xor(seen, hn::Load(tag, block + i));
+      }
     }
     uint64_t* block = output.Step(steps);
     if (block == nullptr) continue;
     for (int64_t i = 0; i < kBlockWords; i += lanes) {
+      if (kFetch && !kStream && i % kLineWords == 0) __builtin_prefetch(block + i + kWordsAhead);
       kStream ? hn::Stream(value, tag, block + i) : hn::Store(value, tag, block + i);
     }
   }
@@ -74,7 +80,8 @@ void Pass(std::vector<Cursor>& inputs, Cursor output) {
 }  // namespace
 
 // The last buffer is the output. Returns the least seconds of `passes` passes.
-extern "C" double TimeFloor(const Buffer* buffers, int count, int threads, bool stream, int passes) {
+extern "C" double TimeFloor(const Buffer* buffers, int count, int threads, bool stream, bool fetch, int passes) {
+  constexpr decltype(&Pass<false, false>) kPasses[2][2] = {{Pass<false, false>, Pass<false, true>}, {Pass<true, false>, Pass<true, true>}};
   std::atomic<int> arrivals{0};
   std::vector<double> seconds;
   const auto work = [&](int thread) {
@@ -85,7 +92,7 @@ extern "C" double TimeFloor(const Buffer* buffers, int count, int threads, bool 
       for (int i = 0; i + 1 < count; ++i) {
         if (const Cursor input(buffers[i], thread, threads); input.blocks > 0) inputs.push_back(input);
       }
-      (stream ? Pass<true> : Pass<false>)(inputs, Cursor(buffers[count - 1], thread, threads));
+      kPasses[stream][fetch](inputs, Cursor(buffers[count - 1], thread, threads));
       ++arrivals;
       while (arrivals < pass * threads) hwy::Pause();
       if (thread == 0) seconds.push_back(std::chrono::duration<double>(Clock::now() - start).count());

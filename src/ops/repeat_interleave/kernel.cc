@@ -128,8 +128,9 @@ void Run(Call& call) {
   }
   const int64_t copies_per_period = runs.period == 1 ? runs.counts[0] : total;
   const Strategy strategy = Choose(runs, copies_per_period);
-  // A run with a count of its own takes as long as a cache line does to write, even if it is empty.
-  const int64_t work = std::min(x.bytes, y.bytes) + y.bytes + (runs.period > 1 ? slices * kCacheLine : 0);
+  // A run with a count of its own takes as long as half a cache line does to write, even if it is empty.
+  const bool run_by_run = runs.period > 1 && strategy.vector_loop != ReplayRuns;
+  const int64_t work = std::min(x.bytes, y.bytes) + y.bytes + (run_by_run ? slices * kCacheLine / 2 : 0);
   const Workers team = call.workers().Limit(work / kBytesPerThread);
   const bool can_stream = strategy.vector_loop == nullptr || strategy.vector_loop == ShuffleRuns;
   const OutputPlan plan(team, x.bytes, can_stream ? y.bytes : 0);

@@ -36,8 +36,8 @@ void Shuffle(const Step& step, int64_t steps, const uint8_t* in, uint8_t* out) {
   const uint8_t* HWY_RESTRICT sources = step.sources;
   for (; steps > 0; --steps, in += in_bytes, out += out_bytes) {
     const auto slices = hn::LoadDup128(d, in);
-    if (!kStream) PrefetchLine(AddressOf(out) + kWriteAhead);
     for (int64_t i = 0; i < stores; ++i) {
+      if (!kStream && i * lanes % kCacheLine == 0) PrefetchLine(AddressOf(out) + i * lanes + kWriteAhead);
       const auto copies = hn::TableLookupBytes(slices, hn::Load(d, sources + i * lanes));
       if (kStream) {
         hn::Stream(copies, d, out + i * lanes);

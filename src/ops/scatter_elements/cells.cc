@@ -11,6 +11,15 @@ constexpr int64_t kGrain = 4 * kKiB;
 
 Workers TeamToCopy(int64_t bytes, const Workers& workers) { return workers.Limit(2 * bytes / kBytesPerThread); }
 
+// An update to a line that another core has just written costs as much as copying several lines. Past the cores' own
+// caches that makes no difference.
+Workers TeamToCopy(const Problem& p, const Workers& updaters) {
+  constexpr int64_t kLinesPerUpdate = 16;
+  const int64_t bytes = p.data.elements * p.cell_bytes();
+  const bool bounces = bytes <= 4 * kCacheBytes && p.indices.elements * kLinesPerUpdate > bytes / kCacheLine;
+  return TeamToCopy(p.data.bytes, bounces ? updaters : p.workers);
+}
+
 }  // namespace
 
 void CopyData(const TensorView& data, const TensorView& y, const Workers& workers) {
@@ -28,22 +37,22 @@ void CopyData(const TensorView& data, const TensorView& y, const Workers& worker
   });
 }
 
-AllCells::AllCells(const Problem& problem)
-    : problem_(problem),
+AllCells::AllCells(const Problem& problem, const Workers& updaters)
+    : problem_(problem), copiers_(TeamToCopy(problem, updaters)),
       wide_(problem.widened ? problem.data.elements * problem.cell_bytes() : 0),
       cells_(problem.widened ? wide_.Slot() : problem.y.as<char>()) {
   if (!problem.widened) {
-    CopyData(problem.data, problem.y, problem.workers);
+    CopyData(problem.data, problem.y, copiers_);
     return;
   }
-  TeamToCopy(problem.data.bytes, problem.workers).For(problem.data.elements, kGrain, [&](Shard shard) {
+  copiers_.For(problem.data.elements, kGrain, [&](Shard shard) {
     problem.LoadCells(shard.begin, shard.size(), At(shard.begin));
   });
 }
 
 void AllCells::Finish() const {
   if (!problem_.widened) return;
-  TeamToCopy(problem_.data.bytes, problem_.workers).For(problem_.data.elements, kGrain, [&](Shard shard) {
+  copiers_.For(problem_.data.elements, kGrain, [&](Shard shard) {
     problem_.StoreCells(At(shard.begin), shard.begin, shard.size());
   });
 }

@@ -9,7 +9,7 @@ namespace aicpu::lib_impl::scatter_elements {
 // summed: then they are a float32 copy.
 class AllCells {
  public:
-  explicit AllCells(const Problem& problem);
+  AllCells(const Problem& problem, const Workers& updaters);
 
   char* At(int64_t offset) const { return cells_ + offset * problem_.cell_bytes(); }
 
@@ -18,6 +18,7 @@ class AllCells {
 
  private:
   const Problem& problem_;
+  Workers copiers_;
   Scratch wide_;
   char* cells_;
 };

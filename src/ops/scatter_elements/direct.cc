@@ -5,7 +5,7 @@
 namespace aicpu::lib_impl::scatter_elements {
 
 void ScatterDirectly(const Problem& p, const Tiling& tiling, const Workers& team) {
-  const AllCells cells(p);
+  const AllCells cells(p, team);
   const Walker walker(p, tiling, p.pitch);
   team.ForEach(tiling.count(), [&](int64_t number, int /*slot*/) {
     const Tile tile = tiling[number];

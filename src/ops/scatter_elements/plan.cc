@@ -11,6 +11,7 @@ namespace {
 constexpr int64_t kUpdateCost = 32;
 // A narrower row or strip spends more time on set-up than on updates.
 constexpr int64_t kLeastRowColumns = 16;
+constexpr int64_t kLeastUncachedRowColumns = 8;
 constexpr int64_t kLeastStripColumns = 32;
 constexpr int64_t kStripMultiple = 16;  // whole vectors
 // Threads that update narrower strips of y itself share too many of their cache lines.
@@ -34,7 +35,8 @@ void CheckIndicesFirst(const Problem& p) {
 
 // A glance at three rows, which ScatterRows then confirms.
 bool RowsLookConstant(const Problem& p) {
-  if (p.columns < kLeastRowColumns || p.indices.elements < kLeastRowUpdates) return false;
+  const int64_t least_columns = p.plane_bytes() > kCacheBytes ? kLeastUncachedRowColumns : kLeastRowColumns;
+  if (p.columns < least_columns || p.indices.elements < kLeastRowUpdates) return false;
   const int64_t rows = p.planes * p.rows;
   for (int64_t row : {int64_t{0}, rows / 2, rows - 1}) {
     const Indices values = IndicesOf(p.indices) + row * p.columns;
@@ -42,6 +44,10 @@ bool RowsLookConstant(const Problem& p) {
       return false;
   }
   return true;
+}
+
+bool UpdatesLandNearby(const Problem& p) {
+  return LandsNearby(IndicesOf(p.indices), p.rows, p.columns, p.pitch * p.cell_bytes());
 }
 
 // Cuts each plane into equal strips: none wider than `widest`, and enough for the team unless narrower than
@@ -62,13 +68,16 @@ int64_t CachedStripColumns(const Problem& p, const Workers& team) {
   const int64_t long_row = kLongRowBytes / p.cell_bytes();
   const int64_t widest = std::min(fitting, std::max(2 * long_row, kFirstLevelCacheBytes / column_bytes));
   const int64_t columns = StripColumns(p, team, kLeastStripColumns, widest);
-  const bool pays = p.widened || columns >= long_row || p.rows * p.columns * kCellsPerUpdateToPack >= p.plane_cells();
-  return pays && columns < p.pitch ? columns : 0;
+  if (columns == p.pitch) return 0;
+  if (p.widened || columns >= long_row) return columns;
+  // Short rows are packed, which pays only if many updates would miss the cache.
+  const bool many = p.rows * p.columns * kCellsPerUpdateToPack >= p.plane_cells();
+  return many && (p.plane_bytes() <= kCacheBytes || !UpdatesLandNearby(p)) ? columns : 0;
 }
 
 bool WritesMissEveryCache(const Problem& p) {
   return p.plane_bytes() > kLastCacheBytes && p.rows * p.columns >= kLeastWindowUpdates &&
-         !LandsNearby(IndicesOf(p.indices), p.rows, p.columns, p.pitch * p.cell_bytes());
+         !UpdatesLandNearby(p);
 }
 
 // The buffer that streaming needs costs a copy, so this starts later than in ops that write in order.
@@ -113,16 +122,21 @@ void PlanAndScatter(const Problem& p) {
   const bool cached = p.plane_bytes() <= kCacheBytes;
   // A cached plane of halves is best widened a tile at a time.
   if (p.dense && !(p.widened && cached) && RowsLookConstant(p)) {
-    LogPlan("rows", team);
-    if (ScatterRows(p, team)) return;
+    // Rows move at the speed of a copy, but change hands between the passes.
+    const Workers movers = team.Limit((copy_work + p.indices.bytes + p.updates.bytes) / (4 * kBytesPerThread));
+    LogPlan("rows", movers);
+    if (ScatterRows(p, movers)) return;
   }
 
   const Layout layout(p);
   const Tiling planes = GroupPlanes(p, layout, team);
   const bool enough_planes = p.planes % team.count() == 0 || p.planes >= 2 * team.count();
   if (cached && enough_planes) return RunTiles(p, planes, team);
-  if (const int64_t columns = CachedStripColumns(p, team); columns > 0) {
-    return RunTiles(p, Tiling::OfStrips(layout, columns), team);
+  // A plane that is cached whole is cut only for threads, which must gain more on the updates than strips lose on copies.
+  const Workers cutters = cached ? team.Limit((update_work - copy_work) / (2 * kBytesPerThread)) : team;
+  if (cached && cutters.count() <= p.planes) return RunTiles(p, planes, team);
+  if (const int64_t columns = CachedStripColumns(p, cutters); columns > 0) {
+    return RunTiles(p, Tiling::OfStrips(layout, columns), cutters);
   }
   if (const Sorting sorting = WritesMissEveryCache(p) ? PlanSorting(p, team) : Sorting{team, 0}; sorting.rows > 0) {
     LogPlan("windows", sorting.team);

@@ -79,18 +79,15 @@ struct Extreme {
 // The same on the bits of a 16-bit float, whose infinity is kInfinity.
 template <int kInfinity, bool kMax>
 struct HalfExtreme {
-  using Cell = int16_t;
-  // Orders the numbers, with both zeros at 0.
-  static int Rank(int bits) { return ((bits & INT16_MAX) ^ bits >> 15) - (bits >> 15); }
-  static Cell Apply(Cell cell, Cell update) {
-    const int cell_magnitude = cell & INT16_MAX;
-    const int update_magnitude = update & INT16_MAX;
-    if (__builtin_expect(cell_magnitude > kInfinity || update_magnitude > kInfinity, 0)) {
-      return update_magnitude > kInfinity ? update : cell;
-    }
-    const int take_update = (kMax ? Rank(cell) - Rank(update) : Rank(update) - Rank(cell)) >> 31;
-    return static_cast<Cell>(cell ^ ((cell ^ update) & take_update));
+  using Cell = uint16_t;
+  // Grows towards the winner, with both zeros equal. The offset makes the losing side's NaNs wrap round to the top.
+  static uint32_t Rank(Cell half) {
+    const uint32_t bits = static_cast<uint32_t>(half) << 16;
+    const uint32_t sign = static_cast<int32_t>(bits) >> 31;
+    const uint32_t number = ((bits & INT32_MAX) ^ sign) - sign;
+    return (uint32_t{kInfinity} << 16) + (kMax ? number : -number);
   }
+  static Cell Apply(Cell cell, Cell update) { return Rank(update) > Rank(cell) ? update : cell; }
 };
 
 template <bool kOr>

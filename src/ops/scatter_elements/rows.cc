@@ -148,9 +148,9 @@ bool ScatterRows(const Problem& p, const Workers& team) {
   // In place, there is no starting over once a batch has been applied.
   if (p.in_place() && rows > kBatchRows && !for_each_batch([](int64_t, int64_t) {})) return false;
 
-  const AllCells cells(p);
   // Every thread reads all the targets, which must stay cheap beside its share of the rows.
   const Workers combiners = team.Limit(p.columns / kColumnsPerThread);
+  const AllCells cells(p, combiners);
   // Long rows are cut into strips first, which shares the work evenly even if all of it goes to one row.
   const int64_t strips = std::clamp<int64_t>(p.columns * p.cell_bytes() / kLongRowBytes, 1, combiners.count());
   const int64_t owners = combiners.count() / strips;

@@ -28,7 +28,7 @@ inline int64_t TileBytes(const Problem& problem, const Tiling& tiling) {
   return (tiling.strips() ? problem.length : 1) * tiling.Width(tiling.steps()) * problem.cell_bytes();
 }
 
-// Dense. If every row of indices holds one value, whole rows are combined in vectors, and threads own rows of y.
+// Dense, with 8 columns or more. If every row of indices holds one value, whole rows are combined in vectors, and threads own rows of y.
 // Otherwise returns false, with the inputs unchanged.
 bool ScatterRows(const Problem& problem, const Workers& team);
 
