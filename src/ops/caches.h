@@ -5,6 +5,8 @@
 
 namespace aicpu::lib_impl {
 
+inline constexpr int64_t kFirstLevelCacheBytes = 32 * kKiB;
+
 // What a core can keep close: the second-level cache of current server cores is this or more.
 inline constexpr int64_t kCacheBytes = 512 * kKiB;
 

@@ -6,7 +6,7 @@
 
 #include "ops/caches.h"
 #include "runtime/workers.h"
-#include "simd/stream.h"
+#include "simd/cpu_traits.h"
 
 namespace aicpu::lib_impl {
 

@@ -4,6 +4,7 @@
 #include "aicpu/logging.h"
 #include "ops/caches.h"
 #include "runtime/call.h"
+#include "simd/cpu_traits.h"
 #include "simd/indices.h"
 
 namespace aicpu::lib_impl {
@@ -21,6 +22,11 @@ inline void LogPlan(const char* strategy, const Workers& team) {
 // Whether, by a few samples, indices that are `stride` apart pick cells that are in cache together. One index more
 // means `cell_bytes` further on.
 bool LandsNearby(Indices indices, int64_t count, int64_t stride, int64_t cell_bytes);
+
+// Whether stores that are scattered over so many bytes should fetch their lines ahead.
+inline bool WorthFetchingStores(int64_t bytes) {
+  return bytes > kFirstLevelCacheBytes && (bytes > kCacheShareBytes || StoreMissesQueueUp());
+}
 
 inline Indices IndicesOf(const TensorView& tensor) { return {tensor.dtype, tensor.data}; }
 

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
+#include "simd/cpu_traits.h"
 #include "simd/prefetch.h"
-#include "simd/stream.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/copy.cc"

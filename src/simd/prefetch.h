@@ -1,6 +1,7 @@
 // Hints for the cache. They touch nothing, so their addresses may lie outside any tensor, and are kept as integers.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "runtime/arithmetic.h"
@@ -35,6 +36,20 @@ template <int kBatch, typename Fetch, typename Step>
   }
   while (i < end && step(i)) ++i;
   return i;
+}
+
+// The same, for steps that store to scattered places: address_of(i) is fetched some steps before step(i).
+template <int kBatch, typename Fetch, typename Address, typename Step>
+[[gnu::always_inline]] inline int64_t StepAndFetchStores(int64_t begin, int64_t end, const Fetch& fetch,
+                                                         const Address& address_of, const Step& step) {
+  constexpr int64_t kAhead = 32;  // about as many misses as a core can have open
+  const int64_t last_fetch = std::max(begin, end - kAhead);
+  for (int64_t i = begin; i < std::min(end, begin + kAhead); ++i) PrefetchLine(address_of(i));
+  const int64_t done = StepAndFetch<kBatch>(begin, last_fetch, fetch, [&](int64_t i) {
+    PrefetchLine(address_of(i + kAhead));
+    return step(i);
+  });
+  return done < last_fetch ? done : StepAndFetch<kBatch>(last_fetch, end, fetch, step);
 }
 
 }  // namespace aicpu::lib_impl

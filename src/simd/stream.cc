@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "runtime/setting.h"
 #include "simd/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -36,24 +35,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace aicpu::lib_impl {
-
-namespace {
-
-// A Skylake server core has few such stores in flight, and is a third faster if it fetches the lines that it writes.
-// The reads that this adds start to cost once there is more than a thread for each of the six memory channels.
-int LeastThreadsToStream() {
-#if defined(__x86_64__)
-  __builtin_cpu_init();  // static constructors may run ops
-  if (__builtin_cpu_is("skylake-avx512") || __builtin_cpu_is("cascadelake") || __builtin_cpu_is("cooperlake")) return 7;
-#endif
-  return 1;
-}
-
-Setting<int, LeastThreadsToStream> least_threads_to_stream;
-
-}  // namespace
-
-bool StreamingPays(int threads) { return threads >= least_threads_to_stream.Get(); }
 
 void StreamWriter::Append(const void* piece, int64_t bytes) {
   const auto stream_lines = AICPU_ACTIVE(StreamLines);

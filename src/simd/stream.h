@@ -7,9 +7,6 @@
 
 namespace aicpu::lib_impl {
 
-// Whether a team of this size writes memory faster so. If not, that holds for the stores of a long memcpy too.
-bool StreamingPays(int threads);
-
 // Appends pieces of any size and alignment to a range of memory. Whole cache lines are streamed; a line that two
 // pieces share waits here until it is complete. The bytes are all in place once the writer is destroyed.
 class StreamWriter {

@@ -99,6 +99,7 @@ void AddScatters(Catalogue& c) {
   c.Scatter("half", {{4200001}, {150000}, 0}, DT_BFLOAT16, "add");
   c.Scatter("bytes", {{16800001}, {200000}, 0}, DT_INT8, "max");
   c.Expect("direct", kLarge);
+  c.Scatter("fetched", {{600001}, {20001}, 0}, DT_INT64, "none");
   c.Scatter("streamed_copy", {{2200001}, {1000}, 0, Pattern::kSorted}, DT_INT64, "none");
 }
 

@@ -3,6 +3,7 @@
 
 #include "ops/invert_permutation/place.h"
 #include "ops/invert_permutation/strategies.h"
+#include "ops/planning.h"
 #include "runtime/scratch.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -36,6 +37,7 @@ template <typename T>
 bool InvertByCopies(const T* x, int64_t n, T* y, const Workers& team) {
   constexpr int kCopiesInY = sizeof(T) == sizeof(int32_t) ? 1 : 0;
   const Scratch scratch(n * sizeof(int32_t), team.count() - kCopiesInY);
+  const bool fetch = WorthFetchingStores(n * sizeof(int32_t));
   // A thread that comes too late for any work leaves its copy null.
   int32_t* copies[kMaxCopies] = {};
   const bool in_range = team.AllShards(n, kGrain, [&](Shard shard) {
@@ -44,7 +46,8 @@ bool InvertByCopies(const T* x, int64_t n, T* y, const Workers& team) {
       copy = shard.slot < kCopiesInY ? reinterpret_cast<int32_t*>(y) : scratch.Slot<int32_t>(shard.slot - kCopiesInY);
       std::memset(copy, -1, n * sizeof(int32_t));
     }
-    return PlaceEach(x, shard, n, [cells = copy](uint64_t target, int64_t i) { Store(cells + target, i); });
+    return PlaceEach(x, shard, n, fetch ? copy : nullptr,
+                     [cells = copy](uint64_t target, int64_t i) { Store(cells + target, i); });
   });
   int32_t* any = nullptr;
   for (int32_t* copy : copies) any = copy != nullptr ? copy : any;

@@ -8,22 +8,6 @@
 namespace aicpu::lib_impl::invert_permutation {
 namespace {
 
-template <typename T>
-bool PlaceInOrder(const T* x, Shard shard, int64_t n, T* y) {
-  return PlaceEach(x, shard, n, [y](uint64_t target, int64_t i) { Store(y + target, i); });
-}
-
-template <typename T>
-bool PlaceFetchingAhead(const T* x, Shard shard, int64_t n, T* y) {
-  constexpr int64_t kAhead = 64;  // about as many misses as a core can have open
-  const int64_t last_fetch = std::max(shard.begin, shard.end - kAhead);
-  const auto place = [x, y](uint64_t target, int64_t i) {
-    PrefetchLine(AddressOf(y) + static_cast<uint64_t>(x[i + kAhead]) * sizeof(T));
-    Store(y + target, i);
-  };
-  return PlaceEach(x, {shard.begin, last_fetch, 0}, n, place) && PlaceInOrder(x, {last_fetch, shard.end, 0}, n, y);
-}
-
 // x as a matrix of `period` columns, in blocks. Those of the same columns follow each other, as their lines of y do.
 template <typename T>
 class Matrix {
@@ -73,7 +57,7 @@ template <typename T>
 bool InvertDirectly(const T* x, int64_t n, T* y, Landing landing, const Workers& team) {
   team.For(n, kGrain, [&](Shard shard) { std::memset(y + shard.begin, -1, shard.size() * sizeof(T)); });
   const auto in_order = [&](Shard shard) {
-    return landing.far ? PlaceFetchingAhead(x, shard, n, y) : PlaceInOrder(x, shard, n, y);
+    return PlaceEach(x, shard, n, landing.far ? y : nullptr, [y](uint64_t target, int64_t i) { Store(y + target, i); });
   };
   return (landing.period > 0 ? PlaceByColumns(Matrix<T>(x, n, landing.period), y, team)
                              : team.AllShards(n, kGrain, in_order)) &&

@@ -78,7 +78,7 @@ bool Invert(const T* x, int64_t n, T* y, const Workers& workers) {
     }
   }
   LogPlan("direct", team);
-  return InvertDirectly(x, n, y, {scattered && bytes > kCacheShareBytes, period}, team);
+  return InvertDirectly(x, n, y, {scattered && WorthFetchingStores(bytes), period}, team);
 }
 
 template <typename T>

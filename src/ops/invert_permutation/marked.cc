@@ -14,9 +14,11 @@ bool InvertAndMark(const int64_t* x, int64_t n, int64_t* y, const Workers& team)
     Store(marks + target, 1);
   };
   team.For(n, kGrain, [&](Shard shard) { std::memset(marks + shard.begin, 0, shard.size()); });
-  return team.AllShards(n, kGrain, [&](Shard shard) { return PlaceEach(x, shard, n, place); }) &&
-         team.AllShards(n, kGrain,
-                        [&](Shard shard) { return std::memchr(marks + shard.begin, 0, shard.size()) == nullptr; });
+  return team.AllShards(n, kGrain, [&](Shard shard) {
+    return PlaceEach<int64_t, char>(x, shard, n, /*fetched=*/nullptr, place);
+  }) && team.AllShards(n, kGrain, [&](Shard shard) {
+    return std::memchr(marks + shard.begin, 0, shard.size()) == nullptr;
+  });
 }
 
 }  // namespace aicpu::lib_impl::invert_permutation

@@ -16,9 +16,10 @@ void Store(T* cell, int64_t value) {
   __atomic_store_n(cell, static_cast<T>(value), __ATOMIC_RELAXED);
 }
 
-// Calls place(x[i], i) for each i of the shard. Stops and returns false at a value outside [0, n).
-template <typename T, typename Place>
-[[gnu::noinline]] bool PlaceEach(const T* x, Shard shard, uint64_t n, Place place) {
+// Calls place(x[i], i) for each i of the shard. Stops and returns false at a value outside [0, n). If `fetched` is not
+// null, it is where `place` stores, and its cells are fetched ahead.
+template <typename T, typename Cell, typename Place>
+[[gnu::noinline]] bool PlaceEach(const T* x, Shard shard, uint64_t n, const Cell* fetched, Place place) {
   constexpr int64_t kBatch = kCacheLine / sizeof(T);
   const auto try_place = [=](int64_t i) {
     const uint64_t target = x[i];
@@ -27,7 +28,9 @@ template <typename T, typename Place>
     return true;
   };
   const auto fetch = [x](int64_t i) __attribute__((always_inline)) { PrefetchLine(AddressOf(x + i) + kReadAhead); };
-  return StepAndFetch<kBatch>(shard.begin, shard.end, fetch, try_place) == shard.end;
+  if (fetched == nullptr) return StepAndFetch<kBatch>(shard.begin, shard.end, fetch, try_place) == shard.end;
+  const auto cell_at = [=](int64_t i) { return AddressOf(fetched) + static_cast<uint64_t>(x[i]) * sizeof(Cell); };
+  return StepAndFetchStores<kBatch>(shard.begin, shard.end, fetch, cell_at, try_place) == shard.end;
 }
 
 }  // namespace aicpu::lib_impl::invert_permutation

@@ -10,7 +10,7 @@ namespace aicpu::lib_impl::invert_permutation {
 
 // How the values land in y, which decides the order in which they are best placed.
 struct Landing {
-  bool far = false;    // anywhere in a y that outgrows a core's cache, so each cell is fetched ahead
+  bool far = false;    // so far apart that each cell is fetched ahead
   int64_t period = 0;  // if not 0, x[i + period] lands beside x[i], as in a transposition
 };
 

@@ -4,6 +4,7 @@
 
 #include "ops/repeat_interleave/runs.h"
 #include "simd/copy.h"
+#include "simd/cpu_traits.h"
 #include "simd/stream.h"
 
 namespace aicpu::lib_impl::repeat_interleave {

@@ -6,7 +6,15 @@ namespace {
 
 constexpr int kBatch = 8;  // a cache line of the wider indices
 
-template <typename Reducer>
+template <bool kFetchCells, typename Cell, typename Offset, typename Fetch, typename Step>
+[[gnu::always_inline]] inline int64_t Run(const Cell* cells, const Offset* offsets, int64_t count, const Fetch& fetch,
+                                          const Step& step) {
+  const auto cell_at = [=](int64_t k) { return AddressOf(cells) + static_cast<uint64_t>(offsets[k]) * sizeof(Cell); };
+  if constexpr (kFetchCells) return StepAndFetchStores<kBatch>(0, count, fetch, cell_at, step);
+  return StepAndFetch<kBatch>(0, count, fetch, step);
+}
+
+template <typename Reducer, bool kFetchCells>
 void Apply(void* cell_bytes, const int64_t* offsets, const void* update_bytes, int64_t count,
            const Upcoming& upcoming) {
   using Cell = typename Reducer::Cell;
@@ -17,11 +25,11 @@ void Apply(void* cell_bytes, const int64_t* offsets, const void* update_bytes, i
     return true;
   };
   const auto fetch = [upcoming](int64_t k) __attribute__((always_inline)) { upcoming.Fetch(k); };
-  StepAndFetch<kBatch>(0, count, fetch, apply);
+  Run<kFetchCells>(cells, offsets, count, fetch, apply);
 }
 
 // One for each index dtype too, as a pass that widened the indices would cost what this saves.
-template <typename Reducer, typename Index>
+template <typename Reducer, typename Index, bool kFetchCells>
 int64_t TryApply(void* cell_bytes, const void* index_bytes, const void* update_bytes, int64_t count, int64_t length) {
   using Cell = typename Reducer::Cell;
   auto* cells = static_cast<Cell*>(cell_bytes);
@@ -37,20 +45,23 @@ int64_t TryApply(void* cell_bytes, const void* index_bytes, const void* update_b
     PrefetchLine(AddressOf(indices + k) + kUpdatesAhead * sizeof(Index));
     PrefetchLine(AddressOf(updates + k) + kUpdatesAhead * sizeof(Cell));
   };
-  return StepAndFetch<kBatch>(0, count, fetch, try_apply);
+  return Run<kFetchCells>(cells, indices, count, fetch, try_apply);
+}
+
+template <typename Reducer, bool kFetchCells>
+ApplyLoops LoopsOf(DataType index_dtype) {
+  return {Apply<Reducer, kFetchCells>,
+          index_dtype == DT_INT32 ? TryApply<Reducer, int32_t, kFetchCells> : TryApply<Reducer, int64_t, kFetchCells>};
 }
 
 }  // namespace
 
-TryApplyLoop TryApplyLoopFor(DataType index_dtype, DataType dtype, Reduction reduction) {
-  return VisitReducer(dtype, reduction, [index_dtype](auto reducer) -> TryApplyLoop {
-    using Reducer = decltype(reducer);
-    return index_dtype == DT_INT32 ? TryApply<Reducer, int32_t> : TryApply<Reducer, int64_t>;
-  });
+ApplyLoops ApplyLoopsFor(DataType index_dtype, DataType dtype, Reduction reduction) {
+  return VisitReducer(dtype, reduction, [=](auto reducer) { return LoopsOf<decltype(reducer), false>(index_dtype); });
 }
 
-ApplyLoop ApplyLoopFor(DataType dtype, Reduction reduction) {
-  return VisitReducer(dtype, reduction, [](auto reducer) -> ApplyLoop { return Apply<decltype(reducer)>; });
+ApplyLoops FetchingAssignLoopsFor(DataType index_dtype, DataType dtype) {
+  return VisitAssign(dtype, [=](auto assign) { return LoopsOf<decltype(assign), true>(index_dtype); });
 }
 
 }  // namespace aicpu::lib_impl::scatter_elements

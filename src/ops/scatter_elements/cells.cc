@@ -3,6 +3,7 @@
 #include "ops/output_plan.h"
 #include "ops/planning.h"
 #include "simd/copy.h"
+#include "simd/stream.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 namespace {
@@ -38,23 +39,22 @@ void CopyData(const TensorView& data, const TensorView& y, const Workers& worker
 }
 
 AllCells::AllCells(const Problem& problem, const Workers& updaters)
-    : problem_(problem), copiers_(TeamToCopy(problem, updaters)),
+    : problem_(problem),
+      copiers_(TeamToCopy(problem, updaters)),
       wide_(problem.widened ? problem.data.elements * problem.cell_bytes() : 0),
       cells_(problem.widened ? wide_.Slot() : problem.y.as<char>()) {
   if (!problem.widened) {
     CopyData(problem.data, problem.y, copiers_);
     return;
   }
-  copiers_.For(problem.data.elements, kGrain, [&](Shard shard) {
-    problem.LoadCells(shard.begin, shard.size(), At(shard.begin));
-  });
+  copiers_.For(problem.data.elements, kGrain,
+               [&](Shard shard) { problem.LoadCells(shard.begin, shard.size(), At(shard.begin)); });
 }
 
 void AllCells::Finish() const {
   if (!problem_.widened) return;
-  copiers_.For(problem_.data.elements, kGrain, [&](Shard shard) {
-    problem_.StoreCells(At(shard.begin), shard.begin, shard.size());
-  });
+  copiers_.For(problem_.data.elements, kGrain,
+               [&](Shard shard) { problem_.StoreCells(At(shard.begin), shard.begin, shard.size()); });
 }
 
 }  // namespace aicpu::lib_impl::scatter_elements

@@ -19,7 +19,7 @@ void ScatterFew(const Problem& p) {
   char* cells = p.widened ? reinterpret_cast<char*>(wide_cells) : p.y.as<char>();
   if (p.widened) WidenHalves(p.updates.dtype, p.updates.data, p.updates.elements, wide_updates);
   p.LoadCells(0, p.data.elements, cells);
-  p.apply(cells, offsets, p.widened ? wide_updates : p.updates.data, p.updates.elements, NothingUpcoming());
+  p.loops.apply(cells, offsets, p.widened ? wide_updates : p.updates.data, p.updates.elements, NothingUpcoming());
   p.StoreCells(cells, 0, p.data.elements);
 }
 

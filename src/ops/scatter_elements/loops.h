@@ -38,11 +38,17 @@ inline Upcoming NothingUpcoming() { return {AddressOf(&kCacheLine), 0, AddressOf
 // Reduces updates[k] into cells[offsets[k]], in order, and fetches `count` upcoming indices and updates.
 using ApplyLoop = void (*)(void* cells, const int64_t* offsets, const void* updates, int64_t count,
                            const Upcoming& upcoming);
-ApplyLoop ApplyLoopFor(DataType dtype, Reduction reduction);
 
 // The same for indices that may be offsets already. Stops at the first outside [0, length), and returns how many it
 // applied.
 using TryApplyLoop = int64_t (*)(void* cells, const void* indices, const void* updates, int64_t count, int64_t length);
-TryApplyLoop TryApplyLoopFor(DataType index_dtype, DataType dtype, Reduction reduction);
+
+struct ApplyLoops {
+  ApplyLoop apply;
+  TryApplyLoop try_apply;
+};
+ApplyLoops ApplyLoopsFor(DataType index_dtype, DataType dtype, Reduction reduction);
+// These also fetch each cell ahead. The other reducers need not, as they load it.
+ApplyLoops FetchingAssignLoopsFor(DataType index_dtype, DataType dtype);
 
 }  // namespace aicpu::lib_impl::scatter_elements

@@ -2,7 +2,7 @@
 #include "ops/planning.h"
 #include "ops/scatter_elements/cells.h"
 #include "ops/scatter_elements/strategies.h"
-#include "simd/stream.h"
+#include "simd/cpu_traits.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 namespace {
@@ -20,7 +20,6 @@ constexpr int64_t kLeastSharedStripBytes = 8 * kCacheLine;
 constexpr int64_t kCellsPerUpdateToPack = 8;
 // Each row of a strip costs a page walk, so a wider strip is worth spilling from a small second-level cache.
 constexpr int64_t kStripBytes = 2 * kCacheBytes;
-constexpr int64_t kFirstLevelCacheBytes = 32 * kKiB;
 // With fewer updates than these, a strategy's set-up costs more than it saves.
 constexpr int64_t kLeastRowUpdates = 4 * kKiB;
 constexpr int64_t kLeastWindowUpdates = 32 * kKiB;
@@ -46,10 +45,6 @@ bool RowsLookConstant(const Problem& p) {
   return true;
 }
 
-bool UpdatesLandNearby(const Problem& p) {
-  return LandsNearby(IndicesOf(p.indices), p.rows, p.columns, p.pitch * p.cell_bytes());
-}
-
 // Cuts each plane into equal strips: none wider than `widest`, and enough for the team unless narrower than
 // `narrowest`.
 int64_t StripColumns(const Problem& p, const Workers& team, int64_t narrowest, int64_t widest) {
@@ -72,12 +67,11 @@ int64_t CachedStripColumns(const Problem& p, const Workers& team) {
   if (p.widened || columns >= long_row) return columns;
   // Short rows are packed, which pays only if many updates would miss the cache.
   const bool many = p.rows * p.columns * kCellsPerUpdateToPack >= p.plane_cells();
-  return many && (p.plane_bytes() <= kCacheBytes || !UpdatesLandNearby(p)) ? columns : 0;
+  return many && (p.plane_bytes() <= kCacheBytes || !p.UpdatesLandNearby()) ? columns : 0;
 }
 
 bool WritesMissEveryCache(const Problem& p) {
-  return p.plane_bytes() > kLastCacheBytes && p.rows * p.columns >= kLeastWindowUpdates &&
-         !UpdatesLandNearby(p);
+  return p.plane_bytes() > kLastCacheBytes && p.rows * p.columns >= kLeastWindowUpdates && !p.UpdatesLandNearby();
 }
 
 // The buffer that streaming needs costs a copy, so this starts later than in ops that write in order.
@@ -132,7 +126,8 @@ void PlanAndScatter(const Problem& p) {
   const Tiling planes = GroupPlanes(p, layout, team);
   const bool enough_planes = p.planes % team.count() == 0 || p.planes >= 2 * team.count();
   if (cached && enough_planes) return RunTiles(p, planes, team);
-  // A plane that is cached whole is cut only for threads, which must gain more on the updates than strips lose on copies.
+  // A plane that is cached whole is cut only for threads, which must gain more on the updates than strips lose on
+  // copies.
   const Workers cutters = cached ? team.Limit((update_work - copy_work) / (2 * kBytesPerThread)) : team;
   if (cached && cutters.count() <= p.planes) return RunTiles(p, planes, team);
   if (const int64_t columns = CachedStripColumns(p, cutters); columns > 0) {

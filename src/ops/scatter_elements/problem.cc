@@ -1,5 +1,6 @@
 #include "ops/scatter_elements/problem.h"
 
+#include "ops/planning.h"
 #include "simd/copy.h"
 #include "simd/half.h"
 
@@ -24,7 +25,7 @@ Problem::Problem(const Call& call, int64_t scatter_axis, Reduction scatter_reduc
       axis(scatter_axis),
       reduction(scatter_reduction),
       widened(AccumulatesInFloat(data.dtype, reduction)),
-      apply(ApplyLoopFor(data.dtype, reduction)) {
+      loops(ApplyLoopsFor(indices.dtype, data.dtype, reduction)) {
   if (data.rank() == 0) return;
   length = data.dims[axis];
   rows = indices.dims[axis];
@@ -36,6 +37,8 @@ Problem::Problem(const Call& call, int64_t scatter_axis, Reduction scatter_reduc
   const int64_t covered = axis == 0 ? data.elements : data.elements / data.dims[0] * indices.dims[0];
   dense = updates.elements == indices.elements && covered == planes * length * columns;
 }
+
+bool Problem::UpdatesLandNearby() const { return LandsNearby(IndicesOf(indices), rows, columns, pitch * cell_bytes()); }
 
 void Problem::LoadCells(int64_t first, int64_t count, char* cells) const {
   const char* source = data.as<char>() + first * data.width;

@@ -25,6 +25,9 @@ class Problem {
   int64_t plane_bytes() const { return plane_cells() * cell_bytes(); }
   bool in_place() const { return data.data == y.data; }
 
+  // Whether, by a few samples, updates that follow each other land in cells that are cached together.
+  bool UpdatesLandNearby() const;
+
   // Moves `count` elements of data, from `first` on, into cells; and cells into y.
   void LoadCells(int64_t first, int64_t count, char* cells) const;
   void StoreCells(const char* cells, int64_t first, int64_t count) const;
@@ -39,7 +42,7 @@ class Problem {
   const int64_t axis;
   const Reduction reduction;
   const bool widened;
-  const ApplyLoop apply;
+  const ApplyLoops loops;
 
   int64_t planes = 1;
   int64_t length = 1;

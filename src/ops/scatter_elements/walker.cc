@@ -17,9 +17,16 @@ void Gather(DataType dtype, const char* updates, const int64_t* sources, int64_t
   });
 }
 
+ApplyLoops LoopsFor(const Problem& p, const Tiling& tiling) {
+  const int64_t bytes = p.length * (tiling.strips() ? tiling.Width(tiling.steps()) : p.pitch) * p.cell_bytes();
+  const bool fetch = p.reduction == Reduction::kNone && WorthFetchingStores(bytes) && !p.UpdatesLandNearby();
+  return fetch ? FetchingAssignLoopsFor(p.indices.dtype, p.data.dtype) : p.loops;
+}
+
 }  // namespace
 
-Walker::Walker(const Problem& problem, const Tiling& tiling, int64_t pitch) : problem_(problem), pitch_(pitch) {
+Walker::Walker(const Problem& problem, const Tiling& tiling, int64_t pitch)
+    : problem_(problem), pitch_(pitch), apply_(LoopsFor(problem, tiling)) {
   const Layout& layout = tiling.layout();
   for (int i = 0; i < layout.rank; ++i) {
     const Dim& dim = layout.dims[i];
@@ -116,16 +123,15 @@ void Walker::Scatter(const Tile& tile, char* cells) const {
   const Offsets step = loops_[depth_ - 1].step;
   // Down a single column, an index that is not negative needs no decoding.
   const bool one_column = pitch_ == 1 && step.cells == 0 && step.updates == 1 && !p.widened;
-  const TryApplyLoop try_apply = one_column ? TryApplyLoopFor(p.indices.dtype, p.data.dtype, p.reduction) : nullptr;
   ForEachRun(tile, [&](Offsets at, int64_t steps) {
-    if (try_apply != nullptr) {
-      const int64_t done = try_apply(cells + at.cells * cell_bytes, (IndicesOf(p.indices) + at.indices).data(),
-                                     p.updates.as<char>() + at.updates * cell_bytes, steps, p.length);
+    if (one_column) {
+      const int64_t done = apply_.try_apply(cells + at.cells * cell_bytes, (IndicesOf(p.indices) + at.indices).data(),
+                                            p.updates.as<char>() + at.updates * cell_bytes, steps, p.length);
       at.Move(step, done);
       steps -= done;
     }
     ForEachBlock(at, steps, [&](const Block& block) {
-      p.apply(cells + block.origin * cell_bytes, block.offsets, block.updates, block.count, block.upcoming);
+      apply_.apply(cells + block.origin * cell_bytes, block.offsets, block.updates, block.count, block.upcoming);
     });
   });
 }

@@ -33,7 +33,7 @@ void ApplyWindow(const Problem& p, const Partition& partition, int64_t window, c
     }
     // The loop fetches two streams, which here are the halves of the later chunk.
     constexpr int64_t kHalf = CeilDiv(kEntryBytes, 2);
-    p.apply(cells, offsets, updates, count, {later, kHalf, later + count * kHalf, kHalf});
+    p.loops.apply(cells, offsets, updates, count, {later, kHalf, later + count * kHalf, kHalf});
   });
 }
 
