@@ -30,5 +30,6 @@ bool StreamingPays(int threads) {
 }
 
 bool StoreMissesQueueUp() { return family.Get() != Family::kOther; }
+bool LastCacheIsSlow() { return family.Get() == Family::kSkylakeServer; }
 
 }  // namespace aicpu::lib_impl

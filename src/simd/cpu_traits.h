@@ -1,4 +1,4 @@
-// Where CPUs differ in how they best write memory. None of this changes a result.
+// Where CPUs differ in how they best use memory. None of this changes a result.
 #pragma once
 
 #include <cstdint>
@@ -11,5 +11,8 @@ bool StreamingPays(int threads);
 
 // Whether a store that misses the first-level cache holds up those behind it, so that a prefetch should go before it.
 bool StoreMissesQueueUp();
+
+// Whether the last cache is so slow that one more pass over some data costs about as much as random access to it.
+bool LastCacheIsSlow();
 
 }  // namespace aicpu::lib_impl

@@ -19,13 +19,13 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::ScalableTag<uint8_t> kD;
 constexpr int64_t kVector = hn::MaxLanes(kD);
 
-// The shuffles that turn one period of the input into its runs.
+// The shuffles that turn some whole periods of the input into their runs.
 struct Recording {
-  Recording(const Runs& runs, int64_t position) {
+  Recording(const Runs& runs, int64_t slices, int64_t position) {
     const int64_t slices_per_load = kLoadedBytes / runs.slice_bytes;
-    for (int64_t first = 0; first < runs.period; first += slices_per_load) {
+    for (int64_t first = 0; first < slices; first += slices_per_load) {
       const int64_t start = out_bytes;
-      for (int64_t i = 0; i < std::min(slices_per_load, runs.period - first); ++i) {
+      for (int64_t i = 0; i < std::min(slices_per_load, slices - first); ++i) {
         const uint64_t slice_sources =
             0x0706050403020100 + 0x0101010101010101 * static_cast<uint64_t>(i * runs.slice_bytes);
         for (int64_t copies = runs.counts[position]; copies > 0; --copies, out_bytes += runs.slice_bytes) {
@@ -52,14 +52,18 @@ struct Recording {
 };
 
 Cursor ReplayRuns(const Runs& runs, Cursor at, const char* end) {
-  const Recording recording(runs, at.position);
-  const int64_t in_bytes = runs.period * runs.slice_bytes;
+  // Short periods are recorded several together, to fill the vectors.
+  constexpr int64_t kFullBytes = 4 * kVector;
+  const int64_t period_bytes = std::max(runs.period, SumOfCounts(runs.counts, runs.period)) * runs.slice_bytes;
+  const int64_t slices = runs.period * std::max<int64_t>(kFullBytes / period_bytes, 1);
+  const Recording recording(runs, slices, at.position);
+  const int64_t in_bytes = slices * runs.slice_bytes;
   const int64_t out_bytes = recording.out_bytes;
-  const int64_t periods = StepsThatFit(runs, at, end, in_bytes, out_bytes, kVector);
+  const int64_t replays = StepsThatFit(runs, at, end, in_bytes, out_bytes, kVector);
   const Recording::Move* const moves_end = recording.moves + recording.move_count;
   const auto* in = reinterpret_cast<const uint8_t*>(runs.in) + at.slice * runs.slice_bytes;
   auto* out = reinterpret_cast<uint8_t*>(at.out);
-  for (int64_t period = 0; period < periods; ++period, in += in_bytes, out += out_bytes) {
+  for (int64_t replay = 0; replay < replays; ++replay, in += in_bytes, out += out_bytes) {
     for (const Recording::Move* move = recording.moves; move != moves_end; ++move) {
       const size_t to = move->out;
       PrefetchLine(AddressOf(out + to) + kWriteAhead);
@@ -67,7 +71,7 @@ Cursor ReplayRuns(const Runs& runs, Cursor at, const char* end) {
                  out + to);
     }
   }
-  return BroadcastRuns(runs, {at.slice + periods * runs.period, at.position, at.out + periods * out_bytes}, end);
+  return BroadcastRuns(runs, {at.slice + replays * slices, at.position, at.out + replays * out_bytes}, end);
 }
 
 #endif

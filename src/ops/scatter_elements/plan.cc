@@ -67,11 +67,15 @@ int64_t CachedStripColumns(const Problem& p, const Workers& team) {
   if (p.widened || columns >= long_row) return columns;
   // Short rows are packed, which pays only if many updates would miss the cache.
   const bool many = p.rows * p.columns * kCellsPerUpdateToPack >= p.plane_cells();
-  return many && (p.plane_bytes() <= kCacheBytes || !p.UpdatesLandNearby()) ? columns : 0;
+  return many && (p.plane_bytes() <= kCacheBytes || !(p.UpdatesLandNearby() || RowsLookConstant(p))) ? columns : 0;
 }
 
-bool WritesMissEveryCache(const Problem& p) {
-  return p.plane_bytes() > kLastCacheBytes && p.rows * p.columns >= kLeastWindowUpdates && !p.UpdatesLandNearby();
+// Sorting pays where updates would miss every cache. Within the last cache it adds work, which idle threads can take.
+bool WorthSorting(const Problem& p, const Workers& team) {
+  const int64_t busy_unsorted = p.planes * std::max<int64_t>(p.columns * p.cell_bytes() / kLeastSharedStripBytes, 1);
+  const bool idle_threads = team.count() >= busy_unsorted * (LastCacheIsSlow() ? 2 : 4);
+  return p.plane_bytes() > (idle_threads ? kCacheShareBytes : kLastCacheBytes) &&
+         p.rows * p.columns >= kLeastWindowUpdates && !p.UpdatesLandNearby();
 }
 
 // The buffer that streaming needs costs a copy, so this starts later than in ops that write in order.
@@ -133,13 +137,13 @@ void PlanAndScatter(const Problem& p) {
   if (const int64_t columns = CachedStripColumns(p, cutters); columns > 0) {
     return RunTiles(p, Tiling::OfStrips(layout, columns), cutters);
   }
-  if (const Sorting sorting = WritesMissEveryCache(p) ? PlanSorting(p, team) : Sorting{team, 0}; sorting.rows > 0) {
+  if (const Sorting sorting = WorthSorting(p, team) ? PlanSorting(p, team) : Sorting{team, 0}; sorting.rows > 0) {
     LogPlan("windows", sorting.team);
     return ScatterByWindows(p, layout, sorting.rows, sorting.team);
   }
   if (enough_planes && p.plane_bytes() <= kCacheShareBytes) return RunTiles(p, planes, team);
 
-  const Workers updaters = team.Limit(update_work / kBytesPerThread);
+  const Workers updaters = team.Limit(update_work / (2 * kBytesPerThread));  // the cells change hands first
   const int64_t columns = StripColumns(p, updaters, kLeastSharedStripBytes / p.cell_bytes(), p.pitch);
   const Tiling tiling = (columns < p.pitch ? Tiling::OfStrips(layout, columns) : planes).Reached();
   const Workers owners = updaters.Limit(tiling.count());
