@@ -21,15 +21,18 @@ using std::chrono::microseconds;
 
 // Waking a thread takes tens of microseconds, so a thread polls for about that long before it sleeps.
 constexpr microseconds kPollTime{100};
+// A yield can take a microsecond, which a short call would notice, so polling starts without.
+constexpr microseconds kSpinTime{10};
 // All the workers together poll no longer than this, so that a large pool goes idle cheaply too.
 constexpr microseconds kPoolPollTime{2000};
 
 template <typename Predicate>
 bool Poll(microseconds limit, const Predicate& ready) {
-  const auto deadline = std::chrono::steady_clock::now() + limit;
+  const auto start = std::chrono::steady_clock::now();
   while (!ready()) {
-    if (std::chrono::steady_clock::now() >= deadline) return false;
-    std::this_thread::yield();
+    const auto waited = std::chrono::steady_clock::now() - start;
+    if (waited >= limit) return false;
+    if (waited >= kSpinTime) std::this_thread::yield();
   }
   return true;
 }

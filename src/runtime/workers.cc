@@ -13,8 +13,8 @@
 namespace aicpu::lib_impl {
 namespace {
 
-// Enough that the others can take over from a late or slow thread, and few enough that a shard's set-up is lost in it.
-constexpr int64_t kShardsPerThread = 8;
+// Enough that the others can take over from a late or slow thread. Small work has fewer, as each has its set-up.
+constexpr int kMaxShardsPerThread = 8;
 
 thread_local bool in_shard = false;
 
@@ -83,13 +83,16 @@ int Workers::Capacity() const {
   return executor_ != nullptr ? std::max(executor_->NumThreads(), 1) : GetNumThreads();
 }
 
-int Workers::Available(int64_t wanted) const {
-  return in_shard ? 1 : static_cast<int>(std::min<int64_t>(wanted, Capacity()));
+Workers Workers::Team(int64_t wanted) const {
+  const int count = in_shard ? 1 : static_cast<int>(std::min<int64_t>(wanted, Capacity()));
+  const int64_t shards =
+      count_ > 0 ? shards_per_thread_ : std::min<int64_t>(CeilDiv(wanted, count), kMaxShardsPerThread);
+  return {executor_, count, static_cast<int>(shards)};
 }
 
 void Workers::Split(int64_t total, int64_t grain, FunctionRef<Shard> body) const {
   const int64_t grains = CeilDiv(total, grain);
-  const int64_t shard_size = CeilDiv(grains, count_ * kShardsPerThread) * grain;
+  const int64_t shard_size = CeilDiv(grains, int64_t{count_} * shards_per_thread_) * grain;
   const int64_t shards = CeilDiv(total, shard_size);
   const int slots = static_cast<int>(std::min<int64_t>(count_, shards));
 

@@ -28,8 +28,8 @@ class Workers {
   int Capacity() const;
 
   // The team for work that is worth `wanted` threads. It has one thread inside a shard, as nested work runs inline.
-  // Its size does not change afterwards, whatever SetNumThreads does.
-  Workers Limit(int64_t wanted) const { return Workers(executor_, wanted < 2 ? 1 : Available(wanted)); }
+  // Its size does not change afterwards, whatever SetNumThreads does. On a team, it only caps the size.
+  Workers Limit(int64_t wanted) const { return wanted < 2 ? Workers(executor_, 1, 1) : Team(wanted); }
 
   // The size of a team that Limit() gave.
   int count() const { return count_; }
@@ -72,13 +72,15 @@ class Workers {
   }
 
  private:
-  Workers(Executor* executor, int count) : executor_(executor), count_(count) {}
+  Workers(Executor* executor, int count, int shards_per_thread)
+      : executor_(executor), count_(count), shards_per_thread_(shards_per_thread) {}
 
-  int Available(int64_t wanted) const;
+  Workers Team(int64_t wanted) const;
   void Split(int64_t total, int64_t grain, FunctionRef<Shard> body) const;
 
   Executor* executor_;
   int count_;  // 0 until it is known
+  int shards_per_thread_ = 1;
 };
 
 }  // namespace aicpu::lib_impl

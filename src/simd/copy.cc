@@ -43,11 +43,7 @@ HWY_AFTER_NAMESPACE();
 namespace aicpu::lib_impl {
 
 void CopyFetching(void* out, const void* in, int64_t bytes) {
-  if (bytes < 2 * kCacheLine) {
-    std::memcpy(out, in, bytes);
-  } else {
-    AICPU_ACTIVE(CopyLines)(static_cast<uint8_t*>(out), static_cast<const uint8_t*>(in), bytes);
-  }
+  AICPU_ACTIVE(CopyLines)(static_cast<uint8_t*>(out), static_cast<const uint8_t*>(in), bytes);
 }
 
 void CopyBytes(void* out, const void* in, int64_t bytes) {

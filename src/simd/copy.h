@@ -5,6 +5,7 @@
 namespace aicpu::lib_impl {
 
 // Like memcpy, but it fetches ahead on both sides, past the end too, which is where the next copy usually begins.
+// For a cache line or more.
 void CopyFetching(void* out, const void* in, int64_t bytes);
 
 // That or memcpy, whichever is faster for a copy of this size from memory.

@@ -74,14 +74,15 @@ void AddScatters(Catalogue& c) {
             "add");
   c.Scatter("ragged_strips", {{700, 300, 2}, {650, 250, 1}, 0}, DT_FLOAT16, "add");
   c.Expect("rows", kSmall);
-  c.Scatter("planes", {{3, 50, 37}, {3, 333, 37}, 1, Pattern::kRowConstant}, DT_DOUBLE, "add");
-  c.Scatter("wide_half", {{130, 1100}, {40, 1100}, 0, Pattern::kRowConstant}, DT_FLOAT16, "add");
+  c.Scatter("planes", {{3, 50, 37}, {3, 1803, 37}, 1, Pattern::kRowConstant}, DT_DOUBLE, "add");
+  c.Scatter("wide_half", {{130, 1100}, {290, 1100}, 0, Pattern::kRowConstant}, DT_FLOAT16, "add");
   c.Expect("direct", kSmall);
-  c.Scatter("ragged", {{1500, 3, 150}, {100, 2, 140}, 0, Pattern::kUniform, Dims{101, 3, 140}}, DT_INT64, "add");
+  c.Scatter("ragged", {{1500, 3, 150}, {130, 2, 140}, 0, Pattern::kUniform, Dims{131, 3, 140}}, DT_INT64, "add");
   c.Scatter("sparse_columns", {{2500, 130}, {300, 130}, 0}, DT_INT64, "max");
   c.Scatter("long_half", {{3, 70000, 2}, {3, 10000, 2}, 1}, DT_FLOAT16, "add");
 
   c.Expect("rows", kLarge);
+  c.Scatter("narrowest", {{17000, 8}, {9000, 8}, 0, Pattern::kRowConstant}, DT_FLOAT, "max");
   c.Scatter("batches", {{999, 16}, {66000, 16}, 0, Pattern::kRowConstant}, DT_UINT8, "none");
   c.Add("scatter", "that_turn_out_to_vary", [](Random& random) {
     Case call = MakeScatter(random, {{999, 16}, {66000, 16}, 0, Pattern::kRowConstant}, DT_INT16, "add");
@@ -96,6 +97,7 @@ void AddScatters(Catalogue& c) {
   c.Expect("windows", kLarge);
   c.Scatter("rounds", {{1050001}, {1900000}, 0}, DT_COMPLEX128, "none");
   c.Scatter("ragged_planes", {{2, 700001, 3}, {2, 50000, 2}, 1}, DT_DOUBLE, "add");
+  c.Scatter("for_idle_threads", {{1200001}, {50000}, 0}, DT_FLOAT, "none");
   c.Scatter("half", {{4200001}, {150000}, 0}, DT_BFLOAT16, "add");
   c.Scatter("bytes", {{16800001}, {200000}, 0}, DT_INT8, "max");
   c.Expect("direct", kLarge);
@@ -111,6 +113,7 @@ void AddRepeats(Catalogue& c) {
   c.Repeat("at_limits", DT_DOUBLE, {9001}, 0, 16, kOneCount);
   c.Expect("replay", kSmall);
   c.Repeat("short_period", DT_FLOAT, {9001, 6}, 1, 3, kVarying);
+  c.Repeat("shortest_period", DT_INT8, {200001, 2}, 1, 3, kVarying);
   c.Repeat("longest_period", DT_INT16, {70, 1365, 3}, 1, 5, kVarying);
   c.Repeat("bytes", DT_INT8, {300, 501}, 1, 40, kVarying);
   c.Expect("broadcast", kSmall);

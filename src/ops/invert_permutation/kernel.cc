@@ -8,7 +8,7 @@
 namespace aicpu::lib_impl::invert_permutation {
 namespace {
 
-constexpr int64_t kValuesPerThread = 16 * kKiB;  // each takes about a nanosecond
+constexpr int64_t kValuesPerThread = 16 * kKiB;  // each takes about a nanosecond, or half that in order
 
 void Check(Call& call) {
   const TensorView& x = call.input(0);
@@ -59,9 +59,9 @@ int64_t PeriodOf(const T* x, int64_t n) {
 template <typename T>
 bool Invert(const T* x, int64_t n, T* y, const Workers& workers) {
   const int64_t bytes = n * sizeof(T);
-  const Workers team = workers.Limit(n / kValuesPerThread);
   const int64_t period = PeriodOf(x, n);
   const bool scattered = period == 0 && !LandsNearby(x, n, 1, sizeof(T));
+  const Workers team = workers.Limit(n / (scattered || period > 0 ? kValuesPerThread : 2 * kValuesPerThread));
   if (scattered && bytes > kLastCacheBytes && n <= UINT32_MAX) {
     LogPlan("windows", team);
     return InvertByWindows(x, n, y, team);

@@ -28,9 +28,9 @@ Piece TakeRun(const Runs& runs, Cursor& at, int64_t skip, const char* end) {
 
 void Copy(Piece piece, int64_t slice_bytes) {
   // The source is mostly cached, and then memcpy is faster, if its stores are.
-  const bool fetch = piece.bytes >= kLeastVectorBytes && !StreamingPays(1);
+  const bool fetch = slice_bytes > kMaxStampedSlice && !StreamingPays(1);
   const auto copy = [fetch](char* out, const char* in, int64_t bytes) {
-    if (fetch) return CopyFetching(out, in, bytes);
+    if (fetch && bytes >= kCacheLine) return CopyFetching(out, in, bytes);
     std::memcpy(out, in, bytes);
   };
   // Short slices are copied from the output, in doubling lengths, up to what stays in the first-level cache.

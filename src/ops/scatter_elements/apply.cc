@@ -49,19 +49,17 @@ int64_t TryApply(void* cell_bytes, const void* index_bytes, const void* update_b
 }
 
 template <typename Reducer, bool kFetchCells>
-ApplyLoops LoopsOf(DataType index_dtype) {
-  return {Apply<Reducer, kFetchCells>,
-          index_dtype == DT_INT32 ? TryApply<Reducer, int32_t, kFetchCells> : TryApply<Reducer, int64_t, kFetchCells>};
-}
+constexpr ApplyLoops kLoops = {Apply<Reducer, kFetchCells>, TryApply<Reducer, int32_t, kFetchCells>,
+                               TryApply<Reducer, int64_t, kFetchCells>};
 
 }  // namespace
 
-ApplyLoops ApplyLoopsFor(DataType index_dtype, DataType dtype, Reduction reduction) {
-  return VisitReducer(dtype, reduction, [=](auto reducer) { return LoopsOf<decltype(reducer), false>(index_dtype); });
+const ApplyLoops& ApplyLoopsFor(DataType dtype, Reduction reduction) {
+  return *VisitReducer(dtype, reduction, [](auto reducer) { return &kLoops<decltype(reducer), false>; });
 }
 
-ApplyLoops FetchingAssignLoopsFor(DataType index_dtype, DataType dtype) {
-  return VisitAssign(dtype, [=](auto assign) { return LoopsOf<decltype(assign), true>(index_dtype); });
+const ApplyLoops& FetchingAssignLoopsFor(DataType dtype) {
+  return *VisitAssign(dtype, [](auto assign) { return &kLoops<decltype(assign), true>; });
 }
 
 }  // namespace aicpu::lib_impl::scatter_elements

@@ -45,10 +45,11 @@ using TryApplyLoop = int64_t (*)(void* cells, const void* indices, const void* u
 
 struct ApplyLoops {
   ApplyLoop apply;
-  TryApplyLoop try_apply;
+  TryApplyLoop try_int32;
+  TryApplyLoop try_int64;
 };
-ApplyLoops ApplyLoopsFor(DataType index_dtype, DataType dtype, Reduction reduction);
+const ApplyLoops& ApplyLoopsFor(DataType dtype, Reduction reduction);
 // These also fetch each cell ahead. The other reducers need not, as they load it.
-ApplyLoops FetchingAssignLoopsFor(DataType index_dtype, DataType dtype);
+const ApplyLoops& FetchingAssignLoopsFor(DataType dtype);
 
 }  // namespace aicpu::lib_impl::scatter_elements

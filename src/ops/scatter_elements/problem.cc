@@ -25,7 +25,7 @@ Problem::Problem(const Call& call, int64_t scatter_axis, Reduction scatter_reduc
       axis(scatter_axis),
       reduction(scatter_reduction),
       widened(AccumulatesInFloat(data.dtype, reduction)),
-      loops(ApplyLoopsFor(indices.dtype, data.dtype, reduction)) {
+      loops(ApplyLoopsFor(data.dtype, reduction)) {
   if (data.rank() == 0) return;
   length = data.dims[axis];
   rows = indices.dims[axis];

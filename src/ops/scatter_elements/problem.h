@@ -42,7 +42,7 @@ class Problem {
   const int64_t axis;
   const Reduction reduction;
   const bool widened;
-  const ApplyLoops loops;
+  const ApplyLoops& loops;
 
   int64_t planes = 1;
   int64_t length = 1;

@@ -17,10 +17,10 @@ void Gather(DataType dtype, const char* updates, const int64_t* sources, int64_t
   });
 }
 
-ApplyLoops LoopsFor(const Problem& p, const Tiling& tiling) {
+const ApplyLoops& LoopsFor(const Problem& p, const Tiling& tiling) {
   const int64_t bytes = p.length * (tiling.strips() ? tiling.Width(tiling.steps()) : p.pitch) * p.cell_bytes();
   const bool fetch = p.reduction == Reduction::kNone && WorthFetchingStores(bytes) && !p.UpdatesLandNearby();
-  return fetch ? FetchingAssignLoopsFor(p.indices.dtype, p.data.dtype) : p.loops;
+  return fetch ? FetchingAssignLoopsFor(p.data.dtype) : p.loops;
 }
 
 }  // namespace
@@ -123,10 +123,11 @@ void Walker::Scatter(const Tile& tile, char* cells) const {
   const Offsets step = loops_[depth_ - 1].step;
   // Down a single column, an index that is not negative needs no decoding.
   const bool one_column = pitch_ == 1 && step.cells == 0 && step.updates == 1 && !p.widened;
+  const TryApplyLoop try_apply = p.indices.dtype == DT_INT32 ? apply_.try_int32 : apply_.try_int64;
   ForEachRun(tile, [&](Offsets at, int64_t steps) {
     if (one_column) {
-      const int64_t done = apply_.try_apply(cells + at.cells * cell_bytes, (IndicesOf(p.indices) + at.indices).data(),
-                                            p.updates.as<char>() + at.updates * cell_bytes, steps, p.length);
+      const int64_t done = try_apply(cells + at.cells * cell_bytes, (IndicesOf(p.indices) + at.indices).data(),
+                                     p.updates.as<char>() + at.updates * cell_bytes, steps, p.length);
       at.Move(step, done);
       steps -= done;
     }

@@ -45,7 +45,7 @@ class Walker {
 
   const Problem& problem_;
   int64_t pitch_;
-  ApplyLoops apply_;
+  const ApplyLoops& apply_;
 
   // Outermost first. The innermost is a run of contiguous indices, and a block is some steps of it.
   Loop loops_[kMaxRank + 2];
