@@ -81,7 +81,8 @@ void Pass(std::vector<Cursor>& inputs, Cursor output) {
 
 // The last buffer is the output. Returns the least seconds of `passes` passes.
 extern "C" double TimeFloor(const Buffer* buffers, int count, int threads, bool stream, bool fetch, int passes) {
-  constexpr decltype(&Pass<false, false>) kPasses[2][2] = {{Pass<false, false>, Pass<false, true>}, {Pass<true, false>, Pass<true, true>}};
+  constexpr decltype(&Pass<false, false>) kPasses[2][2] = {{Pass<false, false>, Pass<false, true>},
+                                                           {Pass<true, false>, Pass<true, true>}};
   std::atomic<int> arrivals{0};
   std::vector<double> seconds;
   const auto work = [&](int thread) {

@@ -1,5 +1,5 @@
-// How to write an output in order: as much as stays in cache beside the inputs goes there, and the rest is streamed.
-// Either way alone is slower by half at some size, and where that size lies differs from machine to machine.
+// How to write an output in order: as much as stays in cache beside the inputs goes there, and the rest is streamed if
+// the CPU gains by that. Either way alone is slower by half at some size, which differs from machine to machine.
 #pragma once
 
 #include <algorithm>
@@ -27,7 +27,7 @@ class OutputPlan {
   void For(int64_t total, int64_t grain, const Write& write) const {
     team_.For(total, grain, [&](Shard shard) {
       if (!streams()) return write(shard, false);
-      const auto cached = static_cast<int64_t>(Uint128(shard.size()) * cached_bytes_ / output_bytes_);
+      const auto cached = static_cast<int64_t>(static_cast<Uint128>(shard.size()) * cached_bytes_ / output_bytes_);
       const int64_t border = shard.begin + RoundDown(cached, grain);
       if (border > shard.begin) write(Shard{shard.begin, border, shard.slot}, false);
       write(Shard{border, shard.end, shard.slot}, true);

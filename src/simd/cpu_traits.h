@@ -1,8 +1,6 @@
 // Where CPUs differ in how they best use memory. None of this changes a result.
 #pragma once
 
-#include <cstdint>
-
 namespace aicpu::lib_impl {
 
 // Whether a team of this size writes faster with stores that bypass the cache. If not, that holds for the stores of a

@@ -23,7 +23,7 @@ inline uintptr_t AddressOf(const void* pointer) { return reinterpret_cast<uintpt
 }
 
 // Calls step(i) from `begin` on, unrolled in batches with a fetch(i) before each. Returns the first i whose step gave
-// false, or `end`.
+// false, or one that is not below `end`.
 template <int kBatch, typename Fetch, typename Step>
 [[gnu::always_inline]] inline int64_t StepAndFetch(int64_t begin, int64_t end, const Fetch& fetch, const Step& step) {
   int64_t i = begin;

@@ -72,6 +72,7 @@ void AddScatters(Catalogue& c) {
   c.Scatter("long_rows", {{5, 9001}, {3, 9001}, 0}, DT_COMPLEX128, "mul");
   c.Scatter("ragged_planes", {{3, 9, 40, 7}, {2, 7, 600, 5}, 2, Pattern::kUniform, Dims{3, 8, 601, 6}}, DT_FLOAT,
             "add");
+  c.Scatter("strips_of_the_only_plane_reached", {{40, 60, 128}, {1, 400, 128}, 1}, DT_FLOAT, "add");
   c.Scatter("ragged_strips", {{700, 300, 2}, {650, 250, 1}, 0}, DT_FLOAT16, "add");
   c.Expect("rows", kSmall);
   c.Scatter("planes", {{3, 50, 37}, {3, 1803, 37}, 1, Pattern::kRowConstant}, DT_DOUBLE, "add");

@@ -13,19 +13,24 @@ template <typename T>
 class Matrix {
  public:
   Matrix(const T* x, int64_t n, int64_t period)
-      : x_(x), n_(n), period_(period), bands_(CeilDiv(n, kBandRows * period)) {}
+      : x_(x),
+        n_(n),
+        period_(period),
+        bands_(CeilDiv(n, kBandRows * period)),
+        block_columns_(CeilDiv(period, CeilDiv(period, kMaxBlockColumns))) {}
 
-  int64_t blocks() const { return bands_ * CeilDiv(period_, kBlockColumns); }
+  int64_t blocks() const { return bands_ * CeilDiv(period_, block_columns_); }
 
   // Goes down each column of a block, which fills a cache line of y at one go.
   bool Place(Shard blocks, T* y) const {
     const T* const x = x_;
     const int64_t n = n_, period = period_;
     for (int64_t block = blocks.begin; block < blocks.end; ++block) {
-      const int64_t first = block / bands_ * kBlockColumns;
+      const int64_t first = block / bands_ * block_columns_;
+      const int64_t end = std::min(period, first + block_columns_);
       const int64_t top = block % bands_ * kBandRows * period;
       const int64_t bottom = std::min(n, top + kBandRows * period);
-      for (int64_t column = first; column < std::min(period, first + kBlockColumns); ++column) {
+      for (int64_t column = first; column < end; ++column) {
         for (int64_t i = top + column; i < bottom; i += period) {
           const uint64_t target = x[i];
           if (target >= static_cast<uint64_t>(n)) return false;
@@ -38,12 +43,13 @@ class Matrix {
 
  private:
   static constexpr int64_t kBandRows = kCacheLine / sizeof(T);
-  static constexpr int64_t kBlockColumns = 1024;  // their lines of y are still cached when the next band comes
+  static constexpr int64_t kMaxBlockColumns = 1024;  // their lines of y are still cached when the next band comes
 
   const T* x_;
   int64_t n_;
   int64_t period_;
   int64_t bands_;
+  int64_t block_columns_;
 };
 
 template <typename T>

@@ -27,7 +27,7 @@ Piece TakeRun(const Runs& runs, Cursor& at, int64_t skip, const char* end) {
 }
 
 void Copy(Piece piece, int64_t slice_bytes) {
-  // The source is mostly cached, and then memcpy is faster, if its stores are.
+  // The source is mostly cached, so fetching pays only where memcpy's stores are slow.
   const bool fetch = slice_bytes > kMaxStampedSlice && !StreamingPays(1);
   const auto copy = [fetch](char* out, const char* in, int64_t bytes) {
     if (fetch && bytes >= kCacheLine) return CopyFetching(out, in, bytes);

@@ -42,11 +42,11 @@ inline constexpr int64_t kMaxShuffledSlice = 8;
 inline constexpr int64_t kMaxShuffledCount = 16;
 Cursor ShuffleRuns(const Runs& runs, Cursor at, const char* end);
 
-// Such slices, with counts that vary but come round again for each outer index: work out one period's shuffles, and
+// Such slices, with counts that vary but come round again for each outer index: work out the shuffles once, and
 // replay them. The limits keep the recording in the first-level cache.
 inline constexpr int64_t kMaxReplayedInput = 8192;
 inline constexpr int64_t kMaxReplayedOutput = 24576;
-inline constexpr int64_t kLeastReplays = 32;  // to repay the recording
+inline constexpr int64_t kLeastReplays = 32;  // of a period, to repay the recording
 Cursor ReplayRuns(const Runs& runs, Cursor at, const char* end);
 
 // A slice that fits a vector: spread it over one, and store that as often as the run needs.

@@ -10,8 +10,11 @@ template <bool kFetchCells, typename Cell, typename Offset, typename Fetch, type
 [[gnu::always_inline]] inline int64_t Run(const Cell* cells, const Offset* offsets, int64_t count, const Fetch& fetch,
                                           const Step& step) {
   const auto cell_at = [=](int64_t k) { return AddressOf(cells) + static_cast<uint64_t>(offsets[k]) * sizeof(Cell); };
-  if constexpr (kFetchCells) return StepAndFetchStores<kBatch>(0, count, fetch, cell_at, step);
-  return StepAndFetch<kBatch>(0, count, fetch, step);
+  if constexpr (kFetchCells) {
+    return StepAndFetchStores<kBatch>(0, count, fetch, cell_at, step);
+  } else {
+    return StepAndFetch<kBatch>(0, count, fetch, step);
+  }
 }
 
 template <typename Reducer, bool kFetchCells>

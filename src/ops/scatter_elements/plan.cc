@@ -10,8 +10,7 @@ namespace {
 // An update takes about as long as moving this many bytes through the cache.
 constexpr int64_t kUpdateCost = 32;
 // A narrower row or strip spends more time on set-up than on updates.
-constexpr int64_t kLeastRowColumns = 16;
-constexpr int64_t kLeastUncachedRowColumns = 8;
+constexpr int64_t kLeastCachedRowColumns = 16;
 constexpr int64_t kLeastStripColumns = 32;
 constexpr int64_t kStripMultiple = 16;  // whole vectors
 // Threads that update narrower strips of y itself share too many of their cache lines.
@@ -34,8 +33,7 @@ void CheckIndicesFirst(const Problem& p) {
 
 // A glance at three rows, which ScatterRows then confirms.
 bool RowsLookConstant(const Problem& p) {
-  const int64_t least_columns = p.plane_bytes() > kCacheBytes ? kLeastUncachedRowColumns : kLeastRowColumns;
-  if (p.columns < least_columns || p.indices.elements < kLeastRowUpdates) return false;
+  if (p.columns < kLeastRowColumns || p.indices.elements < kLeastRowUpdates) return false;
   const int64_t rows = p.planes * p.rows;
   for (int64_t row : {int64_t{0}, rows / 2, rows - 1}) {
     const Indices values = IndicesOf(p.indices) + row * p.columns;
@@ -43,6 +41,19 @@ bool RowsLookConstant(const Problem& p) {
       return false;
   }
   return true;
+}
+
+bool WorthRows(const Problem& p, const Workers& team) {
+  const bool cached = p.plane_bytes() <= kCacheBytes;
+  if (!p.dense || (p.widened && cached)) return false;  // such a plane is best widened a tile at a time
+  // Narrow rows keep few threads busy, which must not leave a large team, or one that has planes to take, idle.
+  if (p.columns < kLeastCachedRowColumns && (cached || team.count() > 2)) return false;
+  return std::min<int64_t>(team.count(), p.planes) <= p.columns / 2 && RowsLookConstant(p);
+}
+
+// How many threads can update y itself at once.
+int64_t DirectThreads(const Problem& p) {
+  return p.planes * std::max<int64_t>(p.columns * p.cell_bytes() / kLeastSharedStripBytes, 1);
 }
 
 // Cuts each plane into equal strips: none wider than `widest`, and enough for the team unless narrower than
@@ -65,15 +76,16 @@ int64_t CachedStripColumns(const Problem& p, const Workers& team) {
   const int64_t columns = StripColumns(p, team, kLeastStripColumns, widest);
   if (columns == p.pitch) return 0;
   if (p.widened || columns >= long_row) return columns;
-  // Short rows are packed, which pays only if many updates would miss the cache.
-  const bool many = p.rows * p.columns * kCellsPerUpdateToPack >= p.plane_cells();
-  return many && (p.plane_bytes() <= kCacheBytes || !(p.UpdatesLandNearby() || RowsLookConstant(p))) ? columns : 0;
+  // Short rows are packed, which takes many updates to repay. If those stay close together, it only serves threads.
+  if (p.rows * p.columns * kCellsPerUpdateToPack < p.plane_cells()) return 0;
+  const bool for_threads = p.plane_bytes() <= kCacheBytes || team.count() > 2 * DirectThreads(p);
+  return for_threads || !(p.UpdatesLandNearby() || RowsLookConstant(p)) ? columns : 0;
 }
 
 // Sorting pays where updates would miss every cache. Within the last cache it adds work, which idle threads can take.
 bool WorthSorting(const Problem& p, const Workers& team) {
-  const int64_t busy_unsorted = p.planes * std::max<int64_t>(p.columns * p.cell_bytes() / kLeastSharedStripBytes, 1);
-  const bool idle_threads = team.count() >= busy_unsorted * (LastCacheIsSlow() ? 2 : 4);
+  const bool idle_threads =
+      team.count() >= DirectThreads(p) * (LastCacheIsSlow() ? 2 : 4) && p.planes * p.plane_cells() == p.data.elements;
   return p.plane_bytes() > (idle_threads ? kCacheShareBytes : kLastCacheBytes) &&
          p.rows * p.columns >= kLeastWindowUpdates && !p.UpdatesLandNearby();
 }
@@ -96,7 +108,7 @@ Tiling GroupPlanes(const Problem& p, const Layout& layout, const Workers& team) 
 void RunTiles(const Problem& p, const Tiling& tiling, const Workers& workers) {
   const int64_t tile_bytes = TileBytes(p, tiling);
   const bool cached = tile_bytes <= kCacheBytes;
-  const bool buffered = p.widened || HasShortRows(p, tiling);
+  const bool buffered = p.widened || (tiling.strips() && tile_bytes / p.length < kLongRowBytes);
   const bool streamed = WorthStreaming(p, workers) && (buffered || cached);
   // Large buffers count against the limit on scratch memory.
   const Workers team = workers.Limit(buffered && !cached ? 2 * p.y.bytes / tile_bytes : tiling.count());
@@ -117,9 +129,7 @@ void PlanAndScatter(const Problem& p) {
   const int64_t update_work = kUpdateCost * p.indices.elements;
   const int64_t copy_work = p.in_place() && !p.widened ? 0 : 2 * p.data.bytes;
   const Workers team = p.workers.Limit((copy_work + update_work) / kBytesPerThread);
-  const bool cached = p.plane_bytes() <= kCacheBytes;
-  // A cached plane of halves is best widened a tile at a time.
-  if (p.dense && !(p.widened && cached) && RowsLookConstant(p)) {
+  if (WorthRows(p, team)) {
     // Rows move at the speed of a copy, but change hands between the passes.
     const Workers movers = team.Limit((copy_work + p.indices.bytes + p.updates.bytes) / (4 * kBytesPerThread));
     LogPlan("rows", movers);
@@ -128,14 +138,15 @@ void PlanAndScatter(const Problem& p) {
 
   const Layout layout(p);
   const Tiling planes = GroupPlanes(p, layout, team);
+  const bool cached = p.plane_bytes() <= kCacheBytes;
   const bool enough_planes = p.planes % team.count() == 0 || p.planes >= 2 * team.count();
   if (cached && enough_planes) return RunTiles(p, planes, team);
-  // A plane that is cached whole is cut only for threads, which must gain more on the updates than strips lose on
-  // copies.
-  const Workers cutters = cached ? team.Limit((update_work - copy_work) / (2 * kBytesPerThread)) : team;
+  // A cached plane is cut only for threads, which must gain more on the updates than strips lose on copies.
+  const int64_t strip_copy_work = std::min(copy_work, 2 * p.planes * p.plane_bytes());
+  const Workers cutters = cached ? team.Limit((update_work - strip_copy_work) / (2 * kBytesPerThread)) : team;
   if (cached && cutters.count() <= p.planes) return RunTiles(p, planes, team);
   if (const int64_t columns = CachedStripColumns(p, cutters); columns > 0) {
-    return RunTiles(p, Tiling::OfStrips(layout, columns), cutters);
+    return RunTiles(p, Tiling::OfStrips(layout, columns), team);
   }
   if (const Sorting sorting = WorthSorting(p, team) ? PlanSorting(p, team) : Sorting{team, 0}; sorting.rows > 0) {
     LogPlan("windows", sorting.team);

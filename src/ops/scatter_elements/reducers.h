@@ -76,7 +76,7 @@ struct Extreme {
   }
 };
 
-// The same on the bits of a 16-bit float, whose infinity is kInfinity.
+// The same on the bits of a 16-bit float, whose infinity is kInfinity. Of two NaNs, either may win.
 template <int kInfinity, bool kMax>
 struct HalfExtreme {
   using Cell = uint16_t;

@@ -17,7 +17,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 template <typename Index>
 bool IsConstant(const Index* values, int64_t count) {
-  const hn::ScalableTag<Index> d;
+  const hn::CappedTag<Index, kLeastRowColumns> d;
   const int64_t lanes = hn::Lanes(d);
   const auto first = hn::Set(d, values[0]);
   auto differences = hn::Xor(first, hn::LoadU(d, values + count - lanes));

@@ -21,21 +21,19 @@ inline constexpr int64_t kSmallTileBytes = 16 * kKiB;
 // From here the hardware prefetches a strip's rows, and they spread over the cache.
 inline constexpr int64_t kLongRowBytes = 2 * kKiB;
 
-inline bool HasShortRows(const Problem& problem, const Tiling& tiling) {
-  return tiling.strips() && tiling.Width(tiling.steps()) * problem.cell_bytes() < kLongRowBytes;
-}
 inline int64_t TileBytes(const Problem& problem, const Tiling& tiling) {
   return (tiling.strips() ? problem.length : 1) * tiling.Width(tiling.steps()) * problem.cell_bytes();
 }
 
-// Dense, with 8 columns or more. If every row of indices holds one value, whole rows are combined in vectors, and threads own rows of y.
+// Dense. If every row of indices holds one value, whole rows are combined in vectors, and threads own rows of y.
 // Otherwise returns false, with the inputs unchanged.
+inline constexpr int64_t kLeastRowColumns = 8;
 bool ScatterRows(const Problem& problem, const Workers& team);
 
 // Sorts the updates by the cache-sized window of y that they land in; then threads take windows. Each thread sorts
 // `share` rows at a time.
 void ScatterByWindows(const Problem& problem, const Layout& layout, int64_t share, const Workers& team);
-// The team and the share that the call's scratch memory allows. The share is 0 if there are none.
+// The team and the share that the call's scratch memory allows. `rows` is 0 if it allows no sorting.
 struct Sorting {
   Workers team;
   int64_t rows;

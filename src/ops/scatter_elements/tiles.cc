@@ -16,7 +16,7 @@ void ScatterTiles(const Problem& p, const Tiling& tiling, Staging staging, const
   // A small tile is on the stack, so that a small call does not allocate.
   const Scratch large_tiles(staged && tile_bytes > kSmallTileBytes ? tile_bytes : 0, team.count());
   const int64_t ahead = CeilDiv(kReadAhead, width * p.y.width) * p.pitch;
-  const bool short_rows = HasShortRows(p, tiling);
+  const bool short_rows = tiling.strips() && width * p.y.width < kLongRowBytes;  // in memory, where halves are narrow
 
   const auto make = [&](const Tiling& tiles, Shard shard, bool updated) {
     alignas(kCacheLine) char small_tile[kSmallTileBytes];
