@@ -1,5 +1,12 @@
 # Compiling the tests takes longer than running them. References must round as the library does.
-add_compile_options($<$<CONFIG:Release>:-O1> -ffp-contract=off)
+add_compile_options(-O0 -ffp-contract=off)
+
+# GoogleTest's headers are parsed once, unless a tool needs a command for each file.
+function(compile_as_one_file target)
+  if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  endif()
+endfunction()
 
 set(AICPU_GOOGLETEST_SOURCE_DIR "" CACHE PATH "Build GoogleTest from this source tree, as a cross build must")
 if(AICPU_GOOGLETEST_SOURCE_DIR)

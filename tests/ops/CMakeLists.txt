@@ -2,13 +2,17 @@ file(GLOB support CONFIGURE_DEPENDS ../support/*.cc)
 add_library(ops_test_support STATIC ${support})
 target_include_directories(ops_test_support PUBLIC ..)
 target_link_libraries(ops_test_support PUBLIC aicpu::aicpu GTest::gtest_main)
+# The references and generators do most of the tests' work, and all of it on one thread.
+target_compile_options(ops_test_support PRIVATE -O1 -fno-sanitize=thread)
 
 # Every *_test.cc here is part of ops_test, but for the two that need a program of their own.
 file(GLOB sources CONFIGURE_DEPENDS *_test.cc)
 list(FILTER sources EXCLUDE REGEX "/(memory|huge)_test.cc$")
 add_executable(ops_test ${sources})
+compile_as_one_file(ops_test)
 add_executable(ops_memory_test memory_test.cc)
 add_executable(ops_huge_test huge_test.cc)
+target_compile_options(ops_huge_test PRIVATE -O1)
 foreach(program ops_test ops_memory_test ops_huge_test)
   target_link_libraries(${program} PRIVATE ops_test_support)
 endforeach()

@@ -5,8 +5,6 @@
 namespace aicpu::test {
 namespace {
 
-constexpr int64_t kMax = INT64_MAX;
-
 Value Floats(const Dims& dims) { return {DT_FLOAT, dims}; }
 Value Longs(const std::vector<int64_t>& elements) { return Ints(DT_INT64, elements); }
 
@@ -36,7 +34,7 @@ TEST_F(SharedErrors, Dims) {
   Expect("data has rank 33, above the limit of 32");
   SetDims(data_, Dims(10000, 1));
   Expect("data has rank 10000, above the limit of 32");
-  SetDims(data_, {kMax, 4});
+  SetDims(data_, {INT64_MAX, 4});
   Expect("data has shape [9223372036854775807, 4], whose size in elements overflows int64");
   SetDims(data_, {int64_t{1} << 60, 4});
   Expect("data has shape [1152921504606846976, 4], whose size in bytes overflows int64");
@@ -142,10 +140,11 @@ TEST(RepeatErrors, All) {
     ExpectRefusal({ops::kRepeatInterleave, {x, repeats}, axis}, {Floats({2})}, message);
   };
   const Value x = Floats({3});
-  expect(x, Longs({kMax, kMax, 4}), 0, "repeats[1] = 9223372036854775807 makes the sum of the counts overflow int64");
+  expect(x, Longs({INT64_MAX, INT64_MAX, 4}), 0,
+         "repeats[1] = 9223372036854775807 makes the sum of the counts overflow int64");
   expect(x, Longs({-2, 1, 3}), 0, "repeats[0] = -2, but a count must be at least 0");
   expect(Floats({0}), Ints(DT_INT32, {-1}, Dims{}), 0, "repeats = -1, but a count must be at least 0");
-  expect(x, Longs({kMax}), 0, "repeats[0] = 9223372036854775807 times 3 slices overflows int64");
+  expect(x, Longs({INT64_MAX}), 0, "repeats[0] = 9223372036854775807 times 3 slices overflows int64");
   expect(x, Longs({1, 1}), 0, "repeats has 2 counts, but must have 1, or one for each of the 3 slices along axis 0");
   expect(x, Longs({}), {}, "repeats has 0 counts, but must have 1, or one for each of the 3 elements of x");
   expect(x, Value(DT_INT32, {1, 1}), 0, "repeats has shape [1, 1], but must have rank 0 or 1");
@@ -176,8 +175,10 @@ TEST(ReshapeErrors, Values) {
   expect(DT_INT64, {0}, {6}, {4, -1},
          "new_shape = [4, -1] cannot be inferred: 4 does not divide 6, the dense size of shape");
   expect(DT_INT64, {0}, {6}, {7}, "new_shape = [7] has a dense size of 7, but that of shape is 6");
-  expect(DT_INT64, {0, 0}, {kMax, 2}, {-1}, "shape = [9223372036854775807, 2] has a dense size that overflows int64");
-  expect(DT_INT64, {0}, {6}, {kMax, 2}, "new_shape = [9223372036854775807, 2] has a dense size that overflows int64");
+  expect(DT_INT64, {0, 0}, {INT64_MAX, 2}, {-1},
+         "shape = [9223372036854775807, 2] has a dense size that overflows int64");
+  expect(DT_INT64, {0}, {6}, {INT64_MAX, 2},
+         "new_shape = [9223372036854775807, 2] has a dense size that overflows int64");
   expect(DT_INT32, {69999, 0}, {70000, 70000}, {-1},
          "y_indices[0, 0] = 4899930000 does not fit in int32, the dtype of indices");
   ExpectRefusal({ops::kSparseReshape, {Value(DT_INT64, {0, 2}), Ints(DT_INT32, {70000, 70000}), Longs({-1})}},
@@ -216,7 +217,7 @@ TEST(LinSpaceErrors, All) {
   };
   const Value end = Floats({}), two = Longs({2}), truth(DT_BOOL, {});
   expect(end, end, Longs({0}), "num[0] = 0, but must be at least 1");
-  expect(end, end, Longs({kMax}), "output has shape [2], but the result has shape [9223372036854775807]");
+  expect(end, end, Longs({INT64_MAX}), "output has shape [2], but the result has shape [9223372036854775807]");
   expect(end, end, end, "num has dtype float32, but must be int32 or int64");
   expect(end, two, two, "stop has dtype int64, but must be float32, as start is");
   expect(Floats({2}), end, two, "start has shape [2], but must have shape [] or [1]");

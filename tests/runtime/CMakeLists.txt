@@ -10,10 +10,7 @@ target_link_libraries(aicpu_runtime_test PRIVATE aicpu_sample_calls GTest::gtest
 if(CMAKE_CROSSCOMPILING_EMULATOR)
   target_compile_definitions(aicpu_runtime_test PRIVATE AICPU_TEST_EMULATED)
 endif()
-# GoogleTest's headers are parsed once, unless a tool needs a command for each file.
-if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
-  set_target_properties(aicpu_runtime_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-endif()
+compile_as_one_file(aicpu_runtime_test)
 gtest_discover_tests(aicpu_runtime_test TEST_PREFIX runtime. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 300)
 
 add_executable(aicpu_static_lifetime static_lifetime.cc)
