@@ -40,7 +40,7 @@ bool IsIndexArray(nb::handle array) {
   return PyArray_ISSIGNED(ArrayOf(array)) && PyArray_ITEMSIZE(ArrayOf(array)) >= 4;
 }
 
-// Whether Scalar would neither truncate this number, nor round it to infinity.
+// Whether Scalar would neither truncate this number, nor round it twice or to infinity.
 bool PacksSafely(nb::handle number, DataType dtype) {
   double value = 0;
   const bool is_number =
@@ -48,8 +48,9 @@ bool PacksSafely(nb::handle number, DataType dtype) {
   switch (dtype) {
     case DT_DOUBLE:
     case DT_FLOAT:
-    case DT_BFLOAT16:
       return is_number && std::abs(value) < 1e38;
+    case DT_BFLOAT16:  // packed by way of float32
+      return is_number && std::abs(value) < 0x1p53 && static_cast<float>(value) == value;
     case DT_FLOAT16:
       return is_number && std::abs(value) <= 65504;
     default:

@@ -113,7 +113,7 @@ void AddRepeats(Catalogue& c) {
   c.Repeat("pixels", DT_UINT8, {301, 500, 3}, 1, 2, kOneCount);
   c.Repeat("at_limits", DT_DOUBLE, {9001}, 0, 16, kOneCount);
   c.Expect("replay", kSmall);
-  c.Repeat("short_period", DT_FLOAT, {9001, 6}, 1, 3, kVarying);
+  c.Repeat("short_period", DT_FLOAT, {30001, 6}, 1, 3, kVarying);
   c.Repeat("shortest_period", DT_INT8, {200001, 2}, 1, 3, kVarying);
   c.Repeat("longest_period", DT_INT16, {70, 1365, 3}, 1, 5, kVarying);
   c.Repeat("bytes", DT_INT8, {300, 501}, 1, 40, kVarying);
