@@ -4,7 +4,6 @@
 
 #include "ops/repeat_interleave/runs.h"
 #include "simd/copy.h"
-#include "simd/cpu_traits.h"
 #include "simd/stream.h"
 
 namespace aicpu::lib_impl::repeat_interleave {
@@ -26,10 +25,9 @@ Piece TakeRun(const Runs& runs, Cursor& at, int64_t skip, const char* end) {
   return piece;
 }
 
-void Copy(Piece piece, int64_t slice_bytes) {
-  // The source is mostly cached, so fetching pays only where memcpy's stores are slow.
-  const bool fetch = slice_bytes > kMaxStampedSlice && !StreamingPays(1);
-  const auto copy = [fetch](char* out, const char* in, int64_t bytes) {
+void Copy(const Runs& runs, Piece piece) {
+  const int64_t slice_bytes = runs.slice_bytes;
+  const auto copy = [fetch = runs.fetch](char* out, const char* in, int64_t bytes) {
     if (fetch && bytes >= kCacheLine) return CopyFetching(out, in, bytes);
     std::memcpy(out, in, bytes);
   };
@@ -90,11 +88,11 @@ Cursor WordRuns(const Runs& runs, Cursor at, const char* end) {
 
 void CopyRuns(const Runs& runs, Cursor at, int64_t skip, char* end, VectorLoop vector_loop) {
   if (runs.stream && vector_loop == nullptr) return StreamRuns(runs, at, skip, end);
-  if (skip > 0) Copy(TakeRun(runs, at, skip, end), runs.slice_bytes);
+  if (skip > 0) Copy(runs, TakeRun(runs, at, skip, end));
   if (vector_loop != nullptr && at.out < end) at = vector_loop(runs, at, end);
   while (at.out < end) {
     const Piece piece = TakeRun(runs, at, 0, end);
-    if (piece.bytes > 0) Copy(piece, runs.slice_bytes);
+    if (piece.bytes > 0) Copy(runs, piece);
   }
 }
 

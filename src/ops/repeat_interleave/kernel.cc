@@ -151,6 +151,8 @@ void Run(Call& call) {
     }
     Runs part = runs;
     part.stream = stream;
+    // The source is mostly cached, so fetching pays only for a far output, and where memcpy's stores are slow.
+    part.fetch = strategy.vector_loop == nullptr && y.bytes > kCacheBytes && !StreamingPays(1);
     CopyRuns(part, at, skip, y.as<char>() + shard.end, strategy.vector_loop);
   });
 }

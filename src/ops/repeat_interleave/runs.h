@@ -16,6 +16,7 @@ struct Runs {
   int64_t period;
   int64_t usual_count;  // few are larger
   bool stream = false;  // whether the output is better kept out of the cache
+  bool fetch = false;   // whether copies should fetch it ahead
 };
 
 // The start of a run.
