@@ -48,7 +48,7 @@ prepare() {
 
 find_package() {
   check_consumer -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_DISABLE_FIND_PACKAGE_Eigen3=ON
-  grep -rqF -- -z,nodelete build || fail "the target does not pass on -z nodelete"
+  grep -rqE -- '-z(,| -Xlinker )nodelete' build || fail "the target does not pass on -z nodelete"
   if configure -S . -B build -DAICPU_COMPONENTS=cann &>log || ! grep -q libeigen3-dev log; then
     fail "asking for cann without Eigen does not name what is missing"
   fi
