@@ -38,11 +38,14 @@ template <int kBatch, typename Fetch, typename Step>
   return i;
 }
 
-// The same, for steps that store to scattered places: address_of(i) is fetched some steps before step(i).
-template <int kBatch, typename Fetch, typename Address, typename Step>
-[[gnu::always_inline]] inline int64_t StepAndFetchStores(int64_t begin, int64_t end, const Fetch& fetch,
-                                                         const Address& address_of, const Step& step) {
+// The same, for steps that store to cells[offsets[i]], which is fetched some steps before. An offset may be bad.
+template <int kBatch, typename Cell, typename Offset, typename Fetch, typename Step>
+[[gnu::always_inline]] inline int64_t StepAndFetchStores(int64_t begin, int64_t end, const Cell* cells,
+                                                         const Offset* offsets, const Fetch& fetch, const Step& step) {
   constexpr int64_t kAhead = 32;  // about as many misses as a core can have open
+  const auto address_of = [=](int64_t i) {
+    return AddressOf(cells) + static_cast<uint64_t>(offsets[i]) * sizeof(Cell);
+  };
   const int64_t last_fetch = std::max(begin, end - kAhead);
   for (int64_t i = begin; i < std::min(end, begin + kAhead); ++i) PrefetchLine(address_of(i));
   const int64_t done = StepAndFetch<kBatch>(begin, last_fetch, fetch, [&](int64_t i) {

@@ -8,53 +8,34 @@
 namespace aicpu::lib_impl::invert_permutation {
 namespace {
 
-// x as a matrix of `period` columns, in blocks. Those of the same columns follow each other, as their lines of y do.
+// Goes down from each of x[begin, end) in steps of `period`, as far as `bottom`.
 template <typename T>
-class Matrix {
- public:
-  Matrix(const T* x, int64_t n, int64_t period)
-      : x_(x),
-        n_(n),
-        period_(period),
-        bands_(CeilDiv(n, kBandRows * period)),
-        block_columns_(CeilDiv(period, CeilDiv(period, kMaxBlockColumns))) {}
-
-  int64_t blocks() const { return bands_ * CeilDiv(period_, block_columns_); }
-
-  // Goes down each column of a block, which fills a cache line of y at one go.
-  bool Place(Shard blocks, T* y) const {
-    const T* const x = x_;
-    const int64_t n = n_, period = period_;
-    for (int64_t block = blocks.begin; block < blocks.end; ++block) {
-      const int64_t first = block / bands_ * block_columns_;
-      const int64_t end = std::min(period, first + block_columns_);
-      const int64_t top = block % bands_ * kBandRows * period;
-      const int64_t bottom = std::min(n, top + kBandRows * period);
-      for (int64_t column = first; column < end; ++column) {
-        for (int64_t i = top + column; i < bottom; i += period) {
-          const uint64_t target = x[i];
-          if (target >= static_cast<uint64_t>(n)) return false;
-          Store(y + target, i);
-        }
-      }
+bool PlaceBlock(const T* x, int64_t n, int64_t period, int64_t begin, int64_t end, int64_t bottom, T* y) {
+  for (int64_t start = begin; start < end; ++start) {
+    for (int64_t i = start; i < bottom; i += period) {
+      const uint64_t target = x[i];
+      if (target >= static_cast<uint64_t>(n)) return false;
+      Store(y + target, i);
     }
-    return true;
   }
+  return true;
+}
 
- private:
-  static constexpr int64_t kBandRows = kCacheLine / sizeof(T);
-  static constexpr int64_t kMaxBlockColumns = 1024;  // their lines of y are still cached when the next band comes
-
-  const T* x_;
-  int64_t n_;
-  int64_t period_;
-  int64_t bands_;
-  int64_t block_columns_;
-};
-
+// Takes x as a matrix of `period` columns, in blocks, and goes down each column of a block, which fills a cache line of
+// y at one go. Blocks of the same columns follow each other, as their lines of y do.
 template <typename T>
-bool PlaceByColumns(const Matrix<T>& x, T* y, const Workers& team) {
-  return team.AllShards(x.blocks(), 1, [&](Shard blocks) { return x.Place(blocks, y); });
+bool PlaceByColumns(const T* x, int64_t n, int64_t period, T* y, const Workers& team) {
+  constexpr int64_t kBandRows = kCacheLine / sizeof(T);
+  constexpr int64_t kMaxBlockColumns = 1024;  // their lines of y are still cached when the next band comes
+  const int64_t band = kBandRows * period;
+  const int64_t bands = CeilDiv(n, band);
+  const int64_t block_columns = CeilDiv(period, CeilDiv(period, kMaxBlockColumns));
+  return team.AllUnits(bands * CeilDiv(period, block_columns), [=](int64_t block) {
+    const int64_t first = block / bands * block_columns;
+    const int64_t top = block % bands * band;
+    return PlaceBlock(x, n, period, top + first, top + std::min(period, first + block_columns), std::min(n, top + band),
+                      y);
+  });
 }
 
 }  // namespace
@@ -65,8 +46,7 @@ bool InvertDirectly(const T* x, int64_t n, T* y, Landing landing, const Workers&
   const auto in_order = [&](Shard shard) {
     return PlaceEach(x, shard, n, landing.far ? y : nullptr, [y](uint64_t target, int64_t i) { Store(y + target, i); });
   };
-  return (landing.period > 0 ? PlaceByColumns(Matrix<T>(x, n, landing.period), y, team)
-                             : team.AllShards(n, kGrain, in_order)) &&
+  return (landing.period > 0 ? PlaceByColumns(x, n, landing.period, y, team) : team.AllShards(n, kGrain, in_order)) &&
          team.AllShards(n, kGrain, [&](Shard shard) { return AllInRange(y + shard.begin, shard.size(), 0, n); });
 }
 

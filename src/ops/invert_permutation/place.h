@@ -29,8 +29,7 @@ template <typename T, typename Cell, typename Place>
   };
   const auto fetch = [x](int64_t i) __attribute__((always_inline)) { PrefetchLine(AddressOf(x + i) + kReadAhead); };
   if (fetched == nullptr) return StepAndFetch<kBatch>(shard.begin, shard.end, fetch, try_place) == shard.end;
-  const auto cell_at = [=](int64_t i) { return AddressOf(fetched) + static_cast<uint64_t>(x[i]) * sizeof(Cell); };
-  return StepAndFetchStores<kBatch>(shard.begin, shard.end, fetch, cell_at, try_place) == shard.end;
+  return StepAndFetchStores<kBatch>(shard.begin, shard.end, fetched, x, fetch, try_place) == shard.end;
 }
 
 }  // namespace aicpu::lib_impl::invert_permutation

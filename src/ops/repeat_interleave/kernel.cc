@@ -136,6 +136,9 @@ void Run(Call& call) {
   const OutputPlan plan(team, x.bytes, can_stream ? y.bytes : 0);
   LogPlan(strategy.vector_loop == nullptr && plan.streams() ? "streamed-copy" : strategy.name, team);
 
+  // The source is mostly cached, so fetching pays only for a far output, and where memcpy's stores are slow.
+  const bool fetch = strategy.vector_loop == nullptr && y.bytes > kCacheBytes && !StreamingPays(1);
+
   // Threads split the output by bytes, so that even a single run is shared.
   plan.For(y.bytes, strategy.grain, [&](Shard shard, bool stream) {
     Cursor at{0, 0, y.as<char>() + shard.begin};
@@ -151,8 +154,7 @@ void Run(Call& call) {
     }
     Runs part = runs;
     part.stream = stream;
-    // The source is mostly cached, so fetching pays only for a far output, and where memcpy's stores are slow.
-    part.fetch = strategy.vector_loop == nullptr && y.bytes > kCacheBytes && !StreamingPays(1);
+    part.fetch = fetch;
     CopyRuns(part, at, skip, y.as<char>() + shard.end, strategy.vector_loop);
   });
 }

@@ -9,9 +9,8 @@ constexpr int kBatch = 8;  // a cache line of the wider indices
 template <bool kFetchCells, typename Cell, typename Offset, typename Fetch, typename Step>
 [[gnu::always_inline]] inline int64_t Run(const Cell* cells, const Offset* offsets, int64_t count, const Fetch& fetch,
                                           const Step& step) {
-  const auto cell_at = [=](int64_t k) { return AddressOf(cells) + static_cast<uint64_t>(offsets[k]) * sizeof(Cell); };
   if constexpr (kFetchCells) {
-    return StepAndFetchStores<kBatch>(0, count, fetch, cell_at, step);
+    return StepAndFetchStores<kBatch>(0, count, cells, offsets, fetch, step);
   } else {
     return StepAndFetch<kBatch>(0, count, fetch, step);
   }

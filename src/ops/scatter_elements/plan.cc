@@ -1,6 +1,5 @@
 // Picks a strategy from the problem's sizes.
 #include "ops/planning.h"
-#include "ops/scatter_elements/cells.h"
 #include "ops/scatter_elements/strategies.h"
 #include "simd/cpu_traits.h"
 
