@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 # Only Highway's headers are used, so nothing of it reaches the programs that link this library.
 find_path(AICPU_HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED DOC "Highway's headers (Debian: libhwy-dev)")
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS runtime/*.cc simd/*.cc ops/*.cc)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.cc platform/*.cc threads/*.cc core/*.cc simd/*.cc ops/*.cc api/*.cc)
 add_library(aicpu ${sources})
 add_library(aicpu::aicpu ALIAS aicpu)
 

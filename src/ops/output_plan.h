@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "ops/caches.h"
-#include "runtime/workers.h"
-#include "simd/cpu_traits.h"
+#include "platform/caches.h"
+#include "platform/cpu_traits.h"
+#include "threads/workers.h"
 
 namespace aicpu::lib_impl {
 

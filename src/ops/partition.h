@@ -9,7 +9,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include "runtime/scratch.h"
+#include "core/scratch.h"
 #include "simd/prefetch.h"
 #include "simd/stream.h"
 

@@ -1,6 +1,6 @@
 #include "ops/planning.h"
 
-#include "simd/isa.h"
+#include "platform/isa.h"
 
 namespace aicpu::lib_impl {
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "aicpu/logging.h"
-#include "ops/caches.h"
-#include "runtime/call.h"
-#include "simd/cpu_traits.h"
+#include "core/call.h"
+#include "platform/caches.h"
+#include "platform/cpu_traits.h"
 #include "simd/indices.h"
 
 namespace aicpu::lib_impl {

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "simd/cpu_traits.h"
+#include "platform/cpu_traits.h"
 #include "simd/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE

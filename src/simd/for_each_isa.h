@@ -17,7 +17,7 @@
 #define HWY_DISABLED_TARGETS ((HWY_AVX2 - 1) | HWY_SSE4 | HWY_SSSE3)
 #endif
 
-#include "simd/isa.h"
+#include "platform/isa.h"
 
 #endif
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "runtime/arithmetic.h"
+#include "base/arithmetic.h"
 
 namespace aicpu::lib_impl {
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "runtime/arithmetic.h"
+#include "base/arithmetic.h"
 
 namespace aicpu::lib_impl {
 

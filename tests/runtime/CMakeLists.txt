@@ -4,7 +4,7 @@ set_target_properties(aicpu_sample_calls PROPERTIES POSITION_INDEPENDENT_CODE ON
 
 # The shared library hides CpuQuota, so the test has its own copy.
 file(GLOB sources CONFIGURE_DEPENDS *_test.cc)
-add_executable(aicpu_runtime_test ${sources} ${PROJECT_SOURCE_DIR}/src/runtime/cpu_quota.cc)
+add_executable(aicpu_runtime_test ${sources} ${PROJECT_SOURCE_DIR}/src/platform/cpu_quota.cc)
 target_include_directories(aicpu_runtime_test PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(aicpu_runtime_test PRIVATE aicpu_sample_calls GTest::gtest_main)
 if(CMAKE_CROSSCOMPILING_EMULATOR)

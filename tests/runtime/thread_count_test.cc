@@ -6,7 +6,7 @@
 #include <fstream>
 #include <map>
 
-#include "runtime/cpu_quota.h"
+#include "platform/cpu_quota.h"
 #include "support.h"
 
 namespace aicpu {

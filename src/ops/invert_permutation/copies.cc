@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/scratch.h"
 #include "ops/invert_permutation/place.h"
 #include "ops/invert_permutation/strategies.h"
 #include "ops/planning.h"
-#include "runtime/scratch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/invert_permutation/copies.cc"

@@ -1,8 +1,8 @@
 #include <cstring>
 
+#include "core/scratch.h"
 #include "ops/invert_permutation/place.h"
 #include "ops/invert_permutation/strategies.h"
-#include "runtime/scratch.h"
 
 namespace aicpu::lib_impl::invert_permutation {
 

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "runtime/workers.h"
 #include "simd/prefetch.h"
+#include "threads/workers.h"
 
 namespace aicpu::lib_impl::invert_permutation {
 

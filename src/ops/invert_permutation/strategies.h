@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "runtime/workers.h"
+#include "threads/workers.h"
 
 namespace aicpu::lib_impl::invert_permutation {
 

@@ -1,6 +1,6 @@
 // Each lane keeps a quotient and a remainder, and steps both by additions alone.
+#include "base/arithmetic.h"
 #include "ops/lin_space/ramp.h"
-#include "runtime/arithmetic.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/lin_space/integers.cc"

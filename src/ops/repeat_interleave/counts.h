@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "runtime/workers.h"
 #include "simd/indices.h"
+#include "threads/workers.h"
 
 namespace aicpu::lib_impl::repeat_interleave {
 

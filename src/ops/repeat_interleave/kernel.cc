@@ -4,7 +4,7 @@
 #include "ops/planning.h"
 #include "ops/repeat_interleave/counts.h"
 #include "ops/repeat_interleave/runs.h"
-#include "simd/isa.h"
+#include "platform/isa.h"
 
 namespace aicpu::lib_impl::repeat_interleave {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/scratch.h"
 #include "ops/scatter_elements/problem.h"
-#include "runtime/scratch.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 

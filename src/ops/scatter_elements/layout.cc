@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/arithmetic.h"
+#include "base/arithmetic.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 

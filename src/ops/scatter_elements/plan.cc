@@ -1,7 +1,7 @@
 // Picks a strategy from the problem's sizes.
 #include "ops/planning.h"
 #include "ops/scatter_elements/strategies.h"
-#include "simd/cpu_traits.h"
+#include "platform/cpu_traits.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 namespace {

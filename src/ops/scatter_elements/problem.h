@@ -7,8 +7,8 @@
 
 #include <cstdint>
 
+#include "core/call.h"
 #include "ops/scatter_elements/loops.h"
-#include "runtime/call.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "runtime/dtypes.h"
+#include "base/dtypes.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 

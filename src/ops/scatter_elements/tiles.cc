@@ -1,6 +1,6 @@
+#include "core/scratch.h"
 #include "ops/scatter_elements/strategies.h"
 #include "ops/scatter_elements/walker.h"
-#include "runtime/scratch.h"
 #include "simd/prefetch.h"
 #include "simd/stream.h"
 

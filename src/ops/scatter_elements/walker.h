@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
+#include "base/arithmetic.h"
+#include "base/function_ref.h"
 #include "ops/scatter_elements/layout.h"
-#include "runtime/arithmetic.h"
-#include "runtime/function_ref.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "runtime/arithmetic.h"
+#include "base/arithmetic.h"
 #include "simd/indices.h"
 
 namespace aicpu::lib_impl::sparse_reshape {

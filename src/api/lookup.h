@@ -1,0 +1,31 @@
+// Finds what serves an op name: what a user registered, or else a built-in op.
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "aicpu/kernel.h"
+#include "core/call.h"
+
+namespace aicpu::lib_impl {
+
+// ops/builtin_ops.cc defines these two. The registry refers to them, so a static link keeps every op.
+const BuiltinOp* FindBuiltinOp(std::string_view name);
+std::vector<std::string> BuiltinOpNames();
+
+struct ShapeRule {
+  uint32_t output_count;
+  std::function<uint32_t(CpuKernelContext&)> infer;
+};
+
+// Null if users registered none.
+const KERNEL_CREATOR_FUN* FindUserKernel(std::string_view op);
+const ShapeRule* FindUserShapeRule(std::string_view op);
+
+// Fails the call if there is no such op.
+const BuiltinOp& RequireBuiltinOp(std::string_view op);
+
+uint32_t RunUserKernel(const KERNEL_CREATOR_FUN& creator, CpuKernelContext& ctx);
+
+}  // namespace aicpu::lib_impl

@@ -1,0 +1,100 @@
+// What the public handles hold, and the one door through which the library reaches it.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "aicpu/context.h"
+#include "aicpu/node_def.h"
+#include "aicpu/run_op.h"
+#include "core/call.h"
+
+namespace aicpu {
+
+// Each `revision` counts the changes that make a context check its node again.
+struct AICPU_HIDDEN TensorShape::State {
+  std::vector<int64_t> dims;
+  uint64_t revision = 0;
+  Format format = FORMAT_NCHW;
+};
+
+struct AICPU_HIDDEN Tensor::State {
+  void* data = nullptr;
+  uint64_t data_size = 0;
+  DataType dtype = DT_FLOAT;
+  uint64_t revision = 0;
+  std::shared_ptr<TensorShape> shape;
+  std::string name;
+};
+
+struct AICPU_HIDDEN AttrValue::State {
+  Attribute::Value value;
+  uint64_t revision = 0;
+
+  Attribute::Value& Change() {
+    ++revision;
+    return value;
+  }
+};
+
+namespace lib_impl {
+
+struct Node {
+  std::string op;
+  std::vector<std::shared_ptr<Tensor>> inputs;
+  std::vector<std::shared_ptr<Tensor>> outputs;
+  std::map<std::string, std::shared_ptr<AttrValue>, std::less<>> attrs;
+};
+
+}  // namespace lib_impl
+
+struct AICPU_HIDDEN NodeDef::State : lib_impl::Node {};
+
+struct AICPU_HIDDEN CpuKernelContext::State : lib_impl::Node {
+  // A built-in op's call, whose dtypes, dims and attributes passed its checks at this sum of revisions.
+  std::optional<lib_impl::Call> checked_call;
+  uint64_t checked_revision = 0;
+  std::vector<std::shared_ptr<const uint64_t>> revisions;  // with room reserved, so that a run need not allocate
+};
+
+// Where a context's shards run. CANN fixes the name, so it cannot be nested.
+class Device {
+ public:
+  DeviceType type = HOST;
+  Executor* executor = nullptr;
+};
+
+namespace lib_impl {
+
+struct Access {
+  template <typename Handle>
+  static auto& StateOf(const Handle& handle) {
+    return *handle.state_;
+  }
+
+  // It outlives the handle's being assigned another state.
+  template <typename Handle>
+  static std::shared_ptr<const uint64_t> RevisionOf(const Handle& handle) {
+    return {handle.state_, &handle.state_->revision};
+  }
+
+  static const std::vector<int64_t>& DimsOf(const Tensor& tensor) { return StateOf(*StateOf(tensor).shape).dims; }
+  static const Device* DeviceOf(const CpuKernelContext& ctx) { return ctx.device_.get(); }
+
+  template <typename Handle>
+  static std::shared_ptr<Handle> Make() {
+    return std::make_shared<Handle>(Handle(std::make_shared<typename Handle::State>()));
+  }
+
+  static std::shared_ptr<AttrValue> MakeAttr(const Attribute::Value& value) {
+    std::shared_ptr<AttrValue> attr(new AttrValue);
+    attr->state_->value = value;
+    return attr;
+  }
+};
+
+}  // namespace lib_impl
+}  // namespace aicpu

@@ -1,0 +1,77 @@
+#include "platform/isa.h"
+
+#include <strings.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
+#include "aicpu/logging.h"
+#include "base/text.h"
+#include "platform/setting.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "platform/isa.cc"
+#define AICPU_GAINS_FROM_AVX512
+#include "simd/for_each_isa.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace aicpu::lib_impl::HWY_NAMESPACE {
+namespace {
+
+bool HasFullSimd() { return AICPU_FULL_SIMD; }
+const char* Name() {
+  return HWY_TARGET == HWY_AVX3 ? "avx512" : HWY_TARGET == HWY_AVX2 ? "avx2" : AICPU_FULL_SIMD ? "neon" : "baseline";
+}
+
+}  // namespace
+}  // namespace aicpu::lib_impl::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace aicpu::lib_impl {
+
+namespace {
+
+Isa BestIsa() {
+#if defined(__x86_64__)
+  __builtin_cpu_init();  // static constructors may run ops
+  // Highway's AVX2 target also uses these other extensions.
+  unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+  const bool f16c = __get_cpuid(1, &eax, &ebx, &ecx, &edx) != 0 && (ecx & bit_F16C) != 0;
+  if (f16c && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma")) {
+    // VBMI2 is not used. It marks the CPUs that keep their clock speed in 512-bit code, which the host's code shares.
+    const bool avx512 = __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vl") &&
+                        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
+    return avx512 ? Isa::kAvx512 : Isa::kAvx2;
+  }
+#endif
+  return Isa::kBaseline;
+}
+
+Isa ChooseIsa() {
+  const Isa best = BestIsa();
+  const char* cap = std::getenv("AICPU_MAX_ISA");
+  if (cap == nullptr || *cap == '\0') return best;
+  if (strcasecmp(cap, "baseline") == 0) return Isa::kBaseline;
+  if (strcasecmp(cap, "avx2") == 0) return std::min(best, Isa::kAvx2);
+  if (strcasecmp(cap, "avx512") != 0 && strcasecmp(cap, "neon") != 0) {
+    WriteLog(LogLevel::kWarning,
+             Text({"AICPU_MAX_ISA=", cap, " is ignored: it is not baseline, avx2, avx512 or neon"}));
+  }
+  return best;
+}
+
+Setting<Isa, ChooseIsa> active_isa;
+
+}  // namespace
+
+Isa ActiveIsa() { return active_isa.Get(); }
+bool HasFullSimd() { return AICPU_ACTIVE(HasFullSimd)(); }
+const char* ActiveIsaName() { return AICPU_ACTIVE(Name)(); }
+
+}  // namespace aicpu::lib_impl
+#endif
