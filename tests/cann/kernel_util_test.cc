@@ -28,44 +28,39 @@ static_assert(CountsFrom<uint64_t>(0, kFormatCHWIndexC, kFormatCHWIndexH, kForma
 static_assert(CountsFrom<uint64_t>(0, kFormatHWCIndexH, kFormatHWCIndexW, kFormatHWCIndexC));
 
 TEST(KernelUtil, KnowsEachDataTypesValueNameAndWidth) {
-  const std::map<int, std::pair<std::string, int>> known = {
-      {0, {"FLOAT", 4}},       {1, {"FLOAT16", 2}},    {2, {"INT8", 1}},         {3, {"INT32", 4}},
-      {4, {"UINT8", 1}},       {6, {"INT16", 2}},      {7, {"UINT16", 2}},       {8, {"UINT32", 4}},
-      {9, {"INT64", 8}},       {10, {"UINT64", 8}},    {11, {"DOUBLE", 8}},      {12, {"BOOL", 1}},
-      {13, {"STRING", -1}},    {16, {"COMPLEX64", 8}}, {17, {"COMPLEX128", 16}}, {18, {"QINT8", 1}},
-      {19, {"QINT16", 2}},     {20, {"QINT32", 4}},    {21, {"QUINT8", 1}},      {22, {"QUINT16", 2}},
-      {27, {"BFLOAT16", 2}},   {33, {"COMPLEX32", 4}}, {34, {"HIFLOAT8", 1}},    {40, {"FLOAT4_E2M1", 1}},
-      {41, {"FLOAT4_E1M2", 1}}};
-  static_assert(DT_UNDEFINED == 28);
+  // In the order of their values. A value that is no type has the name UNDEFINED.
+  std::istringstream known(
+      "FLOAT 4 FLOAT16 2 INT8 1 INT32 4 UINT8 1 UNDEFINED -1 INT16 2 UINT16 2 UINT32 4 INT64 8 "
+      "UINT64 8 DOUBLE 8 BOOL 1 STRING -1 DUAL_SUB_INT8 1 DUAL_SUB_UINT8 1 COMPLEX64 8 COMPLEX128 16 QINT8 1 QINT16 2 "
+      "QINT32 4 QUINT8 1 QUINT16 2 RESOURCE -1 STRING_REF -1 DUAL 5 UNDEFINED -1 BFLOAT16 2 UNDEFINED -1 INT4 1 "
+      "UINT1 1 INT2 1 UINT2 1 COMPLEX32 4 HIFLOAT8 1 FLOAT8_E5M2 1 FLOAT8_E4M3FN 1 FLOAT8_E8M0 1 FLOAT6_E3M2 -1 "
+      "FLOAT6_E2M3 -1 FLOAT4_E2M1 1 FLOAT4_E1M2 1");
+  static_assert(DT_UNDEFINED == 28 && DT_MAX == 42);
   for (int value = -1; value < 100; ++value) {
-    const auto [name, width] = known.count(value) != 0 ? known.at(value) : std::pair<std::string, int>("UNDEFINED", -1);
+    std::string name = "UNDEFINED";
+    int width = -1;
+    if (value >= 0 && value < DT_MAX) known >> name >> width;
     EXPECT_EQ(DTypeStr(static_cast<DataType>(value)), "DT_" + name);
     EXPECT_EQ(GetSizeByDataType(static_cast<DataType>(value)), width) << name;
   }
 }
 
 TEST(KernelUtil, KnowsEachFormatsValueAndName) {
-  const std::map<int, std::string> known = {{0, "NCHW"},
-                                            {1, "NHWC"},
-                                            {2, "ND"},
-                                            {3, "NC1HWC0"},
-                                            {4, "FRACTAL_Z"},
-                                            {13, "FRACTAL_Z_C04"},
-                                            {14, "CHWN"},
-                                            {16, "HWCN"},
-                                            {27, "NDHWC"},
-                                            {29, "FRACTAL_NZ"},
-                                            {30, "NCDHW"},
-                                            {31, "DHWCN"},
-                                            {32, "NDC1HWC0"},
-                                            {33, "FRACTAL_Z_3D"},
-                                            {48, "FRACTAL_Z_WINO"},
-                                            {49, "C1HWC0"},
-                                            {50, "FRACTAL_NZ_C0_16"},
-                                            {51, "FRACTAL_NZ_C0_32"}};
-  for (int value = -1; value < 100; ++value) {
-    EXPECT_EQ(FormatToSerialString(static_cast<Format>(value)),
-              known.count(value) != 0 ? known.at(value) : "UNDEFINED");
+  // In the order of their values.
+  std::istringstream known(
+      "NCHW NHWC ND NC1HWC0 FRACTAL_Z NC1C0HWPAD NHWC1C0 FSR_NCHW FRACTAL_DECONV C1HWNC0 "
+      "FRACTAL_DECONV_TRANSPOSE FRACTAL_DECONV_SP_STRIDE_TRANS NC1HWC0_C04 FRACTAL_Z_C04 CHWN "
+      "FRACTAL_DECONV_SP_STRIDE8_TRANS HWCN NC1KHKWHWC0 BN_WEIGHT FILTER_HWCK "
+      "HASHTABLE_LOOKUP_LOOKUPS HASHTABLE_LOOKUP_KEYS HASHTABLE_LOOKUP_VALUE HASHTABLE_LOOKUP_OUTPUT "
+      "HASHTABLE_LOOKUP_HITS C1HWNCoC0 MD NDHWC FRACTAL_ZZ FRACTAL_NZ "
+      "NCDHW DHWCN NDC1HWC0 FRACTAL_Z_3D CN NC DHWNC FRACTAL_Z_3D_TRANSPOSE FRACTAL_ZN_LSTM FRACTAL_Z_G "
+      "RESERVED ALL NULL ND_RNN_BIAS FRACTAL_ZN_RNN NYUV NYUV_A NCL FRACTAL_Z_WINO C1HWC0 "
+      "FRACTAL_NZ_C0_16 FRACTAL_NZ_C0_32");
+  static_assert(FORMAT_END == 52 && FORMAT_MAX == 255);
+  for (int value = -1; value < 256; ++value) {
+    std::string name = "UNDEFINED";
+    if (value >= 0 && value < FORMAT_END) known >> name;
+    EXPECT_EQ(FormatToSerialString(static_cast<Format>(value)), name);
   }
   EXPECT_EQ(GetPrimaryFormat(0x03001200 | FORMAT_FRACTAL_Z), FORMAT_FRACTAL_Z);
 }

@@ -41,10 +41,11 @@ const std::vector<DataType> kIndexTypes = {DT_INT32, DT_INT64};
 const std::vector<DataType> kIntegerTypes = {DT_INT8,  DT_INT16,  DT_INT32,  DT_INT64,
                                              DT_UINT8, DT_UINT16, DT_UINT32, DT_UINT64};
 const std::vector<DataType> kFloatTypes = {DT_FLOAT16, DT_BFLOAT16, DT_FLOAT, DT_DOUBLE};
-const std::vector<DataType> kMovableTypes = {DT_INT8,   DT_INT16,     DT_INT32,     DT_INT64,      DT_UINT8, DT_UINT16,
-                                             DT_UINT32, DT_UINT64,    DT_FLOAT16,   DT_BFLOAT16,   DT_FLOAT, DT_DOUBLE,
-                                             DT_BOOL,   DT_COMPLEX32, DT_COMPLEX64, DT_COMPLEX128, DT_QINT8, DT_QINT16,
-                                             DT_QINT32, DT_QUINT8,    DT_QUINT16,   DT_HIFLOAT8};
+const std::vector<DataType> kMovableTypes = {
+    DT_INT8,      DT_INT16,       DT_INT32,         DT_INT64,      DT_UINT8,  DT_UINT16, DT_UINT32,
+    DT_UINT64,    DT_FLOAT16,     DT_BFLOAT16,      DT_FLOAT,      DT_DOUBLE, DT_BOOL,   DT_COMPLEX32,
+    DT_COMPLEX64, DT_COMPLEX128,  DT_QINT8,         DT_QINT16,     DT_QINT32, DT_QUINT8, DT_QUINT16,
+    DT_HIFLOAT8,  DT_FLOAT8_E5M2, DT_FLOAT8_E4M3FN, DT_FLOAT8_E8M0};
 
 bool IsOneOf(DataType dtype, const std::vector<DataType>& dtypes) {
   return std::find(dtypes.begin(), dtypes.end(), dtype) != dtypes.end();
