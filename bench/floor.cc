@@ -1,50 +1,127 @@
+// Reads and writes are interleaved so that they overlap, and the threads are already awake when the clock starts.
 #include "floor.h"
 
-#include <cstring>
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+#include <sched.h>
 
-#if defined(__x86_64__)
-#include <emmintrin.h>
-#define AICPU_WIDEST_VECTORS __attribute__((target_clones("avx2", "default")))
-#else
-#define AICPU_WIDEST_VECTORS
-#endif
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cmath>
+#include <cstdint>
+#include <thread>
+#include <vector>
 
 namespace aicpu::bench {
 namespace {
 
-constexpr int64_t kLine = 64;
+namespace hn = hwy::HWY_NAMESPACE;
+using Clock = std::chrono::steady_clock;
 
-AICPU_WIDEST_VECTORS void Read(const char* begin, const char* end) {
-  uint64_t bits = 0;
-  for (; begin < end; begin += sizeof(bits)) bits |= *reinterpret_cast<const uint64_t*>(begin);
-  asm volatile("" : : "r"(bits));
+constexpr int64_t kLineWords = 8;
+constexpr int64_t kBlockWords = 4 * kLineWords;
+constexpr int64_t kWordsAhead = 64 * kLineWords;
+constexpr int64_t kBlockBytes = kBlockWords * sizeof(uint64_t);
+constexpr uint64_t kBytesToTime = 100'000'000;
+
+// One thread's share of the whole blocks in a buffer.
+struct Cursor {
+  Cursor(Buffer buffer, int thread, int threads) {
+    const uint64_t first = (buffer.address + kBlockBytes - 1) / kBlockBytes;
+    const uint64_t all = std::max((buffer.address + buffer.bytes) / kBlockBytes, first) - first;
+    blocks = static_cast<int64_t>(all / threads);
+    next = reinterpret_cast<uint64_t*>(first * kBlockBytes) + thread * blocks * kBlockWords;
+  }
+
+  // Returns a block on `blocks` out of every `steps` calls, evenly spread, and otherwise null.
+  uint64_t* Step(int64_t steps) {
+    credit += blocks;
+    if (credit < steps) return nullptr;
+    credit -= steps;
+    next += kBlockWords;
+    return next - kBlockWords;
+  }
+
+  uint64_t* next;
+  int64_t blocks;
+  int64_t credit = 0;
+};
+
+template <bool kStream, bool kFetch>
+void Pass(std::vector<Cursor>& inputs, Cursor output) {
+  const hn::CappedTag<uint64_t, 8> tag;
+  const auto lanes = static_cast<int64_t>(hn::Lanes(tag));
+  int64_t steps = output.blocks;
+  for (const Cursor& input : inputs) steps = std::max(steps, input.blocks);
+  auto seen = hn::Set(tag, 1);
+  const auto value = seen;
+  for (int64_t step = 0; step < steps; ++step) {
+    for (Cursor& input : inputs) {
+      const uint64_t* block = input.Step(steps);
+      if (block == nullptr) continue;
+      // A load brings in its whole cache line.
+      for (int64_t i = 0; i < kBlockWords; i += kLineWords) {
+        if (kFetch) __builtin_prefetch(block + i + kWordsAhead);
+        seen = hn::Xor(seen, hn::Load(tag, block + i));
+      }
+    }
+    uint64_t* block = output.Step(steps);
+    if (block == nullptr) continue;
+    for (int64_t i = 0; i < kBlockWords; i += lanes) {
+      if (kFetch && !kStream && i % kLineWords == 0) __builtin_prefetch(block + i + kWordsAhead);
+      kStream ? hn::Stream(value, tag, block + i) : hn::Store(value, tag, block + i);
+    }
+  }
+  hwy::FlushStream();
+  [[maybe_unused]] volatile const uint64_t keep_the_loads = hn::GetLane(seen);
 }
 
-void Write(char* begin, char* end, [[maybe_unused]] bool streaming) {
-#if defined(__x86_64__)
-  for (; streaming && begin < end; begin += 16) _mm_stream_si128(reinterpret_cast<__m128i*>(begin), _mm_set1_epi8(1));
-#endif
-  std::memset(begin, 1, end - begin);
+using PassFunction = decltype(&Pass<false, false>);
+
+double LeastSeconds(PassFunction run_pass, const Buffer* buffers, int count, int threads, int passes) {
+  std::atomic<int> arrivals{0};
+  std::vector<double> seconds;
+  const auto work = [&](int thread) {
+    std::vector<Cursor> inputs;
+    for (int pass = 1; pass <= passes; ++pass) {
+      const auto start = Clock::now();
+      inputs.clear();
+      for (int i = 0; i + 1 < count; ++i) {
+        if (const Cursor input(buffers[i], thread, threads); input.blocks > 0) inputs.push_back(input);
+      }
+      run_pass(inputs, Cursor(buffers[count - 1], thread, threads));
+      ++arrivals;
+      while (arrivals < pass * threads) hwy::Pause();
+      if (thread == 0) seconds.push_back(std::chrono::duration<double>(Clock::now() - start).count());
+    }
+  };
+  std::vector<std::thread> workers;
+  for (int thread = 1; thread < threads; ++thread) workers.emplace_back(work, thread);
+  work(0);
+  for (std::thread& worker : workers) worker.join();
+  return *std::min_element(seconds.begin(), seconds.end());
 }
 
-// The start of part `part` of `parts`, in the whole cache lines of an array.
-char* PartOf(const Array& array, int64_t part, int64_t parts) {
-  const int64_t skipped = -reinterpret_cast<intptr_t>(array.data.get()) & (kLine - 1);
-  return array.as<char>() + skipped + (array.bytes - skipped) / kLine * part / parts * kLine;
+// The threads spin between passes, so each needs a CPU.
+int ThreadsThatFit(int threads) {
+  cpu_set_t cpus;
+  return sched_getaffinity(0, sizeof(cpus), &cpus) == 0 ? std::min(threads, CPU_COUNT(&cpus)) : threads;
 }
 
 }  // namespace
 
-void TouchOnce(const Workload& workload, const CpuKernelContext& ctx, bool streaming_stores) {
-  // Streaming stores overlap with reads when the two alternate finely. The other kind is best in long runs.
-  const int64_t parts = workload.Bytes() / (streaming_stores ? 8 << 10 : 128 << 10) + 1;
-  CpuKernelUtils::ParallelFor(ctx, parts, 1, [&](int64_t begin, int64_t end) {
-    for (int64_t part = begin; part < end; ++part) {
-      for (const Array& in : workload.inputs) Read(PartOf(in, part, parts), PartOf(in, part + 1, parts));
-      for (const Array& out : workload.outputs)
-        Write(PartOf(out, part, parts), PartOf(out, part + 1, parts), streaming_stores);
-    }
-  });
+double FloorSeconds(const Buffer* buffers, int count, int threads) {
+  uint64_t bytes = 1;
+  for (int i = 0; i < count; ++i) bytes += buffers[i].bytes;
+  const int passes = std::clamp(static_cast<int>(kBytesToTime / bytes), 2, 1000);
+  const int team = ThreadsThatFit(threads);
+  double least = INFINITY;
+  for (PassFunction pass : {Pass<false, false>, Pass<false, true>, Pass<true, false>, Pass<true, true>}) {
+    least = std::min(least, LeastSeconds(pass, buffers, count, 1, passes));
+    if (team > 1) least = std::min(least, LeastSeconds(pass, buffers, count, team, passes));
+  }
+  return least;
 }
 
 }  // namespace aicpu::bench

@@ -1,11 +1,17 @@
+// The floor: the least time in which some threads can read an op's inputs and write its output once.
 #pragma once
 
-#include "workloads.h"
+#include <cstdint>
 
 namespace aicpu::bench {
 
-// Reads the inputs and writes the outputs once, on the context's threads, and does nothing else. The floor is the
-// faster of the two kinds of store.
-void TouchOnce(const Workload& workload, const CpuKernelContext& ctx, bool streaming_stores);
+struct Buffer {
+  uint64_t address;
+  uint64_t bytes;
+};
+
+// The best of cached and streaming stores, with and without prefetches, on one thread and on `threads`. The last
+// buffer is the output, and is overwritten. bench/compare calls this through ctypes.
+extern "C" double FloorSeconds(const Buffer* buffers, int count, int threads);
 
 }  // namespace aicpu::bench

@@ -33,16 +33,15 @@ struct Loaded {
   std::unique_ptr<CpuKernelContext> ctx;
 };
 
-void Register(const Row& row, const char* contender, void (*run)(const Loaded&)) {
-  const auto time = [row, run](benchmark::State& state) {
+// `step` is one iteration.
+auto* Register(const Row& row, const char* contender, void (*step)(const Loaded&, benchmark::State&)) {
+  const auto time = [row, step](benchmark::State& state) {
     static std::optional<Loaded> loaded;  // one row at a time
     if (!loaded || loaded->name != row.name) loaded.emplace(row);
-    for ([[maybe_unused]] auto iteration : state) run(*loaded);
+    for ([[maybe_unused]] auto iteration : state) step(*loaded, state);
     state.SetBytesProcessed(state.iterations() * loaded->workload.Bytes());
   };
-  benchmark::RegisterBenchmark((row.name + ":" + contender).c_str(), time)
-      ->UseRealTime()
-      ->Unit(benchmark::kMicrosecond);
+  return benchmark::RegisterBenchmark((row.name + ":" + contender).c_str(), time)->Unit(benchmark::kMicrosecond);
 }
 
 class RatioReporter : public benchmark::ConsoleReporter {
@@ -55,7 +54,7 @@ class RatioReporter : public benchmark::ConsoleReporter {
       if (run.run_type != Run::RT_Iteration) continue;
       const std::string& name = run.run_name.function_name;
       const size_t colon = name.find(':');
-      const std::string contender = name.substr(colon + 1, name.find('-', colon) - colon - 1);
+      const std::string contender = name.substr(colon + 1);
       double& best = times_[name.substr(0, colon)].try_emplace(contender, INFINITY).first->second;
       best = std::min(best, run.GetAdjustedRealTime());
     }
@@ -82,16 +81,29 @@ class RatioReporter : public benchmark::ConsoleReporter {
   std::map<std::string, std::map<std::string, double>> times_;  // the best, by row and contender
 };
 
-void RunLibrary(const Loaded& row) { CpuKernelRegister::Instance().RunCpuKernel(*row.ctx); }
+void RunLibrary(const Loaded& row, benchmark::State& /*state*/) {
+  CpuKernelRegister::Instance().RunCpuKernel(*row.ctx);
+}
+
+void RunPlainLoop(const Loaded& row, benchmark::State& /*state*/) { row.workload.plain_loop(row.workload); }
+
+void TimeFloor(const Loaded& row, benchmark::State& state) {
+  std::vector<Buffer> buffers;
+  const auto add = [&](const Array& array) {
+    buffers.push_back({reinterpret_cast<uintptr_t>(array.data.get()), static_cast<uint64_t>(array.bytes)});
+  };
+  for (const Array& input : row.workload.inputs) add(input);
+  add(row.workload.outputs[0]);
+  state.SetIterationTime(FloorSeconds(buffers.data(), static_cast<int>(buffers.size()), GetNumThreads()));
+}
 
 void RegisterAll() {
   for (const Row& row : LargeRows()) {
-    Register(row, "aicpu", RunLibrary);
-    Register(row, "plain", [](const Loaded& loaded) { loaded.workload.plain_loop(loaded.workload); });
-    Register(row, "floor-cached", [](const Loaded& loaded) { TouchOnce(loaded.workload, *loaded.ctx, false); });
-    Register(row, "floor-streamed", [](const Loaded& loaded) { TouchOnce(loaded.workload, *loaded.ctx, true); });
+    Register(row, "aicpu", RunLibrary)->UseRealTime();
+    Register(row, "plain", RunPlainLoop)->UseRealTime();
+    Register(row, "floor", TimeFloor)->UseManualTime()->Iterations(1);  // it repeats its own passes
   }
-  for (const Row& row : TinyRows()) Register(row, "aicpu", RunLibrary);
+  for (const Row& row : TinyRows()) Register(row, "aicpu", RunLibrary)->UseRealTime();
 }
 
 }  // namespace

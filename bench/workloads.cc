@@ -7,8 +7,10 @@
 #include <cstdlib>
 #include <numeric>
 #include <random>
+#include <stdexcept>
 
 #include "plain_loops.h"
+#include "table.h"
 
 namespace aicpu::bench {
 namespace {
@@ -41,6 +43,14 @@ template <>
 constexpr DataType kTypeOf<double> = DT_DOUBLE;
 
 using Half = uint16_t;
+using Maker = Workload (*)(const TableRow&);
+
+template <typename Value>
+Value Choose(const TableRow& row, const std::string& column, const std::map<std::string, Value>& choices) {
+  const auto choice = choices.find(row.Text(column));
+  if (choice == choices.end()) throw std::runtime_error(row.name + ": C++ has no " + column + " " + row.Text(column));
+  return choice->second;
+}
 
 template <typename T>
 Array RandomArray(const Dims& dims) {
@@ -81,8 +91,15 @@ Array ScatterIndices(const Dims& dims, int64_t axis, int64_t length, Pattern pat
   return array;
 }
 
-template <typename T, typename Index = int64_t>
-Workload Scatter(const Dims& data, const Dims& indices, Pattern pattern, int64_t axis, const std::string& reduction) {
+template <typename T, typename Index>
+Workload ScatterBy(const TableRow& row) {
+  const Dims data = row.Integers("shape");
+  const Dims indices = row.Integers("index_shape");
+  const int64_t axis = row.Integer("axis");
+  const std::string reduction = row.Text("reduction");
+  const auto pattern = Choose<Pattern>(
+      row, "pattern",
+      {{"uniform", kUniform}, {"distinct", kDistinct}, {"windows", kOnePerWindow}, {"row-constant", kRowConstant}});
   const AxisSizes sizes = SplitAt(data, axis);
   const int64_t rows = SplitAt(indices, axis).length;
   const auto plain = [=](const Workload& w) {
@@ -104,10 +121,19 @@ Workload Scatter(const Dims& data, const Dims& indices, Pattern pattern, int64_t
           plain};
 }
 
+template <typename T>
+Workload Scatter(const TableRow& row) {
+  return Choose<Maker>(row, "index_dtype", {{"int32", ScatterBy<T, int32_t>}, {"int64", ScatterBy<T, int64_t>}})(row);
+}
+
 enum Counts { kEach, kUpTo };
 
 template <typename T>
-Workload Repeat(const Dims& dims, Counts kind, int64_t count, int64_t axis) {
+Workload Repeat(const TableRow& row) {
+  const Dims dims = row.Integers("shape");
+  const int64_t axis = row.Integer("axis");
+  const int64_t count = row.Integer("count");
+  const auto kind = Choose<Counts>(row, "pattern", {{"same", kEach}, {"uniform", kUpTo}});
   const AxisSizes sizes = SplitAt(dims, axis);
   std::vector<int64_t> counts(kind == kEach ? 1 : sizes.length, count);
   if (kind == kUpTo) std::generate(counts.begin(), counts.end(), [&] { return Below(count + 1); });
@@ -126,16 +152,19 @@ Workload Repeat(const Dims& dims, Counts kind, int64_t count, int64_t axis) {
 }
 
 template <typename T>
-Workload Reshape(int64_t rows, const Dims& from, const Dims& to) {
+Workload Reshape(const TableRow& row) {
+  const int64_t rows = row.Integer("rows");
+  const Dims from = row.Integers("shape");
+  const Dims to = row.Integers("new_shape");
   const int64_t size = Product(from.begin(), from.end());
   std::vector<int64_t> flat(rows);
   std::generate(flat.begin(), flat.end(), [&] { return Below(size); });
-  std::sort(flat.begin(), flat.end());
+  if (Choose<bool>(row, "pattern", {{"sorted", true}, {"uniform", false}})) std::sort(flat.begin(), flat.end());
   const Array indices(kTypeOf<T>, {rows, static_cast<int64_t>(from.size())});
   T* coordinate = indices.as<T>() + indices.size;
-  for (int64_t row = rows - 1; row >= 0; --row) {
-    for (auto dim = from.rbegin(); dim != from.rend(); flat[row] /= *dim++)
-      *--coordinate = static_cast<T>(flat[row] % *dim);
+  for (int64_t i = rows - 1; i >= 0; --i) {
+    for (auto dim = from.rbegin(); dim != from.rend(); flat[i] /= *dim++)
+      *--coordinate = static_cast<T>(flat[i] % *dim);
   }
   Dims resolved = to;
   std::replace(resolved.begin(), resolved.end(), int64_t{-1}, -size / Product(to.begin(), to.end()));
@@ -152,21 +181,46 @@ Workload Reshape(int64_t rows, const Dims& from, const Dims& to) {
 }
 
 template <typename T>
-Workload Invert(int64_t n) {
+Workload Invert(const TableRow& row) {
+  const int64_t n = row.Integer("length");
   const auto plain = [n](const Workload& w) { return PlainInvert(w.inputs[0].as<T>(), n, w.outputs[0].as<T>()); };
   return {ops::kInvertPermutation, {ScatterIndices<T>({n}, 0, n, kDistinct)}, {Array(kTypeOf<T>, {n})}, {}, plain};
 }
 
 template <typename T>
-Workload LinSpace(int64_t num) {
+Workload LinSpace(const TableRow& row) {
+  const int64_t num = row.Integer("length");
+  const auto start = static_cast<T>(std::stod(row.Text("start")));
+  const auto stop = static_cast<T>(std::stod(row.Text("stop")));
   const auto plain = [num](const Workload& w) {
     return PlainLinSpace(*w.inputs[0].as<T>(), *w.inputs[1].as<T>(), num, w.outputs[0].as<T>());
   };
   return {ops::kLinSpace,
-          {ArrayOf<T>({-3}), ArrayOf<T>({7}), ArrayOf<int64_t>({num})},
+          {ArrayOf<T>({start}), ArrayOf<T>({stop}), ArrayOf<int64_t>({num})},
           {Array(kTypeOf<T>, {num})},
           {},
           plain};
+}
+
+Workload Make(const TableRow& row) {
+  static const std::map<std::string, std::map<std::string, Maker>> makers = {
+      {"scatter", {{"float16", Scatter<Half>}, {"float32", Scatter<float>}}},
+      {"repeat",
+       {{"uint8", Repeat<uint8_t>}, {"int64", Repeat<int64_t>}, {"float16", Repeat<Half>}, {"float32", Repeat<float>}}},
+      {"reshape", {{"int32", Reshape<int32_t>}, {"int64", Reshape<int64_t>}}},
+      {"invert", {{"int32", Invert<int32_t>}, {"int64", Invert<int64_t>}}},
+      {"linspace", {{"float32", LinSpace<float>}, {"float64", LinSpace<double>}}},
+  };
+  return Choose(row, "dtype", makers.at(row.op))(row);
+}
+
+// A row's group is its name up to the slash.
+std::vector<Row> RowsWhere(bool (*wanted)(const std::string& group)) {
+  std::vector<Row> rows;
+  for (const TableRow& row : ReadTables()) {
+    if (wanted(row.name.substr(0, row.name.find('/')))) rows.push_back({row.name, [row] { return Make(row); }});
+  }
+  return rows;
 }
 
 }  // namespace
@@ -207,47 +261,12 @@ std::unique_ptr<CpuKernelContext> Workload::Prepare() const {
   return ctx;
 }
 
-// clang-format off
 std::vector<Row> LargeRows() {
-  return {
-    {"scatter/topk",       [] { return Scatter<float>({4096, 4096}, {4096, 1024}, kDistinct, 1, "none"); }},
-    {"scatter/routing",    [] { return Scatter<float>({65536, 64}, {65536, 8}, kDistinct, -1, "none"); }},
-    {"scatter/unpool",     [] { return Scatter<float>({512, 12544}, {512, 3136}, kOnePerWindow, 1, "none"); }},
-    {"scatter/rowmax",     [] { return Scatter<float>({2048, 2048}, {2048, 2048}, kUniform, 1, "max"); }},
-    {"scatter/columns",    [] { return Scatter<float>({2048, 2048}, {2048, 2048}, kDistinct, 0, "none"); }},
-    {"scatter/graph",      [] { return Scatter<float>({50000, 64}, {400000, 64}, kRowConstant, 0, "add"); }},
-    {"scatter/half",       [] { return Scatter<Half, int32_t>({32, 1024, 128}, {32, 256, 128}, kDistinct, 1, "add"); }},
-    {"scatter/histogram",  [] { return Scatter<float>({1 << 16}, {1 << 23}, kUniform, 0, "add"); }},
-    {"scatter/table",      [] { return Scatter<float>({1 << 24}, {1 << 22}, kUniform, 0, "add"); }},
-    {"repeat/kv-heads",    [] { return Repeat<Half>({1, 8, 4096, 128}, kEach, 4, 1); }},
-    {"repeat/rotary",      [] { return Repeat<float>({4096, 1024}, kEach, 2, -1); }},
-    {"repeat/pixels",      [] { return Repeat<uint8_t>({1080, 1920, 3}, kEach, 2, 1); }},
-    {"repeat/row-ids",     [] { return Repeat<int64_t>({1 << 20}, kUpTo, 8, 0); }},
-    {"repeat/frames",      [] { return Repeat<float>({16384, 256}, kUpTo, 8, 0); }},
-    {"repeat/columns",     [] { return Repeat<float>({1024, 1024}, kUpTo, 8, 1); }},
-    {"reshape/2to3",       [] { return Reshape<int64_t>(1 << 21, {100003, 60000}, {100003, 300, -1}); }},
-    {"reshape/3to2",       [] { return Reshape<int64_t>(1 << 21, {1000, 3000, 700}, {7000, -1}); }},
-    {"reshape/huge",       [] { return Reshape<int64_t>(1 << 20, {30011, 40009, 50021, 60013}, {60013, 50021, 40009, 30011}); }},
-    {"reshape/int32",      [] { return Reshape<int32_t>(100000, {6000, 7000}, {1400, -1}); }},
-    {"invert/64k",         [] { return Invert<int32_t>(1 << 16); }},
-    {"invert/1m",          [] { return Invert<int32_t>(1 << 20); }},
-    {"invert/16m",         [] { return Invert<int32_t>(1 << 24); }},
-    {"invert/16m-int64",   [] { return Invert<int64_t>(1 << 24); }},
-    {"linspace/100k",      [] { return LinSpace<float>(100000); }},
-    {"linspace/16m",       [] { return LinSpace<float>(1 << 24); }},
-    {"linspace/4m-double", [] { return LinSpace<double>(1 << 22); }},
-  };
+  return RowsWhere([](const std::string& group) { return group != "tiny" && group != "views"; });
 }
 
 std::vector<Row> TinyRows() {
-  return {
-    {"tiny/scatter",  [] { return Scatter<float>({2, 4}, {2, 4}, kUniform, 1, "add"); }},
-    {"tiny/repeat",   [] { return Repeat<float>({8}, kEach, 2, 0); }},
-    {"tiny/reshape",  [] { return Reshape<int64_t>(4, {6, 4}, {3, -1}); }},
-    {"tiny/invert",   [] { return Invert<int32_t>(8); }},
-    {"tiny/linspace", [] { return LinSpace<float>(8); }},
-  };
+  return RowsWhere([](const std::string& group) { return group == "tiny"; });
 }
-// clang-format on
 
 }  // namespace aicpu::bench

@@ -1,4 +1,4 @@
-// The benchmark's rows. Each is a call, and the plain loop that a careful programmer would write for it.
+// The rows of workloads.txt. Each is a call, and the plain loop that a careful programmer would write for it.
 #pragma once
 
 #include <cstdint>
@@ -47,6 +47,7 @@ struct Row {
   std::function<Workload()> make;
 };
 
+// The dense rows.
 std::vector<Row> LargeRows();
 // One for each op, with 8 elements.
 std::vector<Row> TinyRows();

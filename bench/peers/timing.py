@@ -36,21 +36,13 @@ def median_seconds(call: Callable[[], object]) -> float:
 
 
 @cache
-def _time_floor() -> Callable[..., float]:
-    function = ctypes.CDLL(os.environ["AICPU_FLOOR_LIBRARY"]).TimeFloor
-    function.argtypes = ctypes.c_void_p, ctypes.c_int, ctypes.c_int, ctypes.c_bool, ctypes.c_bool, ctypes.c_int
+def _floor_function() -> Callable[..., float]:
+    function = ctypes.CDLL(os.environ["AICPU_FLOOR_LIBRARY"]).FloorSeconds
+    function.argtypes = ctypes.c_void_p, ctypes.c_int, ctypes.c_int
     function.restype = ctypes.c_double
     return function
 
 
 def floor_seconds(problem: Problem, threads: int) -> float:
-    """The best of cached and streaming stores, with and without prefetches, on one thread and on all."""
     buffers = np.array([(array.ctypes.data, array.nbytes) for array in (*problem.inputs, problem.out)], np.uint64)
-    passes = min(max(10**8 // int(buffers[:, 1].sum()), 2), 1000)
-    counts = {1, min(threads, len(os.sched_getaffinity(0)))}
-    return min(
-        _time_floor()(buffers.ctypes.data, len(buffers), count, stream, fetch, passes)
-        for count in counts
-        for stream in (False, True)
-        for fetch in (False, True)
-    )
+    return _floor_function()(buffers.ctypes.data, len(buffers), threads)

@@ -1,32 +1,44 @@
-"""The fixed rows of the comparison."""
+"""The fixed rows of the comparison, read from bench/workloads.txt."""
 
-from .cases import Case, Invert, Linspace, Repeat, Reshape, Scatter
+import dataclasses
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, get_args
 
-WORKLOADS: dict[str, Case] = {
-    "scatter/topk": Scatter((4096, 4096), (4096, 1024), 1, "distinct"),
-    "scatter/routing": Scatter((65536, 64), (65536, 8), -1, "distinct"),
-    "scatter/unpool": Scatter((512, 12544), (512, 3136), 1, "windows"),
-    "scatter/rowmax": Scatter((2048, 2048), (2048, 2048), 1, "uniform", "max"),
-    "scatter/columns": Scatter((2048, 2048), (2048, 2048), 0, "distinct"),
-    "scatter/graph": Scatter((50000, 64), (400000, 64), 0, "row-constant", "add"),
-    "scatter/half": Scatter((32, 1024, 128), (32, 256, 128), 1, "distinct", "add", "float16", "int32"),
-    "scatter/histogram": Scatter((2**16,), (2**23,), 0, "uniform", "add"),
-    "scatter/table": Scatter((2**24,), (2**22,), 0, "uniform", "add"),
-    "repeat/kv-heads": Repeat((1, 8, 4096, 128), 1, 4, dtype="float16"),
-    "repeat/rotary": Repeat((4096, 1024), -1, 2),
-    "repeat/pixels": Repeat((1080, 1920, 3), 1, 2, dtype="uint8"),
-    "repeat/row-ids": Repeat((2**20,), 0, 8, "uniform", "int64"),
-    "repeat/frames": Repeat((16384, 256), 0, 8, "uniform"),
-    "repeat/columns": Repeat((1024, 1024), 1, 8, "uniform"),
-    "reshape/2to3": Reshape(2**21, (100003, 60000), (100003, 300, -1), "sorted"),
-    "reshape/3to2": Reshape(2**21, (1000, 3000, 700), (7000, -1)),
-    "reshape/huge": Reshape(2**20, (30011, 40009, 50021, 60013), (60013, 50021, 40009, 30011)),
-    "reshape/int32": Reshape(100000, (6000, 7000), (1400, -1), dtype="int32"),
-    "invert/64k": Invert(2**16, "int32"),
-    "invert/1m": Invert(2**20, "int32"),
-    "invert/16m": Invert(2**24, "int32"),
-    "invert/16m-int64": Invert(2**24),
-    "linspace/100k": Linspace(100000),
-    "linspace/16m": Linspace(2**24),
-    "linspace/4m-double": Linspace(2**22, "float64"),
+from .cases import Case
+
+_CLASSES = {case_class.op: case_class for case_class in get_args(Case)}
+
+
+def _integers(text: str) -> tuple[int, ...]:
+    return tuple(map(int, text.split(",")))
+
+
+def _number(text: str) -> float:
+    return int(text) if text.removeprefix("-").isdecimal() else float(text)
+
+
+# By the type of a field. Any other is text.
+_PARSERS: dict[object, Callable[[str], Any]] = {
+    int: int,
+    float: _number,
+    tuple[int, ...]: _integers,
 }
+
+
+def _read(text: str) -> Iterator[tuple[str, Case]]:
+    for table in text.split("\n\n"):
+        lines = [words for line in table.splitlines() if (words := line.partition("#")[0].split())]
+        if not lines:
+            continue
+        (op, *columns), *rows = lines
+        parsers = {field.name: _PARSERS.get(field.type, str) for field in dataclasses.fields(_CLASSES[op])}
+        for name, *cells in rows:
+            if len(cells) != len(columns):
+                raise ValueError(f"{name} must have one cell for each column")
+            fields = {column: parsers[column](cell) for column, cell in zip(columns, cells, strict=True)}
+            yield name, _CLASSES[op](**fields)
+
+
+_TABLES = Path(__file__).parent.parent / "workloads.txt"
+WORKLOADS = {name: case for name, case in _read(_TABLES.read_text()) if not name.startswith("tiny/")}
