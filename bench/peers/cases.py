@@ -2,14 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 import ml_dtypes
 import numpy as np
-from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
-Shape: TypeAlias = tuple[int, ...]
+from .layout import DENSE, Array, Layout, Shape
+
 Reduction: TypeAlias = Literal["none", "add", "mul", "min", "max"]
 
 BFLOAT16 = np.dtype(ml_dtypes.bfloat16)
@@ -55,11 +54,17 @@ class Scatter:
     reduction: Reduction = "none"
     dtype: str = "float32"
     index_dtype: str = "int64"
+    layout: Layout = DENSE
+    index_layout: Layout = DENSE
+    updates_layout: Layout = DENSE
+    in_place: bool = False
 
     def __str__(self) -> str:
+        updates = "" if self.updates_layout == DENSE else f"updates {self.updates_layout.describe(self.index_shape)}, "
         return (
-            f"{self.dtype} {list(self.shape)}, {self.index_dtype} {list(self.index_shape)} {self.pattern}, "
-            f"axis {self.axis}, {self.reduction}"
+            f"{self.dtype} {self.layout.describe(self.shape)}, "
+            f"{self.index_dtype} {self.index_layout.describe(self.index_shape)} {self.pattern}, {updates}"
+            f"axis {self.axis}, {self.reduction}{', in place' if self.in_place else ''}"
         )
 
     def footprint(self) -> tuple[int, int]:
@@ -68,14 +73,23 @@ class Scatter:
         return max(math.prod(self.shape), math.prod(self.index_shape)), 2 * _bytes(self.shape, self.dtype) + updates
 
     def inputs(self, rng: np.random.Generator) -> list[Array]:
+        data = _values(rng, self.layout.stored_shape(self.shape), self.dtype)
+        stored = self.index_layout.stored_shape(self.index_shape)
+        indices = np.broadcast_to(self._indices(rng, stored), stored).astype(self.index_dtype, order="C")
         return [
-            _values(rng, self.shape, self.dtype),
-            np.broadcast_to(self._indices(rng), self.index_shape).astype(self.index_dtype, order="C"),
-            _values(rng, self.index_shape, self.dtype, factors=self.reduction == "mul"),
+            self.layout.view(data, self.shape),
+            self.index_layout.view(indices, self.index_shape),
+            self.updates_layout.view(self._updates(rng), self.index_shape),
         ]
 
-    def _indices(self, rng: np.random.Generator) -> Array:
-        shape, axis = self.index_shape, self.axis % len(self.shape)
+    def _updates(self, rng: np.random.Generator) -> Array:
+        stored = self.updates_layout.stored_shape(self.index_shape)
+        if math.prod(stored) == 1:
+            return np.ones(stored, self.dtype)  # as in a count or a mask
+        return _values(rng, stored, self.dtype, factors=self.reduction == "mul")
+
+    def _indices(self, rng: np.random.Generator, shape: Shape) -> Array:
+        axis = self.axis % len(shape)
         limit, length = self.shape[axis], shape[axis]
         lane = _along((1,) * len(shape), axis, length)
         match self.pattern:
@@ -107,10 +121,11 @@ class Repeat:
     pattern: str = "same"  # or a count for each slice: "uniform" in [0, count], "skewed", or "equal"
     dtype: str = "float32"
     index_dtype: str = "int64"
+    layout: Layout = DENSE
 
     def __str__(self) -> str:
         counts = self.count if self.pattern == "same" else f"{self.index_dtype} {self.pattern} counts to {self.count}"
-        return f"{self.dtype} {list(self.shape)} by {counts}, axis {self.axis}"
+        return f"{self.dtype} {self.layout.describe(self.shape)} by {counts}, axis {self.axis}"
 
     @staticmethod
     def mean_count(count: int, pattern: str) -> float:
@@ -128,7 +143,8 @@ class Repeat:
             # Evenly spread, so that even a few slices give a result of about the planned size.
             quantiles = (rng.permutation(slices) + 0.5) / slices
             counts = quantiles * (self.count + 1) if self.pattern == "uniform" else (self.count + 2) ** quantiles - 1
-        return [_values(rng, self.shape, self.dtype), counts.astype(self.index_dtype)]
+        x = _values(rng, self.layout.stored_shape(self.shape), self.dtype)
+        return [self.layout.view(x, self.shape), counts.astype(self.index_dtype)]
 
 
 @dataclass(frozen=True)
@@ -139,9 +155,11 @@ class Reshape:
     new_shape: Shape
     pattern: str = "uniform"
     dtype: str = "int64"
+    layout: Layout = DENSE  # of the rows; not expanded
 
     def __str__(self) -> str:
-        return f"{self.rows} {self.pattern} {self.dtype} rows, {list(self.shape)} to {list(self.new_shape)}"
+        held = "" if self.layout == DENSE else f" as {self.layout.describe((self.rows, len(self.shape)))}"
+        return f"{self.rows} {self.pattern} {self.dtype} rows{held}, {list(self.shape)} to {list(self.new_shape)}"
 
     def footprint(self) -> tuple[int, int]:
         ranks = len(self.shape), len(self.new_shape)
@@ -151,8 +169,9 @@ class Reshape:
         flat = rng.integers(0, math.prod(self.shape), self.rows)
         if self.pattern == "sorted":
             flat.sort()
-        indices = np.stack(np.unravel_index(flat, self.shape), axis=1)
-        return [np.ascontiguousarray(array, self.dtype) for array in (indices, self.shape, self.new_shape)]
+        indices = np.ascontiguousarray(np.stack(np.unravel_index(flat, self.shape), axis=1), self.dtype)
+        shapes = (np.array(shape, self.dtype) for shape in (self.shape, self.new_shape))
+        return [self.layout.view(indices, indices.shape), *shapes]
 
     def resolved_shape(self) -> Shape:
         return tuple(math.prod(self.shape) // -math.prod(self.new_shape) if d == -1 else d for d in self.new_shape)
@@ -164,9 +183,10 @@ class Invert:
     length: int
     dtype: str = "int64"
     pattern: str = "random"
+    layout: Layout = DENSE  # not expanded
 
     def __str__(self) -> str:
-        return f"{self.dtype} [{self.length}] {self.pattern}"
+        return f"{self.dtype} {self.layout.describe((self.length,))} {self.pattern}"
 
     def footprint(self) -> tuple[int, int]:
         return self.length, 2 * _bytes((self.length,), self.dtype)
@@ -185,7 +205,7 @@ class Invert:
                 rng.shuffle(rows)
             case "transposed":
                 x[: rows.size] = rows.T.flatten()
-        return [x]
+        return [self.layout.view(x, x.shape)]
 
 
 @dataclass(frozen=True)
@@ -208,3 +228,12 @@ class Linspace:
 
 Case: TypeAlias = Scatter | Repeat | Reshape | Invert | Linspace
 OPS = (Scatter.op, Repeat.op, Reshape.op, Invert.op, Linspace.op)
+
+
+def is_in_place(case: Case) -> bool:
+    return isinstance(case, Scatter) and case.in_place
+
+
+def on_views(case: Case) -> bool:
+    """Such a case runs as a PyTorch program would call it: on tensors, for a fresh result unless it is in place."""
+    return is_in_place(case) or any(isinstance(field, Layout) and field != DENSE for field in vars(case).values())

@@ -34,8 +34,8 @@ def write(path: Path, rows: list[Row], versions: dict[str, str]) -> None:
         axes.grid(axis="x", color="0.9")
         axes.axvline(1, color="0.2", linewidth=1)
         axes.spines[:].set_visible(False)
-        mean = report.means(group)["all"]
-        axes.set_title(f"{report.threads_label(threads)}: geometric mean {mean:.2f}x", fontsize=10)
+        means = ", ".join(f"{name} {mean:.2f}x" for name, mean in report.means(group).items() if name not in OPS)
+        axes.set_title(f"{report.threads_label(threads)}, geometric mean: {means}", fontsize=10)
     figure.suptitle("Speed of aicpu over the fastest peer in each row", fontweight="bold")
     figure.supxlabel(report.setting(versions), fontsize=7, color="0.35")
     figure.savefig(path)

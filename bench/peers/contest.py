@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from . import timing, with_aicpu, with_numpy
-from .cases import Array, Case, Linspace, Scatter
+from .cases import HALVES, Case, Linspace, Scatter, is_in_place, on_views
+from .layout import Array
 from .problem import Problem
 from .results import Timings
 
@@ -54,6 +55,8 @@ def _agrees(case: Case, result: Array, expected: Array, exactly: bool) -> bool:
         rtol, atol = 0.0, 1 if expected.dtype.kind in "iu" else epsilon * max(abs(case.start), abs(case.stop))
     else:
         rtol = atol = max(epsilon, 1e-3)
+        if case.dtype in HALVES:  # a peer may round every partial sum, and those can be larger than the total
+            atol *= max(float(np.abs(expected.astype(np.float32)).max()), 1)
     wide = np.complex128 if expected.dtype.kind == "c" else np.float64
     step = 1 << 16
     return all(
@@ -91,43 +94,50 @@ class Contest:
                 peer.lone_call = timing.seconds_per_call(peer.call)
                 self._note_call(peer)
             if peer.seconds < _HOPELESS * best + 1e-3:
-                self._time_round(peer)
+                self._time_round(peer, problem)
             peers.append(peer)
 
         for finished in range(1, rounds + 1):
-            self._time_round(ours)
+            self._time_round(ours, problem)
             timings.floor = min(timings.floor, timing.floor_seconds(problem, self._threads))
             best = min((peer.seconds for peer in peers), default=math.inf)
             if finished == rounds or best > _HOPELESS * rival_seconds:
                 break
             for peer in peers:
                 if peer.seconds <= _BEHIND * best:
-                    self._time_round(peer)
+                    self._time_round(peer, problem)
         timings.ours = ours.seconds
         timings.peers = {str(peer): peer.seconds for peer in peers}
         return timings
 
     def _peers(self, problem: Problem) -> list[_Contender]:
+        case = problem.case
+        function, outs = (f"{case.op}_views", []) if on_views(case) else (case.op, [problem.out])
         return [
             _Contender(name, form, call, library.to_numpy)
             for name, library in self._libraries.items()
-            if hasattr(library, problem.case.op)
-            for form, call in getattr(library, problem.case.op)(problem.case, problem.out, *problem.inputs)
+            if hasattr(library, function)
+            for form, call in getattr(library, function)(case, *outs, *problem.inputs)
         ]
 
     def _first_call(self, contender: _Contender, problem: Problem) -> tuple[Array, float]:
-        problem.out.view(np.uint8).fill(1)  # so that no one passes on another's result
+        problem.reset()
         self._wait_for_quiet(contender)
         start = time.perf_counter()
         result = contender.call()
         seconds = time.perf_counter() - start
         self._note_call(contender)
-        return contender.to_numpy(result), seconds
+        return problem.out if is_in_place(problem.case) else contender.to_numpy(result), seconds
 
-    def _time_round(self, contender: _Contender) -> None:
+    def _time_round(self, contender: _Contender, problem: Problem) -> None:
+        in_place = is_in_place(problem.case)
+        if in_place:
+            problem.reset()
         self._wait_for_quiet(contender)
         contender.best_median = min(contender.best_median, timing.median_seconds(contender.call))
         self._note_call(contender)
+        if in_place and not np.isfinite(problem.out[problem.updated_cells]).all():
+            raise OverflowError(f"{problem.case}: a round of {contender} overflowed, so its time is not to be trusted")
 
     def _note_call(self, contender: _Contender) -> None:
         if self._threads > 1 and contender.library not in ("aicpu", "numpy"):

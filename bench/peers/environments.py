@@ -5,9 +5,10 @@ import json
 import math
 import os
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
+from .cases import on_views
 from .catalog import case_named
 from .results import Row, Timings
 
@@ -44,20 +45,28 @@ def _read(worker: subprocess.Popen[str], environment: str) -> str:
     return line
 
 
+def _runs(environment: str, name: str) -> bool:
+    return "torch" in PEERS[environment] or not on_views(case_named(name))
+
+
 def compare(
-    names: Iterable[str], environments: list[str], threads: int, rounds: int, versions: dict[str, str]
+    names: list[str], environments: list[str], threads: int, rounds: int, versions: dict[str, str]
 ) -> Iterator[tuple[str, Row | None]]:
-    """Runs each case in each environment in turn, and adds the libraries' versions to `versions`."""
+    """Runs each case in each environment that suits it, and adds the libraries' versions to `versions`."""
     with contextlib.ExitStack() as stack:
         workers = {
-            name: stack.enter_context(start(name, "worker", str(threads), *PEERS[name])) for name in environments
+            environment: stack.enter_context(start(environment, "worker", str(threads), *PEERS[environment]))
+            for environment in environments
+            if any(_runs(environment, name) for name in names)
         }
         for environment, worker in workers.items():
             versions |= json.loads(_read(worker, environment))
         for name in names:
             results: dict[str, Timings] = {}
             for environment, worker in workers.items():
+                if not _runs(environment, name):
+                    continue
                 rival = min((seconds for done in results.values() for seconds in done.peers.values()), default=math.inf)
                 print(json.dumps([name, rounds, rival]), file=worker.stdin, flush=True)
                 results[environment] = Timings(**json.loads(_read(worker, environment)))
-            yield name, Row.of(name, str(case_named(name)), threads, results)
+            yield name, Row.of(name, case_named(name), threads, results)

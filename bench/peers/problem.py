@@ -3,14 +3,17 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from .cases import Array, Case, Invert, Linspace, Repeat, Reshape, Scatter
+from .cases import Case, Invert, Linspace, Repeat, Reshape, Scatter, is_in_place
+from .layout import Array, unexpanded
 
 # A library offers each op in forms: a name, and a call that returns the result. What depends only on shapes and
 # dtypes is prepared before the call. A form may raise, if the library lacks that dtype or reduction.
+# Its module has `OP(case, out, *inputs)` for the dense cases, and `OP_views(case, *inputs)` for those on views.
 Forms: TypeAlias = Iterator[tuple[str, Callable[[], Any]]]
 
 
@@ -18,11 +21,14 @@ Forms: TypeAlias = Iterator[tuple[str, Callable[[], Any]]]
 class Problem:
     case: Case
     inputs: list[Array]
-    out: Array
+    out: Array  # in place, this is inputs[0]
+    initial: Array | None = None  # in place, what it held at first
 
     @staticmethod
     def of(case: Case) -> "Problem":
         inputs = case.inputs(np.random.default_rng(0))
+        if is_in_place(case):
+            return Problem(case, inputs, inputs[0], inputs[0].copy())
         match case:
             case Scatter() | Invert():
                 shape = list(inputs[0].shape)
@@ -35,11 +41,38 @@ class Problem:
                 shape = [case.length]
         return Problem(case, inputs, np.empty(shape, case.dtype))
 
+    def reset(self) -> None:
+        """Undoes all calls, so that no one passes on another's result."""
+        if self.initial is None:
+            self.out.view(np.uint8).fill(1)
+        else:
+            np.copyto(self.out, self.initial)
+
+    @cached_property
+    def updated_cells(self) -> tuple[Array, ...]:
+        """An index of the cells that a scatter reaches, each once."""
+        assert isinstance(self.case, Scatter)
+        offsets, stride = scatter_offsets(self.case)
+        reached = np.zeros(self.out.shape, bool)
+        reached.ravel()[scatter_indices(self.case, self.inputs[1]) * stride + offsets] = True
+        return reached.nonzero()
+
+    @cached_property
+    def touched(self) -> list[Array]:
+        """Dense arrays of just the bytes that a call must read, and last, of those that it must write."""
+        read, written = self.inputs, self.out
+        if isinstance(self.case, Scatter) and self.case.in_place:
+            written = self.out[self.updated_cells]
+            read = read[1:] if self.case.reduction == "none" else [written, *read[1:]]
+        return [*(np.ascontiguousarray(unexpanded(array)) for array in read), written]
+
 
 def scatter_indices(case: Scatter, indices: Array, dtype: str = "int64") -> Array:
     """For the peers that take no negative index."""
-    wrapped = indices % case.shape[case.axis] if case.pattern == "negative" else indices
-    return wrapped.astype(dtype, copy=False)
+    if case.pattern != "negative" and indices.dtype == dtype:
+        return indices
+    wrapped = unexpanded(indices) % case.shape[case.axis]
+    return case.index_layout.view(wrapped.astype(dtype), indices.shape)
 
 
 def scatter_offsets(case: Scatter) -> tuple[Array, int]:

@@ -27,13 +27,14 @@ def line(row: Row) -> str:
 
 
 def means(rows: list[Row]) -> dict[str, float]:
-    """The geometric mean of the ratios, for each op and for all."""
-    groups = {op: [row for row in rows if row.op == op] for op in OPS} | {"all": rows}
-    return {op: statistics.geometric_mean(row.ratio for row in group) for op, group in groups.items() if group}
+    """The geometric mean of the ratios: of the dense rows by op and together, and apart from them, of the views."""
+    dense, views = [row for row in rows if not row.on_views], [row for row in rows if row.on_views]
+    groups = {op: [row for row in dense if row.op == op] for op in OPS} | {"dense": dense, "views": views}
+    return {name: statistics.geometric_mean(row.ratio for row in group) for name, group in groups.items() if group}
 
 
 def summary(rows: list[Row]) -> str:
-    return "Geometric mean of the ratios: " + ", ".join(f"{op} {mean:.2f}x" for op, mean in means(rows).items()) + "."
+    return f"Geometric mean of the ratios: {', '.join(f'{name} {mean:.2f}x' for name, mean in means(rows).items())}."
 
 
 def by_threads(rows: list[Row]) -> dict[int, list[Row]]:

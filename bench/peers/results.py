@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass, field
 
+from .cases import Case, on_views
+
 
 @dataclass
 class Timings:
@@ -20,6 +22,8 @@ class Row:
     """One case. Its figures all come from the environment in which our ratio is the lower."""
 
     name: str
+    op: str
+    on_views: bool
     description: str
     threads: int
     correct: bool
@@ -30,12 +34,8 @@ class Row:
     over_floor: float
     environments: dict[str, Timings]
 
-    @property
-    def op(self) -> str:
-        return self.name.partition("/")[0]
-
     @staticmethod
-    def of(name: str, description: str, threads: int, environments: dict[str, Timings]) -> "Row | None":
+    def of(name: str, case: Case, threads: int, environments: dict[str, Timings]) -> "Row | None":
         """None if no peer can run the case."""
         contested = [timings for timings in environments.values() if timings.peers]
         if not contested:
@@ -43,7 +43,17 @@ class Row:
         closest = min(contested, key=lambda timings: min(timings.peers.values()) / timings.ours)
         peer, seconds = min(closest.peers.items(), key=lambda item: item[1])
         correct = all(timings.correct for timings in environments.values())
-        ours = closest.ours
         return Row(
-            name, description, threads, correct, ours, peer, seconds, seconds / ours, ours / closest.floor, environments
+            name=name,
+            op=case.op,
+            on_views=on_views(case),
+            description=str(case),
+            threads=threads,
+            correct=correct,
+            ours=closest.ours,
+            peer=peer,
+            peer_seconds=seconds,
+            ratio=seconds / closest.ours,
+            over_floor=closest.ours / closest.floor,
+            environments=environments,
         )

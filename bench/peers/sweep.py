@@ -7,7 +7,8 @@ from random import Random
 
 import numpy as np
 
-from .cases import HALVES, Case, Invert, Linspace, Reduction, Repeat, Reshape, Scatter, Shape
+from .cases import HALVES, Case, Invert, Linspace, Reduction, Repeat, Reshape, Scatter
+from .layout import Shape
 
 MIN_ELEMENTS = 10**4
 MAX_ELEMENTS = 10**8

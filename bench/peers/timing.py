@@ -44,5 +44,5 @@ def _floor_function() -> Callable[..., float]:
 
 
 def floor_seconds(problem: Problem, threads: int) -> float:
-    buffers = np.array([(array.ctypes.data, array.nbytes) for array in (*problem.inputs, problem.out)], np.uint64)
+    buffers = np.array([(array.ctypes.data, array.nbytes) for array in problem.touched], np.uint64)
     return _floor_function()(buffers.ctypes.data, len(buffers), threads)

@@ -1,8 +1,12 @@
 """NumPy's forms of each op, and the results that all contenders are held to."""
 
+from collections.abc import Sequence
+from functools import partial
+
 import numpy as np
 
-from .cases import HALVES, Array, Invert, Linspace, Repeat, Reshape, Scatter
+from .cases import HALVES, Invert, Linspace, Repeat, Reshape, Scatter
+from .layout import Array
 from .problem import Forms, Problem, as_bits, repeat_dims, scatter_indices, scatter_offsets
 
 VERSION = np.__version__
@@ -60,25 +64,34 @@ def repeat(case: Repeat, out: Array, x: Array, counts: Array) -> Forms:
         yield "concatenate", lambda: np.concatenate([source] * count, axis=1, out=target)
 
 
-def reshape(case: Reshape, out: Array, indices: Array, shape: Array, new_shape: Array) -> Forms:
-    columns, dims = tuple(indices.astype(np.intp, copy=False).T), case.resolved_shape()
-    yield (
-        "unravel_index",
-        lambda: np.stack(np.unravel_index(np.ravel_multi_index(columns, case.shape), dims), axis=1, out=out),
-    )
+def _unravel(case: Reshape, columns: Sequence[Array], out: Array | None = None) -> Array:
+    return np.stack(np.unravel_index(np.ravel_multi_index(columns, case.shape), case.resolved_shape()), 1, out=out)
 
-    def divide() -> Array:
-        flat = columns[0]
-        for column, dim in zip(columns[1:], case.shape[1:], strict=True):
-            flat = flat * dim + column
-        for i in range(len(dims) - 1, 0, -1):
-            quotient = flat // dims[i]  # by a scalar, which NumPy vectorizes
-            np.subtract(flat, quotient * dims[i], out=out[:, i])
-            flat = quotient
-        out[:, 0] = flat
-        return out
 
-    yield "floor_divide", divide
+def _divide(case: Reshape, columns: Sequence[Array], out: Array) -> Array:
+    flat, dims = columns[0], case.resolved_shape()
+    for column, dim in zip(columns[1:], case.shape[1:], strict=True):
+        flat = flat * dim + column
+    for i in range(len(dims) - 1, 0, -1):
+        quotient = flat // dims[i]  # by a scalar, which NumPy vectorizes
+        np.subtract(flat, quotient * dims[i], out=out[:, i])
+        flat = quotient
+    out[:, 0] = flat
+    return out
+
+
+def reshape(case: Reshape, out: Array, indices: Array, *shapes: Array) -> Forms:
+    columns = tuple(indices.astype(np.intp, copy=False).T)
+    yield "unravel_index", partial(_unravel, case, columns, out)
+    yield "floor_divide", partial(_divide, case, columns, out)
+
+
+def reshape_views(case: Reshape, indices: Array, *shapes: Array) -> Forms:
+    """PyTorch has no such op, so its users turn to NumPy, which shares their tensors' memory."""
+    columns, shape = tuple(indices.astype(np.intp, copy=False).T), (case.rows, len(case.new_shape))
+    yield "unravel_index", partial(_unravel, case, columns)
+    yield "floor_divide", lambda: _divide(case, columns, np.empty(shape, case.dtype))
+    yield "floor_divide, by columns", lambda: _divide(case, columns, np.empty(shape, case.dtype, order="F"))
 
 
 def invert(case: Invert, out: Array, x: Array) -> Forms:

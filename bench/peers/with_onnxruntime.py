@@ -8,7 +8,8 @@ import numpy as np
 import onnxruntime
 from onnx import helper
 
-from .cases import Array, Invert, Repeat, Scatter
+from .cases import Invert, Repeat, Scatter
+from .layout import Array
 from .problem import Forms, as_bits, repeat_dims
 
 VERSION = onnxruntime.__version__

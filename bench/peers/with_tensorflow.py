@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from .cases import Array, Invert, Linspace, Repeat, Reshape, Scatter
+from .cases import Invert, Linspace, Repeat, Reshape, Scatter
+from .layout import Array
 from .problem import Forms, repeat_dims, scatter_indices, scatter_offsets
 
 VERSION = tf.__version__

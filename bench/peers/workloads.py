@@ -6,12 +6,9 @@ from pathlib import Path
 from typing import Any, get_args
 
 from .cases import Case
+from .layout import Layout, integers
 
 _CLASSES = {case_class.op: case_class for case_class in get_args(Case)}
-
-
-def _integers(text: str) -> tuple[int, ...]:
-    return tuple(map(int, text.split(",")))
 
 
 def _number(text: str) -> float:
@@ -22,7 +19,9 @@ def _number(text: str) -> float:
 _PARSERS: dict[object, Callable[[str], Any]] = {
     int: int,
     float: _number,
-    tuple[int, ...]: _integers,
+    bool: {"yes": True, "no": False}.__getitem__,
+    tuple[int, ...]: integers,
+    Layout: Layout.parse,
 }
 
 
