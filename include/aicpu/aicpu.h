@@ -2,6 +2,7 @@
 #pragma once
 
 #include "aicpu/attr_value.h"
+#include "aicpu/attribute.h"
 #include "aicpu/context.h"
 #include "aicpu/errors.h"
 #include "aicpu/kernel.h"
@@ -15,5 +16,6 @@
 #include "aicpu/status.h"
 #include "aicpu/tensor.h"
 #include "aicpu/tensor_shape.h"
+#include "aicpu/tensor_spec.h"
 #include "aicpu/threads.h"
 #include "aicpu/types.h"

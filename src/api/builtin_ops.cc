@@ -22,14 +22,14 @@ constexpr const BuiltinOp* kBuiltinOps[] = {AICPU_BUILTIN_OPS(AICPU_ADDRESS)};
 
 const BuiltinOp* FindBuiltinOp(std::string_view name) {
   for (const BuiltinOp* op : kBuiltinOps) {
-    if (op->name == name) return op;
+    if (op->schema.name == name) return op;
   }
   return nullptr;
 }
 
 std::vector<std::string> BuiltinOpNames() {
   std::vector<std::string> names;
-  for (const BuiltinOp* op : kBuiltinOps) names.emplace_back(op->name);
+  for (const BuiltinOp* op : kBuiltinOps) names.emplace_back(op->schema.name);
   return names;
 }
 

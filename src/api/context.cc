@@ -6,7 +6,7 @@
 namespace aicpu {
 
 CpuKernelContext::CpuKernelContext(DeviceType type)
-    : device_(std::make_shared<Device>(Device{type})), state_(std::make_unique<State>()) {}
+    : device_(std::make_shared<Device>(Device{{type}})), state_(std::make_unique<State>()) {}
 
 CpuKernelContext::~CpuKernelContext() = default;
 

@@ -1,33 +1,53 @@
-#include "api/context_call.h"
-
-#include <algorithm>
+// The entry points that take a context.
 #include <utility>
 
+#include "aicpu/registry.h"
+#include "api/dispatch.h"
 #include "api/lookup.h"
 #include "api/state.h"
 
-namespace aicpu::lib_impl {
+namespace aicpu {
+namespace lib_impl {
 namespace {
 
-constexpr uint64_t kUnchecked = UINT64_MAX;
+View ViewOf(const Tensor& tensor) {
+  const auto& state = Access::StateOf(tensor);
+  return {state.dtype, state.data, Access::DimsOf(tensor), /*strides=*/{}, state.data_size};
+}
 
-Workers WorkersOf(const CpuKernelContext& ctx) {
+const Host& HostOf(const CpuKernelContext& ctx) {
   const Device* device = Access::DeviceOf(ctx);
   if (device == nullptr) Fail({"the context has no device"});
-  return {device->type, device->executor};
+  return *device;
 }
 
-TensorView ViewOf(const Tensor& tensor) {
-  const auto& state = Access::StateOf(tensor);
-  return {state.dtype, state.data, state.data_size, Access::DimsOf(tensor)};
-}
+class ContextRequest final : public Request {
+ public:
+  explicit ContextRequest(CpuKernelContext& ctx) : ctx_(ctx), node_(Access::StateOf(ctx)) {}
 
-void BindAndCheck(const Node& node, Call& call) {
-  for (size_t i = 0; i < call.input_count(); ++i) call.BindInput(i, ViewOf(*node.inputs[i]));
-  for (size_t i = 0; i < call.output_count(); ++i) call.BindOutput(i, ViewOf(*node.outputs[i]));
-  for (const auto& [name, attr] : node.attrs) call.BindAttr(name, Access::StateOf(*attr).value);
-  call.Check();
-}
+  size_t input_count() const override { return node_.inputs.size(); }
+  size_t output_count() const override { return node_.outputs.size(); }
+  View input(size_t i) const override { return ViewOf(*node_.inputs[i]); }
+  View output(size_t i) const override { return ViewOf(*node_.outputs[i]); }
+  Host host() const override { return HostOf(ctx_); }
+  void WithContext(Mode /*mode*/, FunctionRef<CpuKernelContext&> use) override { use(ctx_); }
+
+  void ForEachAttr(AttrVisitor visit) const override {
+    for (const auto& [name, attr] : node_.attrs) visit(name, Access::StateOf(*attr).value);
+  }
+
+  void SetOutputSpec(size_t i, DataType dtype, Dims dims) override {
+    node_.outputs[i]->SetDataType(dtype);
+    auto& shape = Access::StateOf(*Access::StateOf(*node_.outputs[i]).shape);
+    if (Dims(shape.dims) == dims) return;
+    ++shape.revision;
+    shape.dims.assign(dims.begin(), dims.end());  // SetDimSizes would need a vector to be allocated
+  }
+
+ private:
+  CpuKernelContext& ctx_;
+  const Node& node_;
+};
 
 using Revisions = std::vector<std::shared_ptr<const uint64_t>>;
 
@@ -60,46 +80,44 @@ void Rebind(const Node& node, Call& call) {
   }
 }
 
-void StoreOutputSpecs(const Call& call, const Node& node) {
-  for (size_t i = 0; i < call.output_count(); ++i) {
-    const TensorView& result = call.output(i);
-    node.outputs[i]->SetDataType(result.dtype);
-    auto& shape = Access::StateOf(*Access::StateOf(*node.outputs[i]).shape);
-    if (std::equal(shape.dims.begin(), shape.dims.end(), result.dims.begin(), result.dims.end())) continue;
-    ++shape.revision;
-    shape.dims.assign(result.dims.begin(), result.dims.end());  // SetDimSizes would need a vector to be allocated
+// A context keeps a built-in op's call, and while only its buffers change, a rerun checks only those.
+uint32_t Run(CpuKernelContext& ctx) {
+  constexpr uint64_t kUnchecked = UINT64_MAX;
+  auto& state = Access::StateOf(ctx);
+  const uint64_t revision = Sum(state.revisions);
+  // Marked as unchecked until the run has succeeded.
+  if (std::exchange(state.checked_revision, kUnchecked) == revision && state.checked_call &&
+      FindUserKernel(state.op) == nullptr) {
+    Rebind(state, *state.checked_call);
+    state.checked_call->Execute(HostOf(ctx));
+    state.checked_revision = revision;
+    return KERNEL_STATUS_OK;
   }
+  state.checked_call.reset();
+  ContextRequest request(ctx);
+  const uint32_t status = Dispatch(state.op, Mode::kRun, request, state.checked_call);
+  // Outputs that were sized have new dims, and the call is bound to the old.
+  if (state.checked_call && !state.checked_call->sized_outputs()) {
+    CollectRevisions(state, state.revisions);
+    state.checked_revision = Sum(state.revisions);
+  }
+  return status;
 }
 
 }  // namespace
+}  // namespace lib_impl
 
-uint32_t RunBuiltin(CpuKernelContext& ctx) {
-  auto& state = Access::StateOf(ctx);
-  uint64_t revision = Sum(state.revisions);
-  // Marked as unchecked until the run has succeeded.
-  if (std::exchange(state.checked_revision, kUnchecked) == revision && state.checked_call) {
-    Rebind(state, *state.checked_call);
-    state.checked_call->SetWorkers(WorkersOf(ctx));
-  } else {
-    CollectRevisions(state, state.revisions);
-    revision = Sum(state.revisions);
-    const BuiltinOp& op = RequireBuiltinOp(state.op);
-    BindAndCheck(state, state.checked_call.emplace(op, Call::Mode::kRun, WorkersOf(ctx), state.inputs.size(),
-                                                   state.outputs.size()));
-  }
-  state.checked_call->Execute();
-  if (state.checked_call->sized_outputs()) StoreOutputSpecs(*state.checked_call, state);
-  state.checked_revision = revision;
-  return KERNEL_STATUS_OK;
+uint32_t CpuKernelRegister::RunCpuKernel(CpuKernelContext& ctx) noexcept {
+  return lib_impl::Guarded(lib_impl::Access::StateOf(ctx).op, [&] { return lib_impl::Run(ctx); });
 }
 
-uint32_t InferBuiltin(CpuKernelContext& ctx) {
-  const Node& node = Access::StateOf(ctx);
-  Call call(RequireBuiltinOp(node.op), Call::Mode::kInfer, WorkersOf(ctx), node.inputs.size(), node.outputs.size());
-  BindAndCheck(node, call);
-  call.Execute();
-  StoreOutputSpecs(call, node);
-  return KERNEL_STATUS_OK;
+uint32_t CpuKernelRegister::InferShape(CpuKernelContext& ctx) noexcept {
+  const std::string& op = lib_impl::Access::StateOf(ctx).op;
+  return lib_impl::Guarded(op, [&] {
+    lib_impl::ContextRequest request(ctx);
+    std::optional<lib_impl::Call> call;
+    return Dispatch(op, lib_impl::Mode::kInfer, request, call);
+  });
 }
 
-}  // namespace aicpu::lib_impl
+}  // namespace aicpu

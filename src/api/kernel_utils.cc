@@ -5,7 +5,7 @@
 #include "api/state.h"
 #include "base/arithmetic.h"
 #include "core/call_scope.h"
-#include "threads/workers.h"
+#include "threads/budget.h"
 
 namespace aicpu {
 
@@ -30,9 +30,9 @@ uint32_t CpuKernelUtils::ParallelFor(const CpuKernelContext& ctx, int64_t total,
       work(0, total);  // whatever the arguments, as in CANN
     } else if (total > 0) {
       const int64_t grain = std::max<int64_t>(per_unit_size, 1);
-      lib_impl::Workers(device->type, device->executor)
-          .Limit(lib_impl::CeilDiv(total, grain))
-          .For(total, grain, [&](lib_impl::Shard shard) { work(shard.begin, shard.end); });
+      device->Available().Take(lib_impl::CeilDiv(total, grain)).For(total, grain, [&](lib_impl::Shard shard) {
+        work(shard.begin, shard.end);
+      });
     }
     return KERNEL_STATUS_OK;
   };
@@ -48,7 +48,7 @@ uint32_t CpuKernelUtils::ParallelFor(const CpuKernelContext& ctx, int64_t total,
 
 uint32_t CpuKernelUtils::GetCPUNum(const CpuKernelContext& ctx) {
   const Device* device = Access::DeviceOf(ctx);
-  return device != nullptr ? lib_impl::Workers(device->type, device->executor).Capacity() : 0;
+  return device != nullptr ? device->ThreadCount() : 0;
 }
 
 }  // namespace aicpu

@@ -10,7 +10,7 @@
 
 namespace aicpu::lib_impl {
 
-// ops/builtin_ops.cc defines these two. The registry refers to them, so a static link keeps every op.
+// builtin_ops.cc defines these two. The registry refers to them, so a static link keeps every op.
 const BuiltinOp* FindBuiltinOp(std::string_view name);
 std::vector<std::string> BuiltinOpNames();
 
@@ -22,10 +22,5 @@ struct ShapeRule {
 // Null if users registered none.
 const KERNEL_CREATOR_FUN* FindUserKernel(std::string_view op);
 const ShapeRule* FindUserShapeRule(std::string_view op);
-
-// Fails the call if there is no such op.
-const BuiltinOp& RequireBuiltinOp(std::string_view op);
-
-uint32_t RunUserKernel(const KERNEL_CREATOR_FUN& creator, CpuKernelContext& ctx);
 
 }  // namespace aicpu::lib_impl

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "aicpu/attribute.h"
 #include "aicpu/context.h"
 #include "aicpu/node_def.h"
-#include "aicpu/run_op.h"
 #include "core/call.h"
 
 namespace aicpu {
@@ -61,11 +61,7 @@ struct AICPU_HIDDEN CpuKernelContext::State : lib_impl::Node {
 };
 
 // Where a context's shards run. CANN fixes the name, so it cannot be nested.
-class Device {
- public:
-  DeviceType type = HOST;
-  Executor* executor = nullptr;
-};
+class Device : public lib_impl::Host {};
 
 namespace lib_impl {
 

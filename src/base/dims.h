@@ -18,7 +18,7 @@ inline int64_t SizeProduct(int64_t size, int64_t factor) {
   return __builtin_mul_overflow(size, factor, &product) || product < 0 ? -1 : product;
 }
 
-// A borrowed list of dims.
+// A borrowed list of dims, or of strides.
 class Dims {
  public:
   Dims() = default;
@@ -30,6 +30,9 @@ class Dims {
   const int64_t* begin() const { return dims_; }
   const int64_t* end() const { return dims_ + rank_; }
   Dims Slice(int64_t first, int64_t last) const { return {dims_ + first, last - first}; }
+
+  friend bool operator==(Dims a, Dims b) { return std::equal(a.begin(), a.end(), b.begin(), b.end()); }
+  friend bool operator!=(Dims a, Dims b) { return !(a == b); }
 
   bool HasUnknownRank() const { return rank_ == 1 && dims_[0] == kUnknownRank; }
   bool HasUnknowns() const {
@@ -62,6 +65,7 @@ class Shape {
 
   void Append(int64_t dim) { dims_[rank_++] = dim; }
   int64_t& operator[](int64_t axis) { return dims_[axis]; }
+  int64_t operator[](int64_t axis) const { return dims_[axis]; }
   Dims dims() const { return {dims_, rank_}; }
 
  private:

@@ -73,6 +73,8 @@ class DataTypeSet {
     return static_cast<uint32_t>(dtype) < kCapacity && (bits_ >> dtype & 1) != 0;
   }
 
+  constexpr DataType first() const { return static_cast<DataType>(__builtin_ctzll(bits_)); }
+
   friend constexpr DataTypeSet operator|(DataTypeSet a, DataTypeSet b) {
     a.bits_ |= b.bits_;
     return a;

@@ -3,6 +3,7 @@
 namespace aicpu::lib_impl {
 
 std::string Part::ToString() const {
+  constexpr size_t kLongestList = 200;  // characters
   switch (kind_) {
     case Kind::kText:
       return std::string(text_);
@@ -18,7 +19,10 @@ std::string Part::ToString() const {
       break;
   }
   std::string list;
-  for (int64_t dim : dims_) list += (list.empty() ? "" : ", ") + std::to_string(dim);
+  for (int64_t dim : dims_) {
+    if (list.size() > kLongestList) return "[" + list + ", ...]";
+    list += (list.empty() ? "" : ", ") + std::to_string(dim);
+  }
   return "[" + list + "]";
 }
 

@@ -9,6 +9,7 @@
 
 #include "aicpu/errors.h"
 #include "aicpu/logging.h"
+#include "threads/thread_state.h"
 
 namespace aicpu {
 namespace lib_impl {
@@ -20,8 +21,6 @@ struct Failure {
   uint32_t status;
   std::string message;
 };
-
-thread_local CallScope* current_scope = nullptr;
 
 // This thread's last message. A pthread key owns the text, because a thread_local string would be gone by the time
 // that a static destructor runs an op.
@@ -65,8 +64,8 @@ class LastError {
 void Refuse(std::initializer_list<Part> message) { throw Failure{KERNEL_STATUS_PARAM_INVALID, Text(message)}; }
 void Fail(std::initializer_list<Part> message) { throw Failure{KERNEL_STATUS_INNER_ERROR, Text(message)}; }
 
-CallScope* CallScope::Current() { return current_scope; }
-CallScope* CallScope::Enter(CallScope* scope) { return std::exchange(current_scope, scope); }
+CallScope* CallScope::Current() { return this_thread.call; }
+CallScope* CallScope::Enter(CallScope* scope) { return std::exchange(this_thread.call, scope); }
 
 void CallScope::Keep(std::string_view message) noexcept {
   if (message.empty() || has_message_.exchange(true)) return;
@@ -114,8 +113,8 @@ void CallScope::Publish(uint32_t status) noexcept {
 std::string LastErrorMessage() { return lib_impl::LastError::Get(); }
 
 void ReportError(std::string_view message) noexcept {
-  if (lib_impl::current_scope != nullptr) {
-    lib_impl::current_scope->Keep(message);
+  if (lib_impl::this_thread.call != nullptr) {
+    lib_impl::this_thread.call->Keep(message);
   } else {
     lib_impl::LastError::Set(message);
   }

@@ -4,16 +4,15 @@
 
 #include <algorithm>
 
-#include "platform/caches.h"
-#include "platform/cpu_traits.h"
-#include "threads/workers.h"
+#include "ops/unported.h"
+#include "threads/team.h"
 
 namespace aicpu::lib_impl {
 
 class OutputPlan {
  public:
   // `output_bytes` is 0 for a loop that cannot stream.
-  OutputPlan(const Workers& team, int64_t input_bytes, int64_t output_bytes)
+  OutputPlan(const Team& team, int64_t input_bytes, int64_t output_bytes)
       : team_(team),
         output_bytes_(output_bytes),
         cached_bytes_(input_bytes + output_bytes > kLastCacheBytes && StreamingPays(team.count())
@@ -35,7 +34,7 @@ class OutputPlan {
   }
 
  private:
-  Workers team_;
+  Team team_;
   int64_t output_bytes_;
   int64_t cached_bytes_;
 };

@@ -9,7 +9,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include "core/scratch.h"
+#include "ops/slots.h"
 #include "simd/prefetch.h"
 #include "simd/stream.h"
 
@@ -71,10 +71,10 @@ class Partition {
   int64_t chunk_bytes_;
   int64_t entry_bytes_;
   int64_t chunk_entries_;
-  Scratch states_;
-  Scratch gathered_;
-  Scratch links_;  // the head of each window's list, then a link for each chunk of the log; 0 ends a list
-  Scratch logs_;
+  Slots states_;
+  Slots gathered_;
+  Slots links_;  // the head of each window's list, then a link for each chunk of the log; 0 ends a list
+  Slots logs_;
 };
 
 // Replaces what the writer of this number added before. Its entries can be read once it is destroyed.

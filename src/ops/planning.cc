@@ -1,10 +1,10 @@
 #include "ops/planning.h"
 
-#include "platform/isa.h"
+#include "simd/isa_name.h"
 
 namespace aicpu::lib_impl {
 
-void WritePlan(const char* strategy, const Workers& team) {
+void WritePlan(const char* strategy, const Team& team) {
   WriteLog(LogLevel::kDebug, Text({CallScope::Current()->name(), ": strategy=", strategy, " threads=", team.count(),
                                    " isa=", ActiveIsaName()}));
 }

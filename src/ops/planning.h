@@ -3,8 +3,7 @@
 
 #include "aicpu/logging.h"
 #include "core/call.h"
-#include "platform/caches.h"
-#include "platform/cpu_traits.h"
+#include "ops/unported.h"
 #include "simd/indices.h"
 
 namespace aicpu::lib_impl {
@@ -14,8 +13,8 @@ namespace aicpu::lib_impl {
 inline constexpr int64_t kBytesPerThread = 256 * kKiB;
 
 // Tells a debug log how the call will run. The tests read this to see that they reach every strategy.
-[[gnu::cold]] void WritePlan(const char* strategy, const Workers& team);
-inline void LogPlan(const char* strategy, const Workers& team) {
+[[gnu::cold]] void WritePlan(const char* strategy, const Team& team);
+inline void LogPlan(const char* strategy, const Team& team) {
   if (IsLogEnabled(LogLevel::kDebug)) WritePlan(strategy, team);
 }
 
@@ -23,11 +22,6 @@ inline void LogPlan(const char* strategy, const Workers& team) {
 // means `cell_bytes` further on.
 bool LandsNearby(Indices indices, int64_t count, int64_t stride, int64_t cell_bytes);
 
-// Whether stores that are scattered over so many bytes should fetch their lines ahead.
-inline bool WorthFetchingStores(int64_t bytes) {
-  return bytes > kFirstLevelCacheBytes && (bytes > kCacheShareBytes || StoreMissesQueueUp());
-}
-
-inline Indices IndicesOf(const TensorView& tensor) { return {tensor.dtype, tensor.data}; }
+inline Indices IndicesOf(const Operand& tensor) { return {tensor.dtype, tensor.data}; }
 
 }  // namespace aicpu::lib_impl

@@ -13,27 +13,7 @@
 #include "base/text.h"
 #include "platform/setting.h"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "platform/isa.cc"
-#define AICPU_GAINS_FROM_AVX512
-#include "simd/for_each_isa.h"
-
-HWY_BEFORE_NAMESPACE();
-namespace aicpu::lib_impl::HWY_NAMESPACE {
-namespace {
-
-bool HasFullSimd() { return AICPU_FULL_SIMD; }
-const char* Name() {
-  return HWY_TARGET == HWY_AVX3 ? "avx512" : HWY_TARGET == HWY_AVX2 ? "avx2" : AICPU_FULL_SIMD ? "neon" : "baseline";
-}
-
-}  // namespace
-}  // namespace aicpu::lib_impl::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
 namespace aicpu::lib_impl {
-
 namespace {
 
 Isa BestIsa() {
@@ -48,6 +28,8 @@ Isa BestIsa() {
                         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
     return avx512 ? Isa::kAvx512 : Isa::kAvx2;
   }
+#elif defined(__aarch64__)
+  return Isa::kNeon;
 #endif
   return Isa::kBaseline;
 }
@@ -56,7 +38,7 @@ Isa ChooseIsa() {
   const Isa best = BestIsa();
   const char* cap = std::getenv("AICPU_MAX_ISA");
   if (cap == nullptr || *cap == '\0') return best;
-  if (strcasecmp(cap, "baseline") == 0) return Isa::kBaseline;
+  if (strcasecmp(cap, "baseline") == 0) return best == Isa::kNeon ? best : Isa::kBaseline;
   if (strcasecmp(cap, "avx2") == 0) return std::min(best, Isa::kAvx2);
   if (strcasecmp(cap, "avx512") != 0 && strcasecmp(cap, "neon") != 0) {
     WriteLog(LogLevel::kWarning,
@@ -70,8 +52,5 @@ Setting<Isa, ChooseIsa> active_isa;
 }  // namespace
 
 Isa ActiveIsa() { return active_isa.Get(); }
-bool HasFullSimd() { return AICPU_ACTIVE(HasFullSimd)(); }
-const char* ActiveIsaName() { return AICPU_ACTIVE(Name)(); }
 
 }  // namespace aicpu::lib_impl
-#endif

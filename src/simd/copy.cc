@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "platform/cpu_traits.h"
+#include "ops/unported.h"
 #include "simd/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE

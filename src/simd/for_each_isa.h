@@ -32,7 +32,7 @@
 
 #ifndef AICPU_ACTIVE
 
-// The copy of a function to call where HasFullSimd().
+// The copy of a function to call on any instruction set but the baseline.
 #if (HWY_TARGETS & HWY_AVX2) == 0
 #define AICPU_ACTIVE_FULL(function) HWY_STATIC_DISPATCH(function)
 #elif (HWY_TARGETS & HWY_AVX3) == 0

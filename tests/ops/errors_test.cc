@@ -87,10 +87,10 @@ TEST_F(SharedErrors, Outputs) {
 
 TEST_F(SharedErrors, AttributeKinds) {
   NodeDefBuilder builder(&call_.node(), "node", valid_.op);
-  builder.Attr("axis", 0.5);
-  Expect("attribute axis is a float, but must be an int");
   builder.Attr("reduction", true);
   Expect("attribute reduction is a bool, but must be a string");
+  builder.Attr("axis", 0.5);
+  Expect("attribute axis is a float, but must be an int");
 
   const int32_t one = 1;
   int32_t y = 0;

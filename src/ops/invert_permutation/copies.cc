@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/scratch.h"
 #include "ops/invert_permutation/place.h"
 #include "ops/invert_permutation/strategies.h"
 #include "ops/planning.h"
+#include "ops/slots.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/invert_permutation/copies.cc"
@@ -34,9 +34,9 @@ HWY_AFTER_NAMESPACE();
 namespace aicpu::lib_impl::invert_permutation {
 
 template <typename T>
-bool InvertByCopies(const T* x, int64_t n, T* y, const Workers& team) {
+bool InvertByCopies(const T* x, int64_t n, T* y, const Team& team) {
   constexpr int kCopiesInY = sizeof(T) == sizeof(int32_t) ? 1 : 0;
-  const Scratch scratch(n * sizeof(int32_t), team.count() - kCopiesInY);
+  const Slots scratch(n * sizeof(int32_t), team.count() - kCopiesInY);
   const bool fetch = WorthFetchingStores(n * sizeof(int32_t));
   // A thread that comes too late for any work leaves its copy null.
   int32_t* copies[kMaxCopies] = {};
@@ -57,8 +57,8 @@ bool InvertByCopies(const T* x, int64_t n, T* y, const Workers& team) {
   });
 }
 
-template bool InvertByCopies(const int32_t*, int64_t, int32_t*, const Workers&);
-template bool InvertByCopies(const int64_t*, int64_t, int64_t*, const Workers&);
+template bool InvertByCopies(const int32_t*, int64_t, int32_t*, const Team&);
+template bool InvertByCopies(const int64_t*, int64_t, int64_t*, const Team&);
 
 }  // namespace aicpu::lib_impl::invert_permutation
 #endif

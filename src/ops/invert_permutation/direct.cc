@@ -24,7 +24,7 @@ bool PlaceBlock(const T* x, int64_t n, int64_t period, int64_t begin, int64_t en
 // Takes x as a matrix of `period` columns, in blocks, and goes down each column of a block, which fills a cache line of
 // y at one go. Blocks of the same columns follow each other, as their lines of y do.
 template <typename T>
-bool PlaceByColumns(const T* x, int64_t n, int64_t period, T* y, const Workers& team) {
+bool PlaceByColumns(const T* x, int64_t n, int64_t period, T* y, const Team& team) {
   constexpr int64_t kBandRows = kCacheLine / sizeof(T);
   constexpr int64_t kMaxBlockColumns = 1024;  // their lines of y are still cached when the next band comes
   const int64_t band = kBandRows * period;
@@ -41,7 +41,7 @@ bool PlaceByColumns(const T* x, int64_t n, int64_t period, T* y, const Workers& 
 }  // namespace
 
 template <typename T>
-bool InvertDirectly(const T* x, int64_t n, T* y, Landing landing, const Workers& team) {
+bool InvertDirectly(const T* x, int64_t n, T* y, Landing landing, const Team& team) {
   team.For(n, kGrain, [&](Shard shard) { std::memset(y + shard.begin, -1, shard.size() * sizeof(T)); });
   const auto in_order = [&](Shard shard) {
     return PlaceEach(x, shard, n, landing.far ? y : nullptr, [y](uint64_t target, int64_t i) { Store(y + target, i); });
@@ -50,7 +50,7 @@ bool InvertDirectly(const T* x, int64_t n, T* y, Landing landing, const Workers&
          team.AllShards(n, kGrain, [&](Shard shard) { return AllInRange(y + shard.begin, shard.size(), 0, n); });
 }
 
-template bool InvertDirectly(const int32_t*, int64_t, int32_t*, Landing, const Workers&);
-template bool InvertDirectly(const int64_t*, int64_t, int64_t*, Landing, const Workers&);
+template bool InvertDirectly(const int32_t*, int64_t, int32_t*, Landing, const Team&);
+template bool InvertDirectly(const int64_t*, int64_t, int64_t*, Landing, const Team&);
 
 }  // namespace aicpu::lib_impl::invert_permutation

@@ -11,28 +11,24 @@ namespace {
 constexpr int64_t kValuesPerThread = 16 * kKiB;  // each takes about a nanosecond, or half that in order
 
 void Check(Call& call) {
-  const TensorView& x = call.input(0);
-  x.RequireType(kIndexTypes);
+  const Operand& x = call.input(0);
   x.RequireRank(1);
   if (x.dtype == DT_INT32 && x.Dim(0) - 1 > INT32_MAX) {
     Refuse({"x has ", x.Dim(0), " elements, more than the values of int32 can number"});
   }
-  call.SetOutputType(0, x.dtype);
   call.SetOutputShape(0, Shape{x.Dim(0)}.dims());
 }
 
 // `y` serves as the record of what has been seen.
 template <typename T>
-[[noreturn]] void RefuseFirstBadValue(const TensorView& x, T* y) {
+[[noreturn]] void RefuseFirstBadValue(const Operand& x, T* y) {
   std::memset(y, -1, x.bytes);
   for (int64_t i = 0; i < x.elements; ++i) {
     const T value = x.as<T>()[i];
     if (value < 0 || value >= x.elements) {
-      Refuse(
-          {x.DescribeIndexAt(i), " is outside [0, ", x.elements - 1, "], the range of a permutation of this length"});
+      Refuse({x.DescribeAt(i), " is outside [0, ", x.elements - 1, "], the range of a permutation of this length"});
     }
-    if (y[value] >= 0)
-      Refuse({x.DescribeIndexAt(i), " repeats x[", y[value], "], but a permutation holds each value once"});
+    if (y[value] >= 0) Refuse({x.DescribeAt(i), " repeats x[", y[value], "], but a permutation holds each value once"});
     y[value] = static_cast<T>(i);
   }
   Refuse({"x changed during the call"});
@@ -57,17 +53,17 @@ int64_t PeriodOf(const T* x, int64_t n) {
 }
 
 template <typename T>
-bool Invert(const T* x, int64_t n, T* y, const Workers& workers) {
+bool Invert(const T* x, int64_t n, T* y, const Team& workers) {
   const int64_t bytes = n * sizeof(T);
   const int64_t period = PeriodOf(x, n);
   const bool scattered = period == 0 && !LandsNearby(x, n, 1, sizeof(T));
-  const Workers team = workers.Limit(n / (scattered || period > 0 ? kValuesPerThread : 2 * kValuesPerThread));
+  const Team team = workers.Limit(n / (scattered || period > 0 ? kValuesPerThread : 2 * kValuesPerThread));
   if (scattered && bytes > kLastCacheBytes && n <= UINT32_MAX) {
     LogPlan("windows", team);
     return InvertByWindows(x, n, y, team);
   }
   if (scattered && team.count() > 1 && n <= kCacheShareBytes / int64_t{sizeof(int32_t)}) {
-    const Workers copiers = team.Limit(kMaxCopies);
+    const Team copiers = team.Limit(kMaxCopies);
     LogPlan("copies", copiers);
     return InvertByCopies(x, n, y, copiers);
   }
@@ -83,15 +79,19 @@ bool Invert(const T* x, int64_t n, T* y, const Workers& workers) {
 
 template <typename T>
 void RunAs(const Call& call) {
-  const TensorView& x = call.input(0);
+  const Operand& x = call.input(0);
   T* y = call.output(0).as<T>();
-  if (!Invert(x.as<T>(), x.elements, y, call.workers())) RefuseFirstBadValue(x, y);
+  if (!Invert(x.as<T>(), x.elements, y, AllThreads(call, call.input(0).elements + call.output(0).elements)))
+    RefuseFirstBadValue(x, y);
 }
 
 void Run(Call& call) { (call.input(0).dtype == DT_INT32 ? RunAs<int32_t> : RunAs<int64_t>)(call); }
 
+constexpr Port kInputs[] = {{"x", kIndexTypes}};
+constexpr Port kOutputs[] = {{"y", Port::Like{0}}};
+
 }  // namespace
 
-extern const BuiltinOp kOp = {ops::kInvertPermutation, {"x"}, {"y"}, {}, Check, nullptr, Run};
+extern const BuiltinOp kOp = {{ops::kInvertPermutation, kInputs, kOutputs}, Check, nullptr, Run};
 
 }  // namespace aicpu::lib_impl::invert_permutation

@@ -1,13 +1,13 @@
 #include <cstring>
 
-#include "core/scratch.h"
 #include "ops/invert_permutation/place.h"
 #include "ops/invert_permutation/strategies.h"
+#include "ops/slots.h"
 
 namespace aicpu::lib_impl::invert_permutation {
 
-bool InvertAndMark(const int64_t* x, int64_t n, int64_t* y, const Workers& team) {
-  const Scratch scratch(n);
+bool InvertAndMark(const int64_t* x, int64_t n, int64_t* y, const Team& team) {
+  const Slots scratch(n);
   char* marks = scratch.Slot();
   const auto place = [y, marks](uint64_t target, int64_t i) {
     Store(y + target, i);

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "simd/prefetch.h"
-#include "threads/workers.h"
+#include "threads/team.h"
 
 namespace aicpu::lib_impl::invert_permutation {
 

@@ -39,7 +39,7 @@ bool FillWindow(const Partition& partition, int64_t window, int64_t n, T* y) {
 }  // namespace
 
 template <typename T>
-bool InvertByWindows(const T* x, int64_t n, T* y, const Workers& team) {
+bool InvertByWindows(const T* x, int64_t n, T* y, const Team& team) {
   const int64_t share = CeilDiv(n, team.count());
   const Partition partition(n, sizeof(T), sizeof(Position), team.count(), share);
   const auto sort = [&](int64_t number) {
@@ -53,7 +53,7 @@ bool InvertByWindows(const T* x, int64_t n, T* y, const Workers& team) {
          team.AllUnits(partition.windows(), [&](int64_t window) { return FillWindow(partition, window, n, y); });
 }
 
-template bool InvertByWindows(const int32_t*, int64_t, int32_t*, const Workers&);
-template bool InvertByWindows(const int64_t*, int64_t, int64_t*, const Workers&);
+template bool InvertByWindows(const int32_t*, int64_t, int32_t*, const Team&);
+template bool InvertByWindows(const int64_t*, int64_t, int64_t*, const Team&);
 
 }  // namespace aicpu::lib_impl::invert_permutation

@@ -17,26 +17,21 @@ enum Input { kStart, kStop, kNum };
 constexpr int64_t kGrain = 1024;                   // values; also the float32 buffer behind a half result
 constexpr int64_t kIntegersPerThread = 32 * kKiB;  // they take about a cycle each, whatever their width
 
-void RequireOneValue(const TensorView& tensor) {
+void RequireOneValue(const Operand& tensor) {
   if (tensor.rank() > 1 || (tensor.rank() == 1 && !MayEqual(tensor.Dim(0), 1))) {
     Refuse({tensor.name, " has shape ", tensor.dims, ", but must have shape [] or [1]"});
   }
 }
 
 void Check(Call& call) {
-  const TensorView& start = call.input(kStart);
-  start.RequireType(kFloatTypes | kIntegerTypes);
-  call.input(kStop).RequireTypeOf(start);
-  call.input(kNum).RequireType(kIndexTypes);
   for (Input input : {kStart, kStop, kNum}) RequireOneValue(call.input(input));
-  call.SetOutputType(0, start.dtype);
 }
 
 void Infer(Call& call) {
-  const TensorView& num = call.input(kNum);
+  const Operand& num = call.input(kNum);
   if (num.HasValue() && num.IndexAt(0) < 1) {
     call.RequireOutputShape(0, Shape{kUnknownDim}.dims());
-    Refuse({num.DescribeIndexAt(0), ", but must be at least 1"});
+    Refuse({num.DescribeAt(0), ", but must be at least 1"});
   }
   call.SetOutputShape(0, Shape{num.HasValue() ? num.IndexAt(0) : kUnknownDim}.dims());
 }
@@ -70,10 +65,11 @@ int64_t EndOfRamp(const FloatRamp<T>& ramp, T stop, int64_t num) {
 // These two write the output from its start, and return the first position that they left for `stop`.
 template <typename T>
 int64_t WriteFloats(const Call& call, T start, T stop) {
-  const TensorView& output = call.output(0);
+  const Operand& output = call.output(0);
   const FloatRamp<T> ramp = PlanFloats(start, stop, output.elements);
   const int64_t end = EndOfRamp(ramp, stop, output.elements);
-  const Workers team = call.workers().Limit(end * sizeof(T) / kBytesPerThread);
+  const Team team =
+      AllThreads(call, call.input(0).elements + call.output(0).elements).Limit(end * sizeof(T) / kBytesPerThread);
   const OutputPlan plan(team, 0, output.width == sizeof(T) ? output.bytes : 0);
   LogPlan(plan.streams() ? "streamed-floats" : "floats", team);
   plan.For(end, kGrain, [&](Shard shard, bool stream) {
@@ -89,7 +85,7 @@ int64_t WriteFloats(const Call& call, T start, T stop) {
 }
 
 // Extended to 64 bits.
-uint64_t IntegerValue(const TensorView& tensor) {
+uint64_t IntegerValue(const Operand& tensor) {
   uint64_t bits = 0;
   std::memcpy(&bits, tensor.data, tensor.width);
   const uint64_t sign = kSignedTypes.Has(tensor.dtype) ? uint64_t{1} << (8 * tensor.width - 1) : 0;
@@ -97,7 +93,7 @@ uint64_t IntegerValue(const TensorView& tensor) {
 }
 
 int64_t WriteIntegers(const Call& call) {
-  const TensorView& output = call.output(0);
+  const Operand& output = call.output(0);
   const uint64_t start = IntegerValue(call.input(kStart));
   const uint64_t stop = IntegerValue(call.input(kStop));
   const int64_t end = output.elements - 1;
@@ -110,7 +106,7 @@ int64_t WriteIntegers(const Call& call) {
     ramp.whole = -ramp.whole - (ramp.part != 0 ? 1 : 0);
     ramp.part = ramp.part != 0 ? intervals - ramp.part : 0;
   }
-  const Workers team = call.workers().Limit(end / kIntegersPerThread);
+  const Team team = AllThreads(call, call.input(0).elements + call.output(0).elements).Limit(end / kIntegersPerThread);
   LogPlan("integers", team);
   team.For(end, kGrain, [&](Shard shard) {
     Fill(ramp, shard.begin, shard.size(), output.as<char>() + shard.begin * output.width, output.width);
@@ -118,7 +114,7 @@ int64_t WriteIntegers(const Call& call) {
   return end;
 }
 
-float FloatValue(const TensorView& tensor) {
+float FloatValue(const Operand& tensor) {
   if (tensor.dtype == DT_FLOAT) return *tensor.as<float>();
   float value = 0;
   WidenHalves(tensor.dtype, tensor.data, 1, &value);
@@ -126,8 +122,8 @@ float FloatValue(const TensorView& tensor) {
 }
 
 int64_t WriteRamp(const Call& call) {
-  const TensorView& start = call.input(kStart);
-  const TensorView& stop = call.input(kStop);
+  const Operand& start = call.input(kStart);
+  const Operand& stop = call.input(kStop);
   if (kIntegerTypes.Has(start.dtype)) return WriteIntegers(call);
   if (start.dtype == DT_DOUBLE) return WriteFloats(call, *start.as<double>(), *stop.as<double>());
   return WriteFloats(call, FloatValue(start), FloatValue(stop));
@@ -135,7 +131,7 @@ int64_t WriteRamp(const Call& call) {
 
 void Run(Call& call) {
   Infer(call);
-  const TensorView& output = call.output(0);
+  const Operand& output = call.output(0);
   // The ends are copied, so that they are exact to the bit.
   for (int64_t i = output.elements > 1 ? WriteRamp(call) : 1; i < output.elements; ++i) {
     std::memcpy(output.as<char>() + i * output.width, call.input(kStop).data, output.width);
@@ -143,8 +139,11 @@ void Run(Call& call) {
   std::memcpy(output.data, call.input(kStart).data, output.width);
 }
 
+constexpr Port kInputs[] = {{"start", kFloatTypes | kIntegerTypes}, {"stop", Port::Like{kStart}}, {"num", kIndexTypes}};
+constexpr Port kOutputs[] = {{"output", Port::Like{kStart}}};
+
 }  // namespace
 
-extern const BuiltinOp kOp = {ops::kLinSpace, {"start", "stop", "num"}, {"output"}, {}, Check, Infer, Run};
+extern const BuiltinOp kOp = {{ops::kLinSpace, kInputs, kOutputs}, Check, Infer, Run};
 
 }  // namespace aicpu::lib_impl::lin_space

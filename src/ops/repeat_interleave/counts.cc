@@ -6,7 +6,7 @@
 
 namespace aicpu::lib_impl::repeat_interleave {
 
-int64_t CountTotals::Add(Indices counts, int64_t length, const Workers& workers) {
+int64_t CountTotals::Add(Indices counts, int64_t length, const Team& workers) {
   constexpr int64_t kLeastBlockLength = 256;  // a shorter sum is mostly set-up
   block_length_ = std::max(kLeastBlockLength, CeilDiv(length, kMaxBlocks));
   blocks_ = CeilDiv(length, block_length_);

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "simd/indices.h"
-#include "threads/workers.h"
+#include "threads/team.h"
 
 namespace aicpu::lib_impl::repeat_interleave {
 
@@ -17,7 +17,7 @@ class CountTotals {
   };
 
   // The sum, or -1 if a count is negative or the sum overflows.
-  int64_t Add(Indices counts, int64_t length, const Workers& workers);
+  int64_t Add(Indices counts, int64_t length, const Team& workers);
 
   // For an `index` below the sum.
   Place Find(Indices counts, int64_t index) const;

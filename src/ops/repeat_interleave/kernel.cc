@@ -17,11 +17,11 @@ constexpr int64_t kGrain = 4 * kKiB;  // bytes of output
 // The axis that is repeated, in `x` or in its flattened form.
 struct Axis {
   explicit Axis(const Call& call) {
-    const TensorView& x = call.input(kX);
-    const int64_t* given = call.IntAttr(0);
-    flatten = given == nullptr || *given == kAxisUnset || x.dims.HasUnknownRank();
+    const Operand& x = call.input(kX);
+    const auto given = call.Attr<int64_t>(0);
+    flatten = given == kAxisUnset || x.dims.HasUnknownRank();
     dims = flatten ? Dims(&x.elements, 1) : x.dims;
-    index = flatten ? 0 : NormalizeAxis(*given, x.rank(), x);
+    index = flatten ? 0 : NormalizeAxis(given, x.rank(), x);
     length = dims[index];
   }
 
@@ -37,22 +37,19 @@ struct Axis {
   int64_t length;
 };
 
-[[noreturn]] void RefuseFirstBadCount(const TensorView& repeats, int64_t length) {
+[[noreturn]] void RefuseFirstBadCount(const Operand& repeats, int64_t length) {
   int64_t total = 0;
   for (int64_t i = 0; i < repeats.elements; ++i) {
-    if (repeats.IndexAt(i) < 0) Refuse({repeats.DescribeIndexAt(i), ", but a count must be at least 0"});
+    if (repeats.IndexAt(i) < 0) Refuse({repeats.DescribeAt(i), ", but a count must be at least 0"});
     if (__builtin_add_overflow(total, repeats.IndexAt(i), &total)) {
-      Refuse({repeats.DescribeIndexAt(i), " makes the sum of the counts overflow int64"});
+      Refuse({repeats.DescribeAt(i), " makes the sum of the counts overflow int64"});
     }
   }
-  Refuse({repeats.DescribeIndexAt(0), " times ", length, " slices overflows int64"});
+  Refuse({repeats.DescribeAt(0), " times ", length, " slices overflows int64"});
 }
 
 void Check(Call& call) {
-  const TensorView& x = call.input(kX);
-  const TensorView& repeats = call.input(kRepeats);
-  x.RequireType(kMovableTypes);
-  repeats.RequireType(kIndexTypes);
+  const Operand& repeats = call.input(kRepeats);
   if (repeats.rank() > 1) Refuse({"repeats has shape ", repeats.dims, ", but must have rank 0 or 1"});
 
   const Axis axis(call);
@@ -60,16 +57,16 @@ void Check(Call& call) {
     Refuse({"repeats has ", repeats.elements, " counts, but must have 1, or one for each of the ", axis.length,
             axis.flatten ? " elements of x" : Text({" slices along axis ", axis.index})});
   }
-  call.SetOutputType(0, x.dtype);
 }
 
 // Sets the output's shape, and returns the axis's new length.
 int64_t SizeOutput(Call& call, const Axis& axis, CountTotals& totals) {
-  const TensorView& repeats = call.input(kRepeats);
+  const Operand& repeats = call.input(kRepeats);
   int64_t total = kUnknownDim;
   if (repeats.HasValue()) {
-    total =
-        repeats.elements == 1 ? repeats.IndexAt(0) : totals.Add(IndicesOf(repeats), repeats.elements, call.workers());
+    total = repeats.elements == 1 ? repeats.IndexAt(0)
+                                  : totals.Add(IndicesOf(repeats), repeats.elements,
+                                               AllThreads(call, call.input(0).elements + call.output(0).elements));
     if (repeats.elements == 1 && total >= 0 && axis.length >= 0) total = SizeProduct(total, axis.length);
     if (total < 0) {
       call.RequireOutputShape(0, axis.WithLength(kUnknownDim).dims());
@@ -89,7 +86,7 @@ struct Strategy {
 
 Strategy Choose(const Runs& runs, int64_t copies_per_period) {
   if (runs.slice_bytes > kMaxStampedSlice) return {"copy"};
-  if (runs.slice_bytes > kMaxBroadcastSlice || !HasFullSimd()) return {"stamp", StampRuns};
+  if (runs.slice_bytes > kMaxBroadcastSlice || ActiveIsa() == Isa::kBaseline) return {"stamp", StampRuns};
   if (runs.period == 1 && runs.slice_bytes <= kMaxShuffledSlice && runs.counts[0] <= kMaxShuffledCount) {
     return {"shuffle", ShuffleRuns};
   }
@@ -110,9 +107,9 @@ void Run(Call& call) {
   CountTotals totals;
   const Axis axis(call);
   const int64_t total = SizeOutput(call, axis, totals);
-  const TensorView& x = call.input(kX);
-  const TensorView& repeats = call.input(kRepeats);
-  const TensorView& y = call.output(0);
+  const Operand& x = call.input(kX);
+  const Operand& repeats = call.input(kRepeats);
+  const Operand& y = call.output(0);
   if (y.elements == 0) return;
 
   int64_t slice_bytes = y.dims.Slice(axis.index + 1, y.rank()).Product() * y.width;
@@ -123,7 +120,7 @@ void Run(Call& call) {
   const Runs runs{x.as<char>(), slices, slice_bytes, IndicesOf(repeats), repeats.elements, usual_count};
 
   if (y.bytes < kLeastVectorBytes) {
-    LogPlan("words", call.workers().Limit(1));
+    LogPlan("words", Team());
     return CopyRuns(runs, {0, 0, y.as<char>()}, 0, y.as<char>() + y.bytes, WordRuns);
   }
   const int64_t copies_per_period = runs.period == 1 ? runs.counts[0] : total;
@@ -131,7 +128,7 @@ void Run(Call& call) {
   // A run with a count of its own takes as long as half a cache line does to write, even if it is empty.
   const bool run_by_run = runs.period > 1 && strategy.vector_loop != ReplayRuns;
   const int64_t work = std::min(x.bytes, y.bytes) + y.bytes + (run_by_run ? slices * kCacheLine / 2 : 0);
-  const Workers team = call.workers().Limit(work / kBytesPerThread);
+  const Team team = AllThreads(call, call.input(0).elements + call.output(0).elements).Limit(work / kBytesPerThread);
   const bool can_stream = strategy.vector_loop == nullptr || strategy.vector_loop == ShuffleRuns;
   const OutputPlan plan(team, x.bytes, can_stream ? y.bytes : 0);
   LogPlan(strategy.vector_loop == nullptr && plan.streams() ? "streamed-copy" : strategy.name, team);
@@ -159,8 +156,12 @@ void Run(Call& call) {
   });
 }
 
+constexpr Port kInputs[] = {{"x", kMovableTypes}, {"repeats", kIndexTypes}};
+constexpr Port kOutputs[] = {{"y", Port::Like{kX}}};
+constexpr AttrSpec kAttrs[] = {{ops::kAxis, kAxisUnset}};
+
 }  // namespace
 
-extern const BuiltinOp kOp = {ops::kRepeatInterleave, {"x", "repeats"}, {"y"}, {ops::kAxis}, Check, Infer, Run};
+extern const BuiltinOp kOp = {{ops::kRepeatInterleave, kInputs, kOutputs, kAttrs}, Check, Infer, Run};
 
 }  // namespace aicpu::lib_impl::repeat_interleave

@@ -10,11 +10,11 @@ namespace {
 
 constexpr int64_t kGrain = 4 * kKiB;
 
-Workers TeamToCopy(int64_t bytes, const Workers& workers) { return workers.Limit(2 * bytes / kBytesPerThread); }
+Team TeamToCopy(int64_t bytes, const Team& workers) { return workers.Limit(2 * bytes / kBytesPerThread); }
 
 // An update to a line that another core has just written costs as much as copying several lines. Past the cores' own
 // caches that makes no difference.
-Workers TeamToCopy(const Problem& p, const Workers& updaters) {
+Team TeamToCopy(const Problem& p, const Team& updaters) {
   constexpr int64_t kLinesPerUpdate = 16;
   const int64_t bytes = p.data.elements * p.cell_bytes();
   const bool bounces = bytes <= 4 * kCacheBytes && p.indices.elements * kLinesPerUpdate > bytes / kCacheLine;
@@ -23,7 +23,7 @@ Workers TeamToCopy(const Problem& p, const Workers& updaters) {
 
 }  // namespace
 
-void CopyData(const TensorView& data, const TensorView& y, const Workers& workers) {
+void CopyData(const Operand& data, const Operand& y, const Team& workers) {
   if (data.data == y.data) return;
   const int64_t bytes = data.bytes;
   // All that fits stays cached, for the updates that follow.
@@ -38,7 +38,7 @@ void CopyData(const TensorView& data, const TensorView& y, const Workers& worker
   });
 }
 
-AllCells::AllCells(const Problem& problem, const Workers& updaters)
+AllCells::AllCells(const Problem& problem, const Team& updaters)
     : problem_(problem),
       copiers_(TeamToCopy(problem, updaters)),
       wide_(problem.widened ? problem.data.elements * problem.cell_bytes() : 0),

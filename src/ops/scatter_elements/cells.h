@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/scratch.h"
 #include "ops/scatter_elements/problem.h"
+#include "ops/slots.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 
@@ -9,7 +9,7 @@ namespace aicpu::lib_impl::scatter_elements {
 // summed: then they are a float32 copy.
 class AllCells {
  public:
-  AllCells(const Problem& problem, const Workers& updaters);
+  AllCells(const Problem& problem, const Team& updaters);
 
   char* At(int64_t offset) const { return cells_ + offset * problem_.cell_bytes(); }
 
@@ -18,12 +18,12 @@ class AllCells {
 
  private:
   const Problem& problem_;
-  Workers copiers_;
-  Scratch wide_;
+  Team copiers_;
+  Slots wide_;
   char* cells_;
 };
 
 // y = data.
-void CopyData(const TensorView& data, const TensorView& y, const Workers& workers);
+void CopyData(const Operand& data, const Operand& y, const Team& workers);
 
 }  // namespace aicpu::lib_impl::scatter_elements

@@ -4,7 +4,7 @@
 
 namespace aicpu::lib_impl::scatter_elements {
 
-void ScatterDirectly(const Problem& p, const Tiling& tiling, const Workers& team) {
+void ScatterDirectly(const Problem& p, const Tiling& tiling, const Team& team) {
   const AllCells cells(p, team);
   const Walker walker(p, tiling, p.pitch);
   team.ForEach(tiling.count(), [&](int64_t number, int /*slot*/) {

@@ -25,17 +25,17 @@ constexpr ReductionRule kReductions[] = {
 };
 
 const ReductionRule& ReductionOf(const Call& call) {
-  const std::string* name = call.StringAttr(kReduction);
+  const auto name = call.Attr<std::string_view>(kReduction);
   for (const ReductionRule& rule : kReductions) {
-    if (name == nullptr || rule.name == *name) return rule;
+    if (rule.name == name) return rule;
   }
   std::vector<std::string> names;
   for (const ReductionRule& rule : kReductions) names.push_back(Text({"\"", rule.name, "\""}));
-  Refuse({"reduction = \"", *name, "\", but must be ", OneOf(names)});
+  Refuse({"reduction = \"", name, "\", but must be ", OneOf(names)});
 }
 
 // `inner` has the rank of `outer`, and is no larger in any dim but `free_axis`.
-void RequireWithin(const TensorView& inner, const TensorView& outer, int64_t free_axis) {
+void RequireWithin(const Operand& inner, const Operand& outer, int64_t free_axis) {
   if (inner.dims.HasUnknownRank() || outer.dims.HasUnknownRank()) return;
   for (int64_t i = 0; i < inner.rank(); ++i) {
     if (i != free_axis && inner.dims[i] > outer.dims[i] && outer.dims[i] != kUnknownDim) {
@@ -45,23 +45,20 @@ void RequireWithin(const TensorView& inner, const TensorView& outer, int64_t fre
   }
 }
 
-int64_t AxisOf(const Call& call, const TensorView& tensor) {
-  const int64_t* axis = call.IntAttr(kAxis);
-  if (axis == nullptr || tensor.dims.HasUnknownRank()) return 0;
-  return NormalizeAxis(*axis, std::max<int64_t>(tensor.rank(), 1), tensor);
+int64_t AxisOf(const Call& call, const Operand& tensor) {
+  if (tensor.dims.HasUnknownRank()) return 0;
+  return NormalizeAxis(call.Attr<int64_t>(kAxis), std::max<int64_t>(tensor.rank(), 1), tensor);
 }
 
 void Check(Call& call) {
-  const TensorView& data = call.input(kData);
-  const TensorView& indices = call.input(kIndices);
-  const TensorView& updates = call.input(kUpdates);
+  const Operand& data = call.input(kData);
+  const Operand& indices = call.input(kIndices);
+  const Operand& updates = call.input(kUpdates);
   if (const ReductionRule& rule = ReductionOf(call); !rule.dtypes.Has(data.dtype)) {
     Refuse({"data has dtype ", data.dtype, ", but with reduction \"", rule.name, "\" it must be ", OneOf(rule.dtypes)});
   }
-  indices.RequireType(kIndexTypes);
-  updates.RequireTypeOf(data);
 
-  const TensorView& ranked = !data.dims.HasUnknownRank() ? data : !indices.dims.HasUnknownRank() ? indices : updates;
+  const Operand& ranked = !data.dims.HasUnknownRank() ? data : !indices.dims.HasUnknownRank() ? indices : updates;
   const int64_t axis = AxisOf(call, ranked);
   if (!ranked.dims.HasUnknownRank()) {
     indices.RequireRank(ranked.rank());
@@ -69,22 +66,26 @@ void Check(Call& call) {
     RequireWithin(indices, data, axis);
     RequireWithin(indices, updates, -1);
   }
-  call.SetOutputType(0, data.dtype);
   call.SetOutputShape(0, data.dims);
 }
 
 void Run(Call& call) {
   const int64_t axis = AxisOf(call, call.input(kData));
-  if (call.input(kIndices).elements == 0) return CopyData(call.input(kData), call.output(0), call.workers());
+  if (call.input(kIndices).elements == 0)
+    return CopyData(call.input(kData), call.output(0),
+                    AllThreads(call, call.input(0).elements + call.output(0).elements));
   if (call.input(kData).elements == 0) RefuseFirstBadIndex(call.input(kIndices), axis, 0);
 
   PlanAndScatter(Problem(call, axis, ReductionOf(call).reduction));
 }
 
+constexpr Port kInputs[] = {{"data", kMovableTypes}, {"indices", kIndexTypes}, {"updates", Port::Like{kData}}};
+constexpr Port kOutputs[] = {{"y", Port::Like{kData}}};
+constexpr AttrSpec kAttrs[] = {{ops::kAxis, int64_t{0}}, {ops::kReduction, std::string_view("none")}};
+
 }  // namespace
 
 extern const BuiltinOp kOp = {
-    ops::kScatterElements, {"data", "indices", "updates"}, {"y"}, {ops::kAxis, ops::kReduction}, Check, nullptr, Run,
-    /*in_place=*/true};
+    {ops::kScatterElements, kInputs, kOutputs, kAttrs}, Check, nullptr, Run, /*in_place=*/true};
 
 }  // namespace aicpu::lib_impl::scatter_elements

@@ -1,7 +1,7 @@
 // Picks a strategy from the problem's sizes.
 #include "ops/planning.h"
 #include "ops/scatter_elements/strategies.h"
-#include "platform/cpu_traits.h"
+#include "ops/unported.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 namespace {
@@ -42,7 +42,7 @@ bool RowsLookConstant(const Problem& p) {
   return true;
 }
 
-bool WorthRows(const Problem& p, const Workers& team) {
+bool WorthRows(const Problem& p, const Team& team) {
   const bool cached = p.plane_bytes() <= kCacheBytes;
   if (!p.dense || (p.widened && cached)) return false;  // such a plane is best widened a tile at a time
   // Narrow rows keep few threads busy, which must not leave a large team, or one that has planes to take, idle.
@@ -57,7 +57,7 @@ int64_t DirectThreads(const Problem& p) {
 
 // Cuts each plane into equal strips: none wider than `widest`, and enough for the team unless narrower than
 // `narrowest`.
-int64_t StripColumns(const Problem& p, const Workers& team, int64_t narrowest, int64_t widest) {
+int64_t StripColumns(const Problem& p, const Team& team, int64_t narrowest, int64_t widest) {
   const int64_t fewest = CeilDiv(p.pitch, widest);
   const int64_t strips =
       std::max(fewest, std::min(RoundUp(fewest, CeilDiv(team.count(), p.planes)), p.pitch / narrowest));
@@ -65,7 +65,7 @@ int64_t StripColumns(const Problem& p, const Workers& team, int64_t narrowest, i
 }
 
 // The width of strips that stay in cache, or 0 if they do not pay.
-int64_t CachedStripColumns(const Problem& p, const Workers& team) {
+int64_t CachedStripColumns(const Problem& p, const Team& team) {
   const int64_t column_bytes = p.length * p.cell_bytes();
   if (p.pitch < kLeastStripColumns || kLeastStripColumns * column_bytes > kCacheShareBytes) return 0;
   const int64_t fitting = std::max(RoundDown(kStripBytes / column_bytes, kStripMultiple), kLeastStripColumns);
@@ -82,7 +82,7 @@ int64_t CachedStripColumns(const Problem& p, const Workers& team) {
 }
 
 // Sorting pays where updates would miss every cache. Within the last cache it adds work, which idle threads can take.
-bool WorthSorting(const Problem& p, const Workers& team) {
+bool WorthSorting(const Problem& p, const Team& team) {
   const bool idle_threads =
       team.count() >= DirectThreads(p) * (LastCacheIsSlow() ? 2 : 4) && p.planes * p.plane_cells() == p.data.elements;
   return p.plane_bytes() > (idle_threads ? kCacheShareBytes : kLastCacheBytes) &&
@@ -90,13 +90,13 @@ bool WorthSorting(const Problem& p, const Workers& team) {
 }
 
 // The buffer that streaming needs costs a copy, so this starts later than in ops that write in order.
-bool WorthStreaming(const Problem& p, const Workers& team) {
+bool WorthStreaming(const Problem& p, const Team& team) {
   return !p.widened && !p.in_place() && 2 * p.data.bytes + p.indices.bytes + p.updates.bytes > 2 * kLastCacheBytes &&
          StreamingPays(team.count());
 }
 
 // Small planes go in groups, as long as that leaves enough of them to share out.
-Tiling GroupPlanes(const Problem& p, const Layout& layout, const Workers& team) {
+Tiling GroupPlanes(const Problem& p, const Layout& layout, const Team& team) {
   constexpr int64_t kGroupsPerThread = 8;
   // Copying a group as short as the read-ahead fetches all of the next, so memory never waits for the updates.
   const int64_t cells = (WorthStreaming(p, team) ? kReadAhead : kSmallTileBytes) / p.cell_bytes();
@@ -104,13 +104,13 @@ Tiling GroupPlanes(const Problem& p, const Layout& layout, const Workers& team) 
   return Tiling::OfPlanes(layout, std::min(cells, p.planes / (kGroupsPerThread * team.count()) * p.plane_cells()));
 }
 
-void RunTiles(const Problem& p, const Tiling& tiling, const Workers& workers) {
+void RunTiles(const Problem& p, const Tiling& tiling, const Team& workers) {
   const int64_t tile_bytes = TileBytes(p, tiling);
   const bool cached = tile_bytes <= kCacheBytes;
   const bool buffered = p.widened || (tiling.strips() && tile_bytes / p.length < kLongRowBytes);
   const bool streamed = WorthStreaming(p, workers) && (buffered || cached);
   // Large buffers count against the limit on scratch memory.
-  const Workers team = workers.Limit(buffered && !cached ? 2 * p.y.bytes / tile_bytes : tiling.count());
+  const Team team = workers.Limit(buffered && !cached ? 2 * p.y.bytes / tile_bytes : tiling.count());
   LogPlan(streamed ? "streamed-tiles" : "tiles", team);
   const Staging staging = streamed ? Staging::kStreamed : buffered ? Staging::kBuffered : Staging::kNone;
   ScatterTiles(p, tiling, staging, team);
@@ -127,10 +127,10 @@ void PlanAndScatter(const Problem& p) {
 
   const int64_t update_work = kUpdateCost * p.indices.elements;
   const int64_t copy_work = p.in_place() && !p.widened ? 0 : 2 * p.data.bytes;
-  const Workers team = p.workers.Limit((copy_work + update_work) / kBytesPerThread);
+  const Team team = p.workers.Limit((copy_work + update_work) / kBytesPerThread);
   if (WorthRows(p, team)) {
     // Rows move at the speed of a copy, but change hands between the passes.
-    const Workers movers = team.Limit((copy_work + p.indices.bytes + p.updates.bytes) / (4 * kBytesPerThread));
+    const Team movers = team.Limit((copy_work + p.indices.bytes + p.updates.bytes) / (4 * kBytesPerThread));
     LogPlan("rows", movers);
     if (ScatterRows(p, movers)) return;
   }
@@ -142,7 +142,7 @@ void PlanAndScatter(const Problem& p) {
   if (cached && enough_planes) return RunTiles(p, planes, team);
   // A cached plane is cut only for threads, which must gain more on the updates than strips lose on copies.
   const int64_t strip_copy_work = std::min(copy_work, 2 * p.planes * p.plane_bytes());
-  const Workers cutters = cached ? team.Limit((update_work - strip_copy_work) / (2 * kBytesPerThread)) : team;
+  const Team cutters = cached ? team.Limit((update_work - strip_copy_work) / (2 * kBytesPerThread)) : team;
   if (cached && cutters.count() <= p.planes) return RunTiles(p, planes, team);
   if (const int64_t columns = CachedStripColumns(p, cutters); columns > 0) {
     return RunTiles(p, Tiling::OfStrips(layout, columns), team);
@@ -153,10 +153,10 @@ void PlanAndScatter(const Problem& p) {
   }
   if (enough_planes && p.plane_bytes() <= kCacheShareBytes) return RunTiles(p, planes, team);
 
-  const Workers updaters = team.Limit(update_work / (2 * kBytesPerThread));  // the cells change hands first
+  const Team updaters = team.Limit(update_work / (2 * kBytesPerThread));  // the cells change hands first
   const int64_t columns = StripColumns(p, updaters, kLeastSharedStripBytes / p.cell_bytes(), p.pitch);
   const Tiling tiling = (columns < p.pitch ? Tiling::OfStrips(layout, columns) : planes).Reached();
-  const Workers owners = updaters.Limit(tiling.count());
+  const Team owners = updaters.Limit(tiling.count());
   LogPlan("direct", owners);
   ScatterDirectly(p, tiling, owners);
 }

@@ -6,11 +6,11 @@
 
 namespace aicpu::lib_impl::scatter_elements {
 
-void RefuseFirstBadIndex(const TensorView& indices, int64_t axis, int64_t length) {
+void RefuseFirstBadIndex(const Operand& indices, int64_t axis, int64_t length) {
   for (int64_t i = 0; i < indices.elements; ++i) {
-    if (length == 0) Refuse({indices.DescribeIndexAt(i), " is outside axis ", axis, ", which is empty"});
+    if (length == 0) Refuse({indices.DescribeAt(i), " is outside axis ", axis, ", which is empty"});
     if (indices.IndexAt(i) < -length || indices.IndexAt(i) >= length) {
-      Refuse({indices.DescribeIndexAt(i), " is outside [", -length, ", ", length - 1, "], the range of axis ", axis});
+      Refuse({indices.DescribeAt(i), " is outside [", -length, ", ", length - 1, "], the range of axis ", axis});
     }
   }
   Refuse({"indices changed during the call"});
@@ -21,7 +21,7 @@ Problem::Problem(const Call& call, int64_t scatter_axis, Reduction scatter_reduc
       indices(call.input(1)),
       updates(call.input(2)),
       y(call.output(0)),
-      workers(call.workers()),
+      workers(AllThreads(call, data.elements + indices.elements)),
       axis(scatter_axis),
       reduction(scatter_reduction),
       widened(AccumulatesInFloat(data.dtype, reduction)),

@@ -12,7 +12,7 @@
 
 namespace aicpu::lib_impl::scatter_elements {
 
-[[noreturn]] void RefuseFirstBadIndex(const TensorView& indices, int64_t axis, int64_t length);
+[[noreturn]] void RefuseFirstBadIndex(const Operand& indices, int64_t axis, int64_t length);
 
 class Problem {
  public:
@@ -34,11 +34,11 @@ class Problem {
 
   [[noreturn]] void RefuseBadIndex() const { RefuseFirstBadIndex(indices, axis, length); }
 
-  const TensorView& data;
-  const TensorView& indices;
-  const TensorView& updates;
-  const TensorView& y;
-  const Workers& workers;
+  const Operand& data;
+  const Operand& indices;
+  const Operand& updates;
+  const Operand& y;
+  const Team workers;
   const int64_t axis;
   const Reduction reduction;
   const bool widened;

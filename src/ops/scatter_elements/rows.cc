@@ -71,7 +71,7 @@ constexpr int64_t kBatchRows = 64 * kKiB;  // their targets take half a MiB
 constexpr int64_t kBlockRows = 1024;
 constexpr int64_t kColumnsPerThread = 6;
 
-bool FindAllTargets(const Problem& p, const Workers& team, int64_t first, int64_t count, int64_t* targets) {
+bool FindAllTargets(const Problem& p, const Team& team, int64_t first, int64_t count, int64_t* targets) {
   return team.AllShards(count, 1, [&](Shard shard) {
     return AICPU_ACTIVE(FindTargets)(p, first + shard.begin, shard.size(), targets + shard.begin);
   });
@@ -133,9 +133,9 @@ void CombineShare(const Problem& p, const AllCells& cells, int64_t first, int64_
 
 }  // namespace
 
-bool ScatterRows(const Problem& p, const Workers& team) {
+bool ScatterRows(const Problem& p, const Team& team) {
   const int64_t rows = p.planes * p.rows;
-  const Scratch scratch(std::min(rows, kBatchRows) * sizeof(int64_t));
+  const Slots scratch(std::min(rows, kBatchRows) * sizeof(int64_t));
   auto* targets = scratch.Slot<int64_t>();
   const auto for_each_batch = [&](const auto& use_targets) {
     for (int64_t first = 0; first < rows; first += kBatchRows) {
@@ -149,7 +149,7 @@ bool ScatterRows(const Problem& p, const Workers& team) {
   if (p.in_place() && rows > kBatchRows && !for_each_batch([](int64_t, int64_t) {})) return false;
 
   // Every thread reads all the targets, which must stay cheap beside its share of the rows.
-  const Workers combiners = team.Limit(p.columns / kColumnsPerThread);
+  const Team combiners = team.Limit(p.columns / kColumnsPerThread);
   const AllCells cells(p, combiners);
   // Long rows are cut into strips first, which shares the work evenly even if all of it goes to one row.
   const int64_t strips = std::clamp<int64_t>(p.columns * p.cell_bytes() / kLongRowBytes, 1, combiners.count());

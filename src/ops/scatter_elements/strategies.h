@@ -15,7 +15,7 @@ void ScatterFew(const Problem& problem);
 // Threads take tiles: each is copied, and updated while it is still in cache. It is made in y itself, or in a buffer:
 // there halves are wide, the short rows of a strip do not fight over the same cache sets, and y need not be read.
 enum class Staging { kNone, kBuffered, kStreamed };
-void ScatterTiles(const Problem& problem, const Tiling& tiling, Staging staging, const Workers& team);
+void ScatterTiles(const Problem& problem, const Tiling& tiling, Staging staging, const Team& team);
 // Small planes go in groups that stay in the first-level cache.
 inline constexpr int64_t kSmallTileBytes = 16 * kKiB;
 // From here the hardware prefetches a strip's rows, and they spread over the cache.
@@ -28,19 +28,19 @@ inline int64_t TileBytes(const Problem& problem, const Tiling& tiling) {
 // Dense. If every row of indices holds one value, whole rows are combined in vectors, and threads own rows of y.
 // Otherwise returns false, with the inputs unchanged.
 inline constexpr int64_t kLeastRowColumns = 8;
-bool ScatterRows(const Problem& problem, const Workers& team);
+bool ScatterRows(const Problem& problem, const Team& team);
 
 // Sorts the updates by the cache-sized window of y that they land in; then threads take windows. Each thread sorts
 // `share` rows at a time.
-void ScatterByWindows(const Problem& problem, const Layout& layout, int64_t share, const Workers& team);
+void ScatterByWindows(const Problem& problem, const Layout& layout, int64_t share, const Team& team);
 // The team and the share that the call's scratch memory allows. `rows` is 0 if it allows no sorting.
 struct Sorting {
-  Workers team;
+  Team team;
   int64_t rows;
 };
-Sorting PlanSorting(const Problem& problem, const Workers& team);
+Sorting PlanSorting(const Problem& problem, const Team& team);
 
 // Copies all the data, then threads take tiles of y itself.
-void ScatterDirectly(const Problem& problem, const Tiling& tiling, const Workers& team);
+void ScatterDirectly(const Problem& problem, const Tiling& tiling, const Team& team);
 
 }  // namespace aicpu::lib_impl::scatter_elements

@@ -1,12 +1,12 @@
-#include "core/scratch.h"
 #include "ops/scatter_elements/strategies.h"
 #include "ops/scatter_elements/walker.h"
+#include "ops/slots.h"
 #include "simd/prefetch.h"
 #include "simd/stream.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 
-void ScatterTiles(const Problem& p, const Tiling& tiling, Staging staging, const Workers& team) {
+void ScatterTiles(const Problem& p, const Tiling& tiling, Staging staging, const Team& team) {
   const bool staged = staging != Staging::kNone;
   const int64_t rows = tiling.strips() ? p.length : 1;
   const int64_t width = tiling.Width(tiling.steps());
@@ -14,7 +14,7 @@ void ScatterTiles(const Problem& p, const Tiling& tiling, Staging staging, const
   const int64_t tile_bytes = TileBytes(p, tiling);
   const Walker walker(p, tiling, pitch);
   // A small tile is on the stack, so that a small call does not allocate.
-  const Scratch large_tiles(staged && tile_bytes > kSmallTileBytes ? tile_bytes : 0, team.count());
+  const Slots large_tiles(staged && tile_bytes > kSmallTileBytes ? tile_bytes : 0, team.count());
   const int64_t ahead = CeilDiv(kReadAhead, width * p.y.width) * p.pitch;
   const bool short_rows = tiling.strips() && width * p.y.width < kLongRowBytes;  // in memory, where halves are narrow
 

@@ -41,7 +41,7 @@ int64_t WidenedWindowBytes(const Problem& p) {
   return p.widened ? Partition::WindowCells(p.plane_cells(), p.cell_bytes()) * p.cell_bytes() : 0;
 }
 
-int64_t RowsToSort(const Problem& p, const Workers& team) {
+int64_t RowsToSort(const Problem& p, const Team& team) {
   const int64_t budget = 2 * p.y.bytes / team.count() - WidenedWindowBytes(p);
   const int64_t most_rows = Partition::CapacityOf(budget, p.cell_bytes()) / p.columns;
   if (p.plane_cells() > Partition::kMaxCells || most_rows < 1) return 0;
@@ -52,16 +52,16 @@ int64_t RowsToSort(const Problem& p, const Workers& team) {
 
 }  // namespace
 
-Sorting PlanSorting(const Problem& p, const Workers& team) {
+Sorting PlanSorting(const Problem& p, const Team& team) {
   const int64_t rows = RowsToSort(p, team);
   return rows > 0 || team.count() == 1 ? Sorting{team, rows} : PlanSorting(p, team.Limit(team.count() / 2));
 }
 
-void ScatterByWindows(const Problem& p, const Layout& layout, int64_t share, const Workers& team) {
+void ScatterByWindows(const Problem& p, const Layout& layout, int64_t share, const Team& team) {
   const Tiling tiling = Tiling::OfRows(layout, share);
   const int64_t shares = CeilDiv(p.rows, share);  // in each plane
   const Partition partition(p.plane_cells(), p.cell_bytes(), p.cell_bytes(), team.count(), share * p.columns);
-  const Scratch stages(WidenedWindowBytes(p), team.count());
+  const Slots stages(WidenedWindowBytes(p), team.count());
   const Walker walker(p, tiling, p.pitch);
   const Loops loops = VisitAssign(p.widened ? DT_FLOAT : p.data.dtype, [](auto assign) {
     using Cell = typename decltype(assign)::Cell;

@@ -17,19 +17,16 @@ enum Output { kNewIndices, kResolvedShape };
 constexpr int64_t kCoordinatesPerThread = 32 * kKiB;  // read or written; each takes a cycle or two
 
 void Check(Call& call) {
-  const TensorView& indices = call.input(kIndices);
-  const TensorView& shape = call.input(kShape);
-  const TensorView& new_shape = call.input(kNewShape);
+  const Operand& indices = call.input(kIndices);
+  const Operand& shape = call.input(kShape);
+  const Operand& new_shape = call.input(kNewShape);
   for (Input input : {kIndices, kShape, kNewShape}) {
-    call.input(input).RequireType(kIndexTypes);
     call.input(input).RequireRank(input == kIndices ? 2 : 1);
   }
   if (!MayEqual(indices.Dim(1), shape.Dim(0))) {
     Refuse({"indices has shape ", indices.dims, ", but must have ", shape.Dim(0),
             " columns, one for each entry of shape"});
   }
-  call.SetOutputType(kNewIndices, indices.dtype);
-  call.SetOutputType(kResolvedShape, shape.dtype);
   call.SetOutputShape(kNewIndices, Shape{indices.Dim(0), new_shape.Dim(0)}.dims());
   call.SetOutputShape(kResolvedShape, Shape{new_shape.Dim(0)}.dims());
 }
@@ -40,17 +37,16 @@ struct ListedDims {
   int64_t open_at = -1;  // where the -1 is
 };
 
-ListedDims ReadDims(const TensorView& list, bool may_be_open) {
+ListedDims ReadDims(const Operand& list, bool may_be_open) {
   ListedDims dims;
   for (int64_t i = 0; i < list.elements; ++i) {
     const int64_t dim = list.IndexAt(i);
     if (dim >= 0) {
       dims.product = SizeProduct(dims.product, dim);
     } else if (dim != -1 || !may_be_open) {
-      Refuse({list.DescribeIndexAt(i), ", but a dim must be at least 0", may_be_open ? ", or -1 to infer it" : ""});
+      Refuse({list.DescribeAt(i), ", but a dim must be at least 0", may_be_open ? ", or -1 to infer it" : ""});
     } else if (dims.open_at >= 0) {
-      Refuse({list.DescribeIndexAt(i), ", but ", list.DescribeIndexAt(dims.open_at),
-              " too, and only one dim can be inferred"});
+      Refuse({list.DescribeAt(i), ", but ", list.DescribeAt(dims.open_at), " too, and only one dim can be inferred"});
     } else {
       dims.open_at = i;
     }
@@ -58,14 +54,14 @@ ListedDims ReadDims(const TensorView& list, bool may_be_open) {
   return dims;
 }
 
-std::vector<int64_t> ValuesOf(const TensorView& list) {
+std::vector<int64_t> ValuesOf(const Operand& list) {
   std::vector<int64_t> values(list.elements);
   for (int64_t i = 0; i < list.elements; ++i) values[i] = list.IndexAt(i);
   return values;
 }
 
 // Writes y_shape, and returns the dense size.
-int64_t ResolveShape(const TensorView& shape, const TensorView& new_shape, const TensorView& resolved) {
+int64_t ResolveShape(const Operand& shape, const Operand& new_shape, const Operand& resolved) {
   const int64_t size = ReadDims(shape, false).product;
   if (size < 0) Refuse({"shape = ", Dims(ValuesOf(shape)), " has a dense size that overflows int64"});
   const auto [product, open_at] = ReadDims(new_shape, true);
@@ -92,9 +88,9 @@ int64_t ResolveShape(const TensorView& shape, const TensorView& new_shape, const
 }
 
 [[noreturn]] void RefuseFirstBadRow(const Call& call) {
-  const TensorView& indices = call.input(kIndices);
-  const TensorView& from = call.input(kShape);
-  const TensorView& to = call.output(kResolvedShape);
+  const Operand& indices = call.input(kIndices);
+  const Operand& from = call.input(kShape);
+  const Operand& to = call.output(kResolvedShape);
   for (int64_t row = 0; row < indices.dims[0]; ++row) {
     uint64_t position = 0;
     uint64_t size = 1;
@@ -102,7 +98,7 @@ int64_t ResolveShape(const TensorView& shape, const TensorView& new_shape, const
       const int64_t at = row * from.elements + axis;
       const int64_t dim = from.IndexAt(axis);
       if (indices.IndexAt(at) < 0 || indices.IndexAt(at) >= dim) {
-        Refuse({indices.DescribeIndexAt(at), " is outside [0, ", dim, "), the range of shape[", axis, "]"});
+        Refuse({indices.DescribeAt(at), " is outside [0, ", dim, "), the range of shape[", axis, "]"});
       }
       position = position * dim + indices.IndexAt(at);
       size *= dim;
@@ -121,17 +117,17 @@ int64_t ResolveShape(const TensorView& shape, const TensorView& new_shape, const
 
 template <typename T>
 void ConvertAll(const Call& call, const Reshape& reshape, int64_t size) {
-  const TensorView& in = call.input(kIndices);
-  const TensorView& out = call.output(kNewIndices);
+  const Operand& in = call.input(kIndices);
+  const Operand& out = call.output(kNewIndices);
   if (in.dims[0] < kBlockRows) {
-    LogPlan("scalars", call.workers().Limit(1));
+    LogPlan("scalars", Team());
     if (!ConvertRows(reshape, in.as<T>(), in.dims[0], out.as<T>())) RefuseFirstBadRow(call);
     return;
   }
   const auto [least_rank, greatest_rank] = std::minmax(reshape.from_rank, reshape.to_rank);
   const bool vectors = size <= kMaxVectorSize<T> && least_rank >= 1 && greatest_rank <= kMaxVectorRank;
-  const Workers team =
-      call.workers().Limit((in.elements + out.elements) / (kCoordinatesPerThread * (vectors ? 16 / in.width : 1)));
+  const Team team = AllThreads(call, call.input(0).elements + call.output(0).elements)
+                        .Limit((in.elements + out.elements) / (kCoordinatesPerThread * (vectors ? 16 / in.width : 1)));
   const OutputPlan plan(team, in.bytes, reshape.to_rank <= kMaxUnrolledRank ? out.bytes : 0);
   LogPlan(
       vectors ? (plan.streams() ? "streamed-vectors" : "vectors") : (plan.streams() ? "streamed-scalars" : "scalars"),
@@ -156,8 +152,8 @@ void ConvertAll(const Call& call, const Reshape& reshape, int64_t size) {
 }
 
 void Run(Call& call) {
-  const TensorView& from = call.input(kShape);
-  const TensorView& to = call.output(kResolvedShape);
+  const Operand& from = call.input(kShape);
+  const Operand& to = call.output(kResolvedShape);
   const int64_t size = ResolveShape(from, call.input(kNewShape), to);
   if (call.input(kIndices).elements == 0 && call.output(kNewIndices).elements == 0) return;
   if (size == 0) RefuseFirstBadRow(call);
@@ -166,9 +162,11 @@ void Run(Call& call) {
   (call.input(kIndices).dtype == DT_INT32 ? ConvertAll<int32_t> : ConvertAll<int64_t>)(call, reshape, size);
 }
 
+constexpr Port kInputs[] = {{"indices", kIndexTypes}, {"shape", kIndexTypes}, {"new_shape", kIndexTypes}};
+constexpr Port kOutputs[] = {{"y_indices", Port::Like{kIndices}}, {"y_shape", Port::Like{kShape}}};
+
 }  // namespace
 
-extern const BuiltinOp kOp = {
-    ops::kSparseReshape, {"indices", "shape", "new_shape"}, {"y_indices", "y_shape"}, {}, Check, nullptr, Run};
+extern const BuiltinOp kOp = {{ops::kSparseReshape, kInputs, kOutputs}, Check, nullptr, Run};
 
 }  // namespace aicpu::lib_impl::sparse_reshape

@@ -1,11 +1,11 @@
-// Splits a range of work among the threads that a call may use.
+// Splits a range of work among threads.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 
 #include "aicpu/threads.h"
-#include "aicpu/types.h"
 #include "base/function_ref.h"
 
 namespace aicpu::lib_impl {
@@ -14,29 +14,26 @@ namespace aicpu::lib_impl {
 struct Shard {
   int64_t begin;
   int64_t end;
-  int slot;  // below Workers::count()
+  int slot;  // below Team::count()
 
   int64_t size() const { return end - begin; }
 };
 
-class Workers {
+// The threads that a plan has taken. Its size stays, whatever SetNumThreads does.
+class Team {
  public:
-  Workers(DeviceType device, Executor* executor)
-      : executor_(executor), count_(device == HOST || executor != nullptr ? 0 : 1) {}
+  // The calling thread alone.
+  Team() = default;
 
-  // How many threads there are, nested or not.
-  int Capacity() const;
-
-  // The team for work that is worth `wanted` threads. It has one thread inside a shard, as nested work runs inline.
-  // Its size does not change afterwards, whatever SetNumThreads does. On a team, it only caps the size.
-  Workers Limit(int64_t wanted) const { return wanted < 2 ? Workers(executor_, 1, 1) : Team(wanted); }
-
-  // The size of a team that Limit() gave.
   int count() const { return count_; }
+
+  // No more than `most` of these threads.
+  Team Limit(int64_t most) const {
+    return {executor_, static_cast<int>(std::clamp<int64_t>(most, 1, count_)), shards_per_thread_};
+  }
 
   // Covers [0, total) with shards that begin at multiples of `grain`. Each runs in the caller's floating-point mode
   // and reports errors to the caller's call. If one throws, those not yet begun are skipped and it is rethrown here.
-  // For a team that Limit() gave.
   template <typename Body>
   void For(int64_t total, int64_t grain, const Body& body) const {
     if (count_ > 1 && total > grain) {
@@ -72,14 +69,15 @@ class Workers {
   }
 
  private:
-  Workers(Executor* executor, int count, int shards_per_thread)
+  friend struct Budget;
+
+  Team(Executor* executor, int count, int shards_per_thread)
       : executor_(executor), count_(count), shards_per_thread_(shards_per_thread) {}
 
-  Workers Team(int64_t wanted) const;
   void Split(int64_t total, int64_t grain, FunctionRef<Shard> body) const;
 
-  Executor* executor_;
-  int count_;  // 0 until it is known
+  Executor* executor_ = nullptr;
+  int count_ = 1;
   int shards_per_thread_ = 1;
 };
 

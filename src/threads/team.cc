@@ -1,4 +1,4 @@
-#include "threads/workers.h"
+#include "threads/team.h"
 
 #include <algorithm>
 #include <atomic>
@@ -7,22 +7,17 @@
 #include <utility>
 
 #include "base/arithmetic.h"
-#include "core/call_scope.h"
 #include "threads/thread_pool.h"
+#include "threads/thread_state.h"
 
 namespace aicpu::lib_impl {
 namespace {
 
-// Enough that the others can take over from a late or slow thread. Small work has fewer, as each has its set-up.
-constexpr int kMaxShardsPerThread = 8;
-
-thread_local bool in_shard = false;
-
 // Gives a thread the surroundings of the caller for whom it works, and puts its own back afterwards.
 class ShardEnvironment {
  public:
-  ShardEnvironment(CallScope* scope, const std::fenv_t* float_mode)
-      : own_scope_(CallScope::Enter(scope)), was_in_shard_(std::exchange(in_shard, true)) {
+  ShardEnvironment(CallScope* call, const std::fenv_t* float_mode)
+      : own_state_(std::exchange(this_thread, {call, /*in_shard=*/true})) {
     std::fegetenv(&own_float_mode_);
     std::fesetenv(float_mode);
   }
@@ -31,13 +26,11 @@ class ShardEnvironment {
 
   ~ShardEnvironment() {
     std::fesetenv(&own_float_mode_);
-    in_shard = was_in_shard_;
-    CallScope::Enter(own_scope_);
+    this_thread = own_state_;
   }
 
  private:
-  CallScope* own_scope_;
-  bool was_in_shard_;
+  ThreadState own_state_;
   std::fenv_t own_float_mode_;
 };
 
@@ -63,7 +56,7 @@ class ShardQueues {
   }
 
  private:
-  static constexpr int kMaxQueues = 64;  // they live on the stack; further slots share them
+  static constexpr int kMaxQueues = 32;  // they live on the stack; further slots share them
 
   struct alignas(kCacheLine) Queue {
     std::atomic<int64_t> next;
@@ -78,33 +71,21 @@ class ShardQueues {
 
 }  // namespace
 
-int Workers::Capacity() const {
-  if (count_ > 0) return count_;
-  return executor_ != nullptr ? std::max(executor_->NumThreads(), 1) : GetNumThreads();
-}
-
-Workers Workers::Team(int64_t wanted) const {
-  const int count = in_shard ? 1 : static_cast<int>(std::min<int64_t>(wanted, Capacity()));
-  const int64_t shards =
-      count_ > 0 ? shards_per_thread_ : std::min<int64_t>(CeilDiv(wanted, count), kMaxShardsPerThread);
-  return {executor_, count, static_cast<int>(shards)};
-}
-
-void Workers::Split(int64_t total, int64_t grain, FunctionRef<Shard> body) const {
+void Team::Split(int64_t total, int64_t grain, FunctionRef<Shard> body) const {
   const int64_t grains = CeilDiv(total, grain);
   const int64_t shard_size = CeilDiv(grains, int64_t{count_} * shards_per_thread_) * grain;
   const int64_t shards = CeilDiv(total, shard_size);
   const int slots = static_cast<int>(std::min<int64_t>(count_, shards));
 
   ShardQueues queues(shards, slots);
-  CallScope* scope = CallScope::Current();
+  CallScope* call = this_thread.call;
   std::fenv_t float_mode;
   std::fegetenv(&float_mode);
   std::atomic<bool> threw{false};
   std::exception_ptr exception;
 
   const auto task = [&](int slot) noexcept {
-    const ShardEnvironment environment(scope, &float_mode);
+    const ShardEnvironment environment(call, &float_mode);
     try {
       queues.Drain(slot, [&](int64_t shard) {
         const int64_t begin = shard * shard_size;

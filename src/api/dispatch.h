@@ -1,0 +1,32 @@
+// The one way in. Every entry point describes its caller's arguments as a Request, and hands that to Dispatch.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "aicpu/context.h"
+#include "core/call.h"
+
+namespace aicpu::lib_impl {
+
+class Request : public Arguments {
+ public:
+  virtual Host host() const = 0;
+
+  // Before inference, which knows how many outputs the op has. A caller who brings outputs of its own ignores this.
+  virtual void ExpectOutputs(size_t /*count*/) {}
+  // Takes the dtype and dims that were worked out for an output.
+  virtual void SetOutputSpec(size_t i, DataType dtype, Dims dims) = 0;
+
+  // Users' kernels and shape rules see their arguments as a context.
+  virtual void WithContext(Mode mode, FunctionRef<CpuKernelContext&> use) = 0;
+
+ protected:
+  ~Request() = default;
+};
+
+// Runs or infers with what a user registered for `op`, or else with the built-in op. That one's call is left in `call`,
+// from where it can be executed again. Call this inside Guarded.
+uint32_t Dispatch(std::string_view op, Mode mode, Request& request, std::optional<Call>& call);
+
+}  // namespace aicpu::lib_impl

@@ -1,0 +1,72 @@
+#include "core/attributes.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "core/call_scope.h"
+
+namespace aicpu::lib_impl {
+namespace {
+
+const char* KindOf(const Attribute::Value& value) {
+  constexpr const char* kKinds[] = {"empty",    "an int",  "a bool",         "a float",
+                                    "a string", "a dtype", "a list of ints", "a list of floats"};
+  return value.index() < std::size(kKinds) ? kKinds[value.index()] : "of another kind";
+}
+
+char Lower(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter; }
+
+// Whether `typed` is the lower-case `meant` but for letter case and `slips` letters added, dropped, changed or swapped.
+bool IsWithin(int slips, std::string_view typed, std::string_view meant) {
+  while (!typed.empty() && !meant.empty() && Lower(typed[0]) == meant[0]) {
+    typed.remove_prefix(1);
+    meant.remove_prefix(1);
+  }
+  if (typed.empty() || meant.empty()) return typed.size() + meant.size() <= static_cast<size_t>(slips);
+  if (slips == 0) return false;
+  const auto after = [&](size_t i, size_t j) { return IsWithin(slips - 1, typed.substr(i), meant.substr(j)); };
+  const bool swapped =
+      typed.size() > 1 && meant.size() > 1 && Lower(typed[0]) == meant[1] && Lower(typed[1]) == meant[0];
+  return after(1, 0) || after(0, 1) || after(1, 1) || (swapped && after(2, 2));
+}
+
+bool LooksLike(std::string_view name, const AttrSpec& spec) {
+  constexpr size_t kLongName = 8;
+  if (name.substr(0, 1) == "_") return false;  // a framework's private attribute
+  return IsWithin(spec.name.size() < kLongName ? 1 : 2, name, spec.name) ||
+         std::any_of(spec.mistakes.begin(), spec.mistakes.end(),
+                     [&](std::string_view mistake) { return IsWithin(0, name, mistake); });
+}
+
+// In any kind that says the same: 1 for true, or [0] for 0.
+bool HoldsDefault(const Attribute::Value& value, const Option& fallback) {
+  const auto is_number = [&](int64_t number) {
+    return fallback == Option(number) || ((number == 0 || number == 1) && fallback == Option(number == 1));
+  };
+  if (const auto* number = std::get_if<int64_t>(&value)) return is_number(*number);
+  if (const auto* truth = std::get_if<bool>(&value)) return is_number(*truth ? 1 : 0);
+  if (const auto* list = std::get_if<std::vector<int64_t>>(&value)) return list->size() == 1 && is_number(list->at(0));
+  if (const auto* real = std::get_if<float>(&value)) return fallback == Option(*real);
+  if (const auto* text = std::get_if<std::string>(&value)) return fallback == Option(std::string_view(*text));
+  return std::holds_alternative<std::monostate>(value);
+}
+
+}  // namespace
+
+Option ReadOption(const AttrSpec& spec, const Attribute::Value& value) {
+  const auto read = [&](auto fallback) -> Option {
+    using Wanted = decltype(fallback);
+    using Held = std::conditional_t<std::is_same_v<Wanted, std::string_view>, std::string, Wanted>;
+    if (const auto* held = std::get_if<Held>(&value)) return Wanted{*held};
+    Refuse({"attribute ", spec.name, " is ", KindOf(value), ", but must be ", KindOf(Held())});
+  };
+  return std::visit(read, spec.fallback);
+}
+
+void RefuseIfMistaken(std::string_view name, const Attribute::Value& value, const AttrSpec& absent) {
+  if (LooksLike(name, absent) && !HoldsDefault(value, absent.fallback)) {
+    Refuse({"attribute ", name, " is unknown, and would be ignored; did you mean ", absent.name, "?"});
+  }
+}
+
+}  // namespace aicpu::lib_impl

@@ -1,0 +1,35 @@
+// Checks where a call's tensors lie in memory. All of these are for tensors that are not empty.
+#pragma once
+
+#include "core/operand.h"
+
+namespace aicpu::lib_impl {
+
+// Whether they have the same elements at the same addresses.
+bool IsSameView(const Operand& a, const Operand& b);
+
+// The slow halves of the checks below.
+void CheckBuffer(const Operand& tensor);
+void CheckApart(const Operand& output, const Operand& other, bool may_be_same);
+
+// Refuses data that is null or unaligned, or elements that lie outside the stated size or the address space.
+inline void RequireUsable(const Operand& tensor) {
+  const auto address = reinterpret_cast<uintptr_t>(tensor.data);
+  const bool too_small = tensor.stated_bytes - 1 < static_cast<uint64_t>(tensor.bytes) - 1;  // 0 wraps, and passes
+  if (address == 0 || too_small || (address & (tensor.alignment - 1)) != 0 || !tensor.dense()) CheckBuffer(tensor);
+}
+
+// Refuses an output in which two elements may share an address. Any slice, step, reversal or transpose of a dense
+// tensor passes.
+void RequireDistinctElements(const Operand& output);
+
+// Refuses an output that shares a byte with `other`, or of which that is too hard to tell. Views that only interleave
+// pass.
+inline void RequireApart(const Operand& output, const Operand& other, bool may_be_same) {
+  const uintptr_t last_of_other = reinterpret_cast<uintptr_t>(other.data) + other.bytes - 1;
+  const bool ranges_meet =
+      last_of_other - reinterpret_cast<uintptr_t>(output.data) < static_cast<uintptr_t>(output.bytes) + other.bytes - 1;
+  if (ranges_meet || !output.dense() || !other.dense()) CheckApart(output, other, may_be_same);
+}
+
+}  // namespace aicpu::lib_impl
