@@ -2,7 +2,6 @@
 
 #include <cstring>
 
-#include "ops/unported.h"
 #include "simd/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -46,9 +45,9 @@ void CopyFetching(void* out, const void* in, int64_t bytes) {
   AICPU_ACTIVE(CopyLines)(static_cast<uint8_t*>(out), static_cast<const uint8_t*>(in), bytes);
 }
 
-void CopyBytes(void* out, const void* in, int64_t bytes) {
+void CopyBytes(void* out, const void* in, int64_t bytes, bool memcpy_is_slow) {
   // A short copy does not reach what it fetches, and for a long one memcpy has instructions that need not read `out`.
-  if (bytes < kReadAhead || (bytes > 8 * kReadAhead && StreamingPays(1))) {
+  if (bytes < kReadAhead || (bytes > 8 * kReadAhead && !memcpy_is_slow)) {
     std::memcpy(out, in, bytes);
   } else {
     CopyFetching(out, in, bytes);

@@ -9,6 +9,6 @@ namespace aicpu::lib_impl {
 void CopyFetching(void* out, const void* in, int64_t bytes);
 
 // That or memcpy, whichever is faster for a copy of this size from memory.
-void CopyBytes(void* out, const void* in, int64_t bytes);
+void CopyBytes(void* out, const void* in, int64_t bytes, bool memcpy_is_slow);
 
 }  // namespace aicpu::lib_impl

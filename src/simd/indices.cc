@@ -40,27 +40,29 @@ bool AllInRange(Indices values, int64_t count, int64_t least, int64_t greatest) 
                  static_cast<int32_t>(std::min<int64_t>(greatest, INT32_MAX)));
 }
 
+// The compiler vectorizes this. No value exceeds `bits`, which almost always proves that the sum did not wrap.
+// -1 if it does not.
 template <typename T>
-int64_t Sum(const T* values, int64_t count) {
-  // The compiler vectorizes this. No value exceeds `bits`, which almost always proves that the sum did not wrap.
+int64_t QuickSum(const T* values, int64_t count) {
   uint64_t wrapping_sum = 0;
   T bits = 0;
   for (int64_t i = 0; i < count; ++i) {
     wrapping_sum += values[i];
     bits |= values[i];
   }
-  if (bits < 0) return -1;
-  int64_t sum = 0;
-  if (!__builtin_mul_overflow(int64_t{bits}, count, &sum)) return static_cast<int64_t>(wrapping_sum);
-  sum = 0;
-  for (int64_t i = 0; i < count; ++i) {
-    if (__builtin_add_overflow(sum, values[i], &sum)) return -1;
-  }
-  return sum;
+  int64_t bound = 0;
+  return bits < 0 || __builtin_mul_overflow(int64_t{bits}, count, &bound) ? -1 : static_cast<int64_t>(wrapping_sum);
 }
 
 int64_t SumOfCounts(Indices values, int64_t count) {
-  return values.Visit([count](const auto* typed) HWY_ATTR { return Sum(typed, count); });
+  int64_t sum =
+      values.step() == 1 ? values.Visit([count](const auto* typed) HWY_ATTR { return QuickSum(typed, count); }) : -1;
+  if (sum >= 0) return sum;
+  sum = 0;
+  for (int64_t i = 0; i < count; ++i) {
+    if (values[i] < 0 || __builtin_add_overflow(sum, values[i], &sum)) return -1;
+  }
+  return sum;
 }
 
 }  // namespace

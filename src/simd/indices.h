@@ -10,15 +10,16 @@ namespace aicpu::lib_impl {
 // A pointer to values of either index dtype, so that the width need not be a template parameter of every caller.
 class Indices {
  public:
-  Indices(DataType dtype, const void* data)
-      : data_(static_cast<const char*>(data)), width_(dtype == DT_INT32 ? 4 : 8) {}
+  Indices(DataType dtype, const void* data, int64_t step = 1)
+      : data_(static_cast<const char*>(data)), width_(dtype == DT_INT32 ? 4 : 8), step_(step) {}
   Indices(const int32_t* data) : Indices(DT_INT32, data) {}
   Indices(const int64_t* data) : Indices(DT_INT64, data) {}
 
   const char* data() const { return data_; }
   int64_t width() const { return width_; }
+  int64_t step() const { return step_; }
 
-  // Calls `visit` with a pointer of the real type.
+  // Calls `visit` with a pointer of the real type, which knows nothing of the step.
   template <typename Visitor>
   auto Visit(const Visitor& visit) const {
     return width_ == 4 ? visit(reinterpret_cast<const int32_t*>(data_))
@@ -26,21 +27,22 @@ class Indices {
   }
 
   int64_t operator[](int64_t i) const {
-    return Visit([i](const auto* values) -> int64_t { return values[i]; });
+    return Visit([at = i * step_](const auto* values) -> int64_t { return values[at]; });
   }
 
   Indices operator+(int64_t count) const {
     Indices moved = *this;
-    moved.data_ += count * width_;
+    moved.data_ += count * step_ * width_;
     return moved;
   }
 
  private:
   const char* data_;
   int64_t width_;
+  int64_t step_;
 };
 
-// Whether every value is in [least, greatest], a range that includes 0.
+// Whether every value is in [least, greatest], a range that includes 0. For a step of 1.
 bool AllInRange(Indices values, int64_t count, int64_t least, int64_t greatest);
 
 // -1 if a value is negative or the sum overflows.

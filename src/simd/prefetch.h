@@ -11,6 +11,9 @@ namespace aicpu::lib_impl {
 // The hardware's own fetching stops at each page and lags behind a loop that also works, so loops fetch this far ahead.
 inline constexpr int64_t kReadAhead = 4 * kKiB;
 
+// From this length on, the hardware fetches a run well enough by itself.
+inline constexpr int64_t kLongRunBytes = 2 * kKiB;
+
 inline uintptr_t AddressOf(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 
 // Always inlined, or GCC finds that the function has no effect and drops the call.

@@ -18,8 +18,7 @@ enum class Staging { kNone, kBuffered, kStreamed };
 void ScatterTiles(const Problem& problem, const Tiling& tiling, Staging staging, const Team& team);
 // Small planes go in groups that stay in the first-level cache.
 inline constexpr int64_t kSmallTileBytes = 16 * kKiB;
-// From here the hardware prefetches a strip's rows, and they spread over the cache.
-inline constexpr int64_t kLongRowBytes = 2 * kKiB;
+inline constexpr int64_t kLongRowBytes = kLongRunBytes;
 
 inline int64_t TileBytes(const Problem& problem, const Tiling& tiling) {
   return (tiling.strips() ? problem.length : 1) * tiling.Width(tiling.steps()) * problem.cell_bytes();

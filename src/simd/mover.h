@@ -1,0 +1,42 @@
+// Moves elements between views and buffers, and converts them on the way. This is the only code that loops over
+// arbitrary strides: the ops' own loops see runs that lie side by side.
+#pragma once
+
+#include <cstdint>
+
+#include "aicpu/types.h"
+#include "core/loop_nest.h"
+#include "platform/machine.h"
+
+namespace aicpu::lib_impl {
+
+class Mover {
+ public:
+  // The tensors of a loop.
+  enum { kTo, kFrom };
+
+  static Mover Copying(int64_t width, const Machine& machine);
+  // Halves become float32 and integers int64. A uint64 that does not fit becomes INT64_MAX.
+  static Mover Widening(DataType from);
+  // From float32.
+  static Mover Narrowing(DataType half);
+
+  // None of these writes a byte between the elements.
+  void Move(void* to, const void* from, int64_t count) const {
+    run_(static_cast<char*>(to), static_cast<const char*>(from), {count, {{1, 1}}});
+  }
+  void Move(void* to, const void* from, Loop<2> outer, Loop<2> inner) const;
+  // The nest's positions [begin, end).
+  void Move(void* to, const void* from, const LoopNest<2>& nest, int64_t begin, int64_t end) const;
+
+ private:
+  using Run = void (*)(char* to, const char* from, const Loop<2>& loop);
+
+  Mover(Run run, int64_t to_width, int64_t from_width) : run_(run), to_width_(to_width), from_width_(from_width) {}
+
+  Run run_;
+  int64_t to_width_;
+  int64_t from_width_;
+};
+
+}  // namespace aicpu::lib_impl
