@@ -3,7 +3,7 @@
 
 namespace aicpu::ops {
 
-// (data, indices, updates) -> y; kAxis, kReduction
+// (data, indices, updates) -> y; kAxis, kReduction, kIncludeSelf
 inline constexpr const char* kScatterElements = "ScatterElements";
 // (indices, shape, new_shape) -> y_indices, y_shape
 inline constexpr const char* kSparseReshape = "SparseReshape";
@@ -14,7 +14,8 @@ inline constexpr const char* kRepeatInterleave = "RepeatInterleave";
 // (start, stop, num) -> output
 inline constexpr const char* kLinSpace = "LinSpace";
 
-inline constexpr const char* kAxis = "axis";            // an int
-inline constexpr const char* kReduction = "reduction";  // "none", "add", "mul", "min" or "max"
+inline constexpr const char* kAxis = "axis";                 // an int
+inline constexpr const char* kReduction = "reduction";       // "none", "add", "mul", "min", "max" or "mean"
+inline constexpr const char* kIncludeSelf = "include_self";  // a bool
 
 }  // namespace aicpu::ops

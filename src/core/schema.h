@@ -33,6 +33,8 @@ struct AttrSpec {
   Span<std::string_view> mistakes = {};  // what other libraries call it
 };
 
+inline constexpr std::string_view kAxisMistakes[] = {"dim", "dims", "dimension"};
+
 struct Schema {
   std::string_view name;
   Span<Port> inputs;

@@ -9,46 +9,68 @@
 #include <cstring>
 #include <type_traits>
 
-#include "ops/slots.h"
+#include "core/scratch.h"
+#include "platform/machine.h"
 #include "simd/prefetch.h"
 #include "simd/stream.h"
 
 namespace aicpu::lib_impl {
 
-class Partition {
- public:
+// The sizes of a partition, and its place in the scratch.
+struct PartitionPlan {
   // An entry is the low bits of its cell's number, then its payload.
   static constexpr int kNumberBytes = 3;
   static constexpr int64_t kMaxWindows = 1024;
   static constexpr int64_t kMaxCells = kMaxWindows << (8 * kNumberBytes);
-
-  static constexpr int64_t kMaxChunkEntries = 256;
-
-  class Writer;
-
-  // Each of `writers` may add up to `capacity` entries.
-  Partition(int64_t cells, int64_t cell_bytes, int64_t payload_bytes, int writers, int64_t capacity);
+  static constexpr int64_t kMaxChunkBytes = 1024;
 
   // The most entries whose logs fit in `bytes`. Each writer takes up to 600 KiB besides.
   static int64_t CapacityOf(int64_t bytes, int64_t payload_bytes);
-  static int64_t WindowCells(int64_t cells, int64_t cell_bytes);
+  static int64_t WindowCells(int64_t cells, int64_t cell_bytes, const Caches& caches);
 
-  int64_t windows() const { return windows_; }
-  int64_t window_cells() const { return int64_t{1} << shift_; }
+  PartitionPlan() = default;
+  // Each of the writers may add up to `capacity` entries.
+  PartitionPlan(int64_t cells, int64_t cell_bytes, int64_t payload_bytes, int writer_count, int64_t capacity,
+                const Caches& caches, ScratchLayout& scratch);
+
+  int64_t window_cells() const { return int64_t{1} << shift; }
+
+  int writers = 0;
+  int shift = 0;
+  int64_t windows = 0;
+  int64_t chunk_bytes = 0;
+  int64_t entry_bytes = 0;
+  int64_t chunk_entries = 0;
+  Region states;
+  Region gathered;
+  Region links;  // the head of each window's list, then a link for each chunk of the log; 0 ends a list
+  Region logs;
+};
+
+class Partition : public PartitionPlan {
+ public:
+  class Writer;
+
+  struct State {
+    uint32_t fill[kMaxWindows];       // where the next entry goes, among the gathered chunks
+    uint32_t last_link[kMaxWindows];  // the end of each window's list
+  };
+
+  Partition(const PartitionPlan& plan, const Scratch& scratch) : PartitionPlan(plan), scratch_(scratch) {}
 
   // Calls visit(entries, count, later) for each of the window's chunks. It should fetch the one at `later` as it goes.
   template <typename Visit>
   void ForEachChunk(int64_t window, const Visit& visit) const {
-    for (int writer = 0; writer < writers_; ++writer) {
-      const State& state = *states_.Slot<State>(writer);
-      const uint32_t* next = links_.Slot<uint32_t>(writer);
-      const auto chunk = [&](uint32_t link) { return logs_.Slot(writer) + (link - windows_) * chunk_bytes_; };
+    for (int writer = 0; writer < writers; ++writer) {
+      const State& state = *scratch_.At<State>(states, writer);
+      const uint32_t* next = scratch_.At<uint32_t>(links, writer);
+      const auto chunk = [&](uint32_t link) { return scratch_.At(logs, writer) + (link - windows) * chunk_bytes; };
       for (uint32_t link = next[window]; link != 0; link = next[link]) {
         const uint32_t later = next[link] != 0 && next[next[link]] != 0 ? next[next[next[link]]] : 0;
-        visit(chunk(link), chunk_entries_, AddressOf(chunk(later != 0 ? later : link)));
+        visit(chunk(link), chunk_entries, AddressOf(chunk(later != 0 ? later : link)));
       }
-      const char* last = gathered_.Slot(writer) + window * chunk_bytes_;
-      visit(last, (state.fill[window] - window * chunk_bytes_) / entry_bytes_, AddressOf(last + chunk_bytes_));
+      const char* last = scratch_.At(gathered, writer) + window * chunk_bytes;
+      visit(last, (state.fill[window] - window * chunk_bytes) / entry_bytes, AddressOf(last + chunk_bytes));
     }
   }
 
@@ -60,21 +82,7 @@ class Partition {
   }
 
  private:
-  struct State {
-    uint32_t fill[kMaxWindows];       // where the next entry goes, among the gathered chunks
-    uint32_t last_link[kMaxWindows];  // the end of each window's list
-  };
-
-  int writers_;
-  int shift_;
-  int64_t windows_;
-  int64_t chunk_bytes_;
-  int64_t entry_bytes_;
-  int64_t chunk_entries_;
-  Slots states_;
-  Slots gathered_;
-  Slots links_;  // the head of each window's list, then a link for each chunk of the log; 0 ends a list
-  Slots logs_;
+  const Scratch& scratch_;
 };
 
 // Replaces what the writer of this number added before. Its entries can be read once it is destroyed.
@@ -88,11 +96,11 @@ class Partition::Writer {
   [[gnu::noinline]] bool Add(int64_t begin, int64_t end, uint64_t cells, CellAt cell_at, PayloadAt payload_at,
                              Fetch fetch) {
     // Copied, as the compiler must assume that any store of bytes changes the members.
-    char* const gathered = gathered_;
+    char* const chunks = gathered_;
     uint32_t* const fill = state_.fill;
-    const int shift = partition_.shift_;
-    const auto within_chunk = static_cast<uint32_t>(partition_.chunk_bytes_ - 1);
-    const auto full = static_cast<uint32_t>(partition_.chunk_entries_ * partition_.entry_bytes_);
+    const int shift = partition_.shift;
+    const auto within_chunk = static_cast<uint32_t>(partition_.chunk_bytes - 1);
+    const auto full = static_cast<uint32_t>(partition_.chunk_entries * partition_.entry_bytes);
     const auto add = [&](int64_t k) {
       const uint64_t cell = cell_at(k);
       if (cell >= cells) return false;
@@ -101,7 +109,7 @@ class Partition::Writer {
       const uint32_t at = fill[window];
       const uint32_t after = at + kNumberBytes + sizeof(payload);
       fill[window] = after;
-      WriteEntry(gathered + at, cell, payload);
+      WriteEntry(chunks + at, cell, payload);
       if (__builtin_expect((after & within_chunk) == full, 0)) Flush(window);
       return true;
     };

@@ -1,9 +1,13 @@
 // What the planners of all ops share.
+//
+// Each op has a Problem, which holds its sizes and the facts sampled from its values, and a pure function
+//   Plan MakePlan(const Problem&, const Machine&, const Budget&)
+// that touches no tensor, runs nothing and allocates nothing. A plan names its strategy, team and scratch.
 #pragma once
 
 #include "aicpu/logging.h"
 #include "core/call.h"
-#include "ops/unported.h"
+#include "core/scratch.h"
 #include "simd/indices.h"
 
 namespace aicpu::lib_impl {
@@ -12,16 +16,39 @@ namespace aicpu::lib_impl {
 // which a core moves this much through its cache.
 inline constexpr int64_t kBytesPerThread = 256 * kKiB;
 
-// Tells a debug log how the call will run. The tests read this to see that they reach every strategy.
-[[gnu::cold]] void WritePlan(const char* strategy, const Team& team);
-inline void LogPlan(const char* strategy, const Team& team) {
-  if (IsLogEnabled(LogLevel::kDebug)) WritePlan(strategy, team);
+// What the plans of all ops have.
+struct BasicPlan {
+  const char* name = nullptr;
+  Team team;
+  ScratchLayout scratch;
+};
+
+// Tells a debug log how the call runs. The tests read this to see that they reach every strategy.
+[[gnu::cold]] void WritePlan(const BasicPlan& plan);
+inline void LogPlan(const BasicPlan& plan) {
+  if (IsLogEnabled(LogLevel::kDebug)) WritePlan(plan);
 }
 
-// Whether, by a few samples, indices that are `stride` apart pick cells that are in cache together. One index more
-// means `cell_bytes` further on.
-bool LandsNearby(Indices indices, int64_t count, int64_t stride, int64_t cell_bytes);
+// For a tensor of an index dtype that is dense or has rank 1.
+inline Indices IndicesOf(const Operand& tensor) { return {tensor.dtype, tensor.data, tensor.step()}; }
 
-inline Indices IndicesOf(const Operand& tensor) { return {tensor.dtype, tensor.data}; }
+// Whether, by a few samples, the `count` values of index_at(i) pick cells that are in cache together. One index more
+// means `cell_bytes` further on.
+template <typename IndexAt>
+bool LandsNearby(int64_t count, int64_t cell_bytes, const IndexAt& index_at) {
+  constexpr int64_t kSamples = 16;
+  // Far enough that a transposition does not look local, and a multiple of no usual stride.
+  constexpr int64_t kGap = 37;
+  if (count <= kGap + kSamples) return true;
+  constexpr int64_t kNearBytes = 16 * kKiB;  // within the first-level cache
+  const uint64_t reach = kNearBytes / cell_bytes + 2 * kGap;
+  int64_t near = 0;
+  for (int64_t sample = 0; sample < kSamples; ++sample) {
+    const int64_t at = (count - kGap) / kSamples * sample;
+    const uint64_t distance = static_cast<uint64_t>(index_at(at + kGap)) - index_at(at);
+    near += distance + reach <= 2 * reach ? 1 : 0;
+  }
+  return near >= kSamples * 3 / 4;
+}
 
 }  // namespace aicpu::lib_impl

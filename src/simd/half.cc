@@ -1,6 +1,8 @@
 // Highway's portable conversions truncate, so only the ones that the hardware rounds are used.
 #include "simd/half.h"
 
+#include <cfenv>
+
 #include "simd/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -38,24 +40,7 @@ struct Bfloat16 {
   }
 };
 
-#if AICPU_FULL_SIMD
-
-struct Float16 {
-  template <class D>
-  static hn::Vec<D> Widen(D d, hn::Vec<Halves<D>> halves) {
-    return hn::BitCast(d, hn::PromoteTo(hn::Rebind<float, D>(), hn::BitCast(hn::Rebind<hwy::float16_t, D>(), halves)));
-  }
-
-  template <class D>
-  static hn::Vec<Halves<D>> Narrow(D /*d*/, hn::Vec<D> floats) {
-    return hn::BitCast(Halves<D>(),
-                       hn::DemoteTo(hn::Rebind<hwy::float16_t, D>(), hn::BitCast(hn::Rebind<float, D>(), floats)));
-  }
-};
-
-#else
-
-struct Float16 {
+struct PortableFloat16 {
   static constexpr uint32_t kRebias = (127 - 15) << 23;
 
   template <class D>
@@ -85,13 +70,38 @@ struct Float16 {
         hn::Add(hn::Sub(hn::Shl(one, hn::Sub(dropped, one)), one), hn::And(hn::Shr(significand, dropped), one));
     const auto subnormal = hn::Shr(hn::Add(significand, bias), dropped);
     const auto normal = hn::Min(RoundOff<13>(d, hn::Sub(magnitude, hn::Set(d, kRebias))), hn::Set(d, 0x7C00));
-    const auto nan = hn::Or(hn::And(hn::ShiftRight<13>(magnitude), hn::Set(d, 0x3FF)), hn::Set(d, 0x7E00));
+    const auto nan = hn::And(hn::ShiftRight<13>(magnitude), hn::Set(d, 0x7FFF));
     auto half = hn::IfThenElse(hn::Lt(magnitude, hn::Set(d, 113 << 23)), subnormal, normal);
     half = hn::IfThenElse(hn::Lt(hn::Set(d, 0x7F800000), magnitude), nan, half);
     half = hn::Or(half, hn::ShiftRight<16>(hn::Xor(floats, magnitude)));
     return hn::DemoteTo(Halves<D>(), hn::BitCast(hn::RebindToSigned<D>(), half));
   }
 };
+
+#if AICPU_FULL_SIMD
+
+// The hardware would quiet a signalling NaN, so the rare vector that holds a NaN takes the portable way.
+struct Float16 {
+  template <class D>
+  static hn::Vec<D> Widen(D d, hn::Vec<Halves<D>> halves) {
+    const hn::Rebind<float, D> df;
+    const auto floats = hn::PromoteTo(df, hn::BitCast(hn::Rebind<hwy::float16_t, D>(), halves));
+    return HWY_LIKELY(hn::AllTrue(df, hn::Eq(floats, floats))) ? hn::BitCast(d, floats)
+                                                               : PortableFloat16::Widen(d, halves);
+  }
+
+  template <class D>
+  static hn::Vec<Halves<D>> Narrow(D d, hn::Vec<D> bits) {
+    const hn::Rebind<float, D> df;
+    const auto floats = hn::BitCast(df, bits);
+    if (HWY_UNLIKELY(!hn::AllTrue(df, hn::Eq(floats, floats)))) return PortableFloat16::Narrow(d, bits);
+    return hn::BitCast(Halves<D>(), hn::DemoteTo(hn::Rebind<hwy::float16_t, D>(), floats));
+  }
+};
+
+#else
+
+using Float16 = PortableFloat16;
 
 #endif
 
@@ -129,7 +139,14 @@ void Narrow(const float* floats, int64_t count, uint16_t* halves) {
 }
 
 auto WidenLoop(DataType dtype) { return dtype == DT_FLOAT16 ? Widen<Float16> : Widen<Bfloat16>; }
-auto NarrowLoop(DataType dtype) { return dtype == DT_FLOAT16 ? Narrow<Float16> : Narrow<Bfloat16>; }
+
+auto NarrowLoop(DataType dtype) {
+#if HWY_ARCH_ARM_A64
+  // Its instruction follows the caller's rounding mode.
+  if (dtype == DT_FLOAT16 && std::fegetround() != FE_TONEAREST) return Narrow<PortableFloat16>;
+#endif
+  return dtype == DT_FLOAT16 ? Narrow<Float16> : Narrow<Bfloat16>;
+}
 
 }  // namespace
 }  // namespace aicpu::lib_impl::HWY_NAMESPACE

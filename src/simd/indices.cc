@@ -40,6 +40,28 @@ bool AllInRange(Indices values, int64_t count, int64_t least, int64_t greatest) 
                  static_cast<int32_t>(std::min<int64_t>(greatest, INT32_MAX)));
 }
 
+template <typename T>
+bool IsConstant(const T* values, int64_t count) {
+  const hn::CappedTag<T, kLeastScannedRow> d;
+  const int64_t lanes = hn::Lanes(d);
+  const auto first = hn::Set(d, values[0]);
+  auto differences = hn::Xor(first, hn::LoadU(d, values + count - lanes));
+  HWY_UNROLL(4)
+  for (int64_t i = 0; i + lanes < count; i += lanes) {
+    PrefetchLine(AddressOf(values + i) + kReadAhead);
+    differences = hn::Or(differences, hn::Xor(first, hn::LoadU(d, values + i)));
+  }
+  return hn::AllTrue(d, hn::Eq(differences, hn::Zero(d)));
+}
+
+bool RowsAreConstant(Indices values, int64_t rows, int64_t pitch, int64_t columns) {
+  return values.Visit([=](const auto* typed) HWY_ATTR {
+    int64_t row = 0;
+    while (row < rows && IsConstant(typed + row * pitch, columns)) ++row;
+    return row == rows;
+  });
+}
+
 // The compiler vectorizes this. No value exceeds `bits`, which almost always proves that the sum did not wrap.
 // -1 if it does not.
 template <typename T>
@@ -74,6 +96,10 @@ namespace aicpu::lib_impl {
 
 bool AllInRange(Indices values, int64_t count, int64_t least, int64_t greatest) {
   return AICPU_ACTIVE(AllInRange)(values, count, least, greatest);
+}
+
+bool RowsAreConstant(Indices values, int64_t rows, int64_t pitch, int64_t columns) {
+  return AICPU_ACTIVE(RowsAreConstant)(values, rows, pitch, columns);
 }
 
 int64_t SumOfCounts(Indices values, int64_t count) { return AICPU_ACTIVE(SumOfCounts)(values, count); }

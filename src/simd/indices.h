@@ -45,6 +45,10 @@ class Indices {
 // Whether every value is in [least, greatest], a range that includes 0. For a step of 1.
 bool AllInRange(Indices values, int64_t count, int64_t least, int64_t greatest);
 
+// Whether each of `rows` rows, `pitch` apart, holds one value in all its columns, of which there are this many or more.
+inline constexpr int64_t kLeastScannedRow = 8;
+bool RowsAreConstant(Indices values, int64_t rows, int64_t pitch, int64_t columns);
+
 // -1 if a value is negative or the sum overflows.
 int64_t SumOfCounts(Indices values, int64_t count);
 

@@ -2,9 +2,6 @@
 #include <cstring>
 
 #include "ops/invert_permutation/place.h"
-#include "ops/invert_permutation/strategies.h"
-#include "ops/planning.h"
-#include "ops/slots.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/invert_permutation/copies.cc"
@@ -34,19 +31,21 @@ HWY_AFTER_NAMESPACE();
 namespace aicpu::lib_impl::invert_permutation {
 
 template <typename T>
-bool InvertByCopies(const T* x, int64_t n, T* y, const Team& team) {
+bool InvertByCopies(const Job<T>& job) {
   constexpr int kCopiesInY = sizeof(T) == sizeof(int32_t) ? 1 : 0;
-  const Slots scratch(n * sizeof(int32_t), team.count() - kCopiesInY);
-  const bool fetch = WorthFetchingStores(n * sizeof(int32_t));
+  const Team& team = job.plan.team;
+  const int64_t n = job.n;
+  T* const y = job.y;
   // A thread that comes too late for any work leaves its copy null.
   int32_t* copies[kMaxCopies] = {};
   const bool in_range = team.AllShards(n, kGrain, [&](Shard shard) {
     int32_t*& copy = copies[shard.slot];
     if (copy == nullptr) {
-      copy = shard.slot < kCopiesInY ? reinterpret_cast<int32_t*>(y) : scratch.Slot<int32_t>(shard.slot - kCopiesInY);
+      copy = shard.slot < kCopiesInY ? reinterpret_cast<int32_t*>(y)
+                                     : job.scratch.template At<int32_t>(job.plan.copies, shard.slot - kCopiesInY);
       std::memset(copy, -1, n * sizeof(int32_t));
     }
-    return PlaceEach(x, shard, n, fetch ? copy : nullptr,
+    return PlaceEach(job, shard, job.plan.fetch ? copy : nullptr,
                      [cells = copy](uint64_t target, int64_t i) { Store(cells + target, i); });
   });
   int32_t* any = nullptr;
@@ -57,8 +56,8 @@ bool InvertByCopies(const T* x, int64_t n, T* y, const Team& team) {
   });
 }
 
-template bool InvertByCopies(const int32_t*, int64_t, int32_t*, const Team&);
-template bool InvertByCopies(const int64_t*, int64_t, int64_t*, const Team&);
+template bool InvertByCopies(const Job<int32_t>&);
+template bool InvertByCopies(const Job<int64_t>&);
 
 }  // namespace aicpu::lib_impl::invert_permutation
 #endif

@@ -2,7 +2,6 @@
 #include <cstring>
 
 #include "ops/invert_permutation/place.h"
-#include "ops/invert_permutation/strategies.h"
 #include "simd/indices.h"
 
 namespace aicpu::lib_impl::invert_permutation {
@@ -41,16 +40,21 @@ bool PlaceByColumns(const T* x, int64_t n, int64_t period, T* y, const Team& tea
 }  // namespace
 
 template <typename T>
-bool InvertDirectly(const T* x, int64_t n, T* y, Landing landing, const Team& team) {
-  team.For(n, kGrain, [&](Shard shard) { std::memset(y + shard.begin, -1, shard.size() * sizeof(T)); });
+bool InvertDirectly(const Job<T>& job) {
+  const Plan& plan = job.plan;
+  const int64_t n = job.n;
+  T* const y = job.y;
+  plan.team.For(n, kGrain, [&](Shard shard) { std::memset(y + shard.begin, -1, shard.size() * sizeof(T)); });
   const auto in_order = [&](Shard shard) {
-    return PlaceEach(x, shard, n, landing.far ? y : nullptr, [y](uint64_t target, int64_t i) { Store(y + target, i); });
+    return PlaceEach(job, shard, plan.fetch ? y : nullptr, [y](uint64_t target, int64_t i) { Store(y + target, i); });
   };
-  return (landing.period > 0 ? PlaceByColumns(x, n, landing.period, y, team) : team.AllShards(n, kGrain, in_order)) &&
-         team.AllShards(n, kGrain, [&](Shard shard) { return AllInRange(y + shard.begin, shard.size(), 0, n); });
+  const auto has_no_hole = [&](Shard shard) { return AllInRange(y + shard.begin, shard.size(), 0, n); };
+  return (plan.period > 0 ? PlaceByColumns(job.x, n, plan.period, y, plan.team)
+                          : plan.team.AllShards(n, kGrain, in_order)) &&
+         plan.team.AllShards(n, kGrain, has_no_hole);
 }
 
-template bool InvertDirectly(const int32_t*, int64_t, int32_t*, Landing, const Team&);
-template bool InvertDirectly(const int64_t*, int64_t, int64_t*, Landing, const Team&);
+template bool InvertDirectly(const Job<int32_t>&);
+template bool InvertDirectly(const Job<int64_t>&);
 
 }  // namespace aicpu::lib_impl::invert_permutation

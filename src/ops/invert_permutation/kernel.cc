@@ -1,14 +1,9 @@
 // InvertPermutation(x [n]) -> y [n]
-#include <cstring>
-
 #include "aicpu/ops.h"
 #include "ops/invert_permutation/strategies.h"
-#include "ops/planning.h"
 
 namespace aicpu::lib_impl::invert_permutation {
 namespace {
-
-constexpr int64_t kValuesPerThread = 16 * kKiB;  // each takes about a nanosecond, or half that in order
 
 void Check(Call& call) {
   const Operand& x = call.input(0);
@@ -21,15 +16,18 @@ void Check(Call& call) {
 
 // `y` serves as the record of what has been seen.
 template <typename T>
-[[noreturn]] void RefuseFirstBadValue(const Operand& x, T* y) {
-  std::memset(y, -1, x.bytes);
+[[noreturn]] void RefuseFirstBadValue(const Operand& x, const Operand& y) {
+  const auto seen_at = [&](int64_t value) -> T& { return y.as<T>()[value * y.step()]; };
+  for (int64_t i = 0; i < x.elements; ++i) seen_at(i) = -1;
   for (int64_t i = 0; i < x.elements; ++i) {
-    const T value = x.as<T>()[i];
+    const int64_t value = x.IndexAt(i);
     if (value < 0 || value >= x.elements) {
       Refuse({x.DescribeAt(i), " is outside [0, ", x.elements - 1, "], the range of a permutation of this length"});
     }
-    if (y[value] >= 0) Refuse({x.DescribeAt(i), " repeats x[", y[value], "], but a permutation holds each value once"});
-    y[value] = static_cast<T>(i);
+    if (seen_at(value) >= 0) {
+      Refuse({x.DescribeAt(i), " repeats x[", seen_at(value), "], but a permutation holds each value once"});
+    }
+    seen_at(value) = static_cast<T>(i);
   }
   Refuse({"x changed during the call"});
 }
@@ -53,36 +51,31 @@ int64_t PeriodOf(const T* x, int64_t n) {
 }
 
 template <typename T>
-bool Invert(const T* x, int64_t n, T* y, const Team& workers) {
-  const int64_t bytes = n * sizeof(T);
-  const int64_t period = PeriodOf(x, n);
-  const bool scattered = period == 0 && !LandsNearby(x, n, 1, sizeof(T));
-  const Team team = workers.Limit(n / (scattered || period > 0 ? kValuesPerThread : 2 * kValuesPerThread));
-  if (scattered && bytes > kLastCacheBytes && n <= UINT32_MAX) {
-    LogPlan("windows", team);
-    return InvertByWindows(x, n, y, team);
-  }
-  if (scattered && team.count() > 1 && n <= kCacheShareBytes / int64_t{sizeof(int32_t)}) {
-    const Team copiers = team.Limit(kMaxCopies);
-    LogPlan("copies", copiers);
-    return InvertByCopies(x, n, y, copiers);
-  }
-  if constexpr (sizeof(T) == 8) {
-    if (!scattered && period == 0 && bytes > kLastCacheBytes / 2) {
-      LogPlan("marked", team);
-      return InvertAndMark(x, n, y, team);
-    }
-  }
-  LogPlan("direct", team);
-  return InvertDirectly(x, n, y, {scattered && WorthFetchingStores(bytes), period}, team);
+Problem Sample(const Operand& x, const Operand& y) {
+  const int64_t period = x.dense() ? PeriodOf(x.as<T>(), x.elements) : 0;
+  const bool scattered = period == 0 && !LandsNearby(x.elements, sizeof(T), [&](int64_t i) { return x.IndexAt(i); });
+  return {x.elements, sizeof(T), scattered, period, y.dense()};
+}
+
+template <typename T>
+bool Invert(const Job<T>& job) {
+  switch (job.plan.strategy) {  // clang-format off
+    case Strategy::kStrided: return InvertStrided(job);
+    case Strategy::kMarked:  return InvertAndMark(job);
+    case Strategy::kCopies:  return InvertByCopies(job);
+    case Strategy::kWindows: return InvertByWindows(job);
+    default:                 return InvertDirectly(job);
+  }  // clang-format on
 }
 
 template <typename T>
 void RunAs(const Call& call) {
   const Operand& x = call.input(0);
-  T* y = call.output(0).as<T>();
-  if (!Invert(x.as<T>(), x.elements, y, AllThreads(call, call.input(0).elements + call.output(0).elements)))
-    RefuseFirstBadValue(x, y);
+  const Operand& y = call.output(0);
+  const Plan plan = MakePlan(Sample<T>(x, y), call.machine(), call.BudgetFor(x.elements));
+  LogPlan(plan);
+  const Scratch scratch(plan.scratch);
+  if (!Invert<T>({x.as<T>(), x.step(), y.as<T>(), y.step(), x.elements, plan, scratch})) RefuseFirstBadValue<T>(x, y);
 }
 
 void Run(Call& call) { (call.input(0).dtype == DT_INT32 ? RunAs<int32_t> : RunAs<int64_t>)(call); }

@@ -4,32 +4,41 @@
 
 #include <cstdint>
 
-#include "threads/team.h"
+#include "ops/invert_permutation/plan.h"
 
 namespace aicpu::lib_impl::invert_permutation {
 
-// How the values land in y, which decides the order in which they are best placed.
-struct Landing {
-  bool far = false;    // so far apart that each cell is fetched ahead
-  int64_t period = 0;  // if not 0, x[i + period] lands beside x[i], as in a transposition
+template <typename T>
+struct Job {
+  const T* x;
+  int64_t x_step;
+  T* y;
+  int64_t y_step;  // 1 but in InvertStrided
+  int64_t n;
+  const Plan& plan;
+  const Scratch& scratch;
 };
 
 // Writes straight to y.
 template <typename T>
-bool InvertDirectly(const T* x, int64_t n, T* y, Landing landing, const Team& team);
+bool InvertDirectly(const Job<T>& job);
 
-// The same, but looks for the hole in a byte for each value, which spares a large y two of its three trips to memory.
-bool InvertAndMark(const int64_t* x, int64_t n, int64_t* y, const Team& team);
-
-// Threads that scatter into one cached y would spend their time taking its lines from each other. Here each scatters
-// its share into an int32 copy of its own, and the copies are merged.
-inline constexpr int kMaxCopies = 3;  // merging more costs what they save
+// The same for a y with a stride.
 template <typename T>
-bool InvertByCopies(const T* x, int64_t n, T* y, const Team& team);
+bool InvertStrided(const Job<T>& job);
+
+// Writes straight to y, but looks for the hole in a byte for each value, which spares a large y two of its three trips
+// to memory.
+template <typename T>
+bool InvertAndMark(const Job<T>& job);
+
+// Each thread scatters its share into an int32 copy of its own, and the copies are merged.
+template <typename T>
+bool InvertByCopies(const Job<T>& job);
 
 // Sorts the values by the cache-sized window of y that they land in, then writes one window at a time.
 // For n up to 2^32.
 template <typename T>
-bool InvertByWindows(const T* x, int64_t n, T* y, const Team& team);
+bool InvertByWindows(const Job<T>& job);
 
 }  // namespace aicpu::lib_impl::invert_permutation

@@ -1,8 +1,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "ops/invert_permutation/strategies.h"
-#include "ops/partition.h"
+#include "ops/invert_permutation/place.h"
 #include "simd/indices.h"
 
 namespace aicpu::lib_impl::invert_permutation {
@@ -39,21 +38,25 @@ bool FillWindow(const Partition& partition, int64_t window, int64_t n, T* y) {
 }  // namespace
 
 template <typename T>
-bool InvertByWindows(const T* x, int64_t n, T* y, const Team& team) {
-  const int64_t share = CeilDiv(n, team.count());
-  const Partition partition(n, sizeof(T), sizeof(Position), team.count(), share);
+bool InvertByWindows(const Job<T>& job) {
+  const Partition partition(job.plan.partition, job.scratch);
+  const int64_t n = job.n;
+  const int64_t share = CeilDiv(n, partition.writers);
   const auto sort = [&](int64_t number) {
     Partition::Writer writer(partition, static_cast<int>(number));
-    const auto cell_at = [x](int64_t i) { return x[i]; };
-    const auto fetch = [x](int64_t i) __attribute__((always_inline)) { PrefetchLine(AddressOf(x + i) + kReadAhead); };
-    const auto position_at = [](int64_t i) { return static_cast<Position>(i); };
-    return writer.Add(number * share, std::min(n, (number + 1) * share), n, cell_at, position_at, fetch);
+    const Shard shard{std::min(n, number * share), std::min(n, (number + 1) * share), 0};
+    return ForEachBlock(job, shard, [&](const T* x, int64_t first, int64_t count) {
+      const auto cell_at = [x](int64_t k) { return x[k]; };
+      const auto fetch = [x](int64_t k) __attribute__((always_inline)) { PrefetchLine(AddressOf(x + k) + kReadAhead); };
+      const auto position_at = [first](int64_t k) { return static_cast<Position>(first + k); };
+      return writer.Add(0, count, n, cell_at, position_at, fetch);
+    });
   };
-  return team.AllUnits(team.count(), sort) &&
-         team.AllUnits(partition.windows(), [&](int64_t window) { return FillWindow(partition, window, n, y); });
+  const auto fill = [&](int64_t window) { return FillWindow(partition, window, n, job.y); };
+  return job.plan.team.AllUnits(partition.writers, sort) && job.plan.team.AllUnits(partition.windows, fill);
 }
 
-template bool InvertByWindows(const int32_t*, int64_t, int32_t*, const Team&);
-template bool InvertByWindows(const int64_t*, int64_t, int64_t*, const Team&);
+template bool InvertByWindows(const Job<int32_t>&);
+template bool InvertByWindows(const Job<int64_t>&);
 
 }  // namespace aicpu::lib_impl::invert_permutation

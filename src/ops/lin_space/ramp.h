@@ -16,6 +16,15 @@ struct FloatRamp {
   T At(int64_t i) const { return (start + step * static_cast<T>(i)) * unscale; }
 };
 
+// For a `num` of 2 or more.
+template <typename T>
+FloatRamp<T> RampBetween(T start, T stop, int64_t num);
+
+// The first position that holds `stop`: the last, or an earlier one whose value overshoots. So the loops need not
+// clamp.
+template <typename T>
+int64_t EndOfRamp(const FloatRamp<T>& ramp, T stop, int64_t num);
+
 // These write values [first, first + count) to out[0, count).
 void Fill(const FloatRamp<float>& ramp, int64_t first, int64_t count, float* out, bool stream);
 void Fill(const FloatRamp<double>& ramp, int64_t first, int64_t count, double* out, bool stream);
@@ -23,6 +32,8 @@ void Fill(const FloatRamp<double>& ramp, int64_t first, int64_t count, double* o
 // Value i is start + (whole + part / intervals) * i, exactly, truncated toward zero. 0 <= part < intervals, and the
 // rest is modulo 2^64.
 struct IntegerRamp {
+  IntegerRamp(uint64_t first, uint64_t last, int64_t num, bool signed_values);
+
   uint64_t start;
   uint64_t whole;
   uint64_t part;

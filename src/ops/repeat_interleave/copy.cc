@@ -27,19 +27,15 @@ Piece TakeRun(const Runs& runs, Cursor& at, int64_t skip, const char* end) {
 
 void Copy(const Runs& runs, Piece piece) {
   const int64_t slice_bytes = runs.slice_bytes;
-  const auto copy = [fetch = runs.fetch](char* out, const char* in, int64_t bytes) {
-    if (fetch && bytes >= kCacheLine) return CopyFetching(out, in, bytes);
-    std::memcpy(out, in, bytes);
-  };
   // Short slices are copied from the output, in doubling lengths, up to what stays in the first-level cache.
   constexpr int64_t kLongestSource = 8 * kKiB;
   int64_t done = std::min(piece.bytes, slice_bytes - piece.offset);
-  copy(piece.out, piece.slice + piece.offset, done);
+  CopyPiece(runs, piece.out, piece.slice + piece.offset, done);
   const char* whole_copies = piece.out + done;
   const char* source = piece.slice;
   for (int64_t source_bytes = slice_bytes; done < piece.bytes;) {
     const int64_t bytes = std::min(source_bytes, piece.bytes - done);
-    copy(piece.out + done, source, bytes);
+    CopyPiece(runs, piece.out + done, source, bytes);
     done += bytes;
     if (source_bytes < kLongestSource) {
       source = whole_copies;
@@ -72,6 +68,11 @@ Cursor Words(const Runs& runs, const Count* counts, Cursor at, const char* end) 
 }
 
 }  // namespace
+
+void CopyPiece(const Runs& runs, char* out, const char* in, int64_t bytes) {
+  if (runs.fetch && bytes >= kCacheLine) return CopyFetching(out, in, bytes);
+  std::memcpy(out, in, bytes);
+}
 
 Cursor WordRuns(const Runs& runs, Cursor at, const char* end) {
   return runs.counts.Visit([&](const auto* counts) {

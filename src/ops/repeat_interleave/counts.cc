@@ -6,11 +6,11 @@
 
 namespace aicpu::lib_impl::repeat_interleave {
 
-int64_t CountTotals::Add(Indices counts, int64_t length, const Team& workers) {
+int64_t CountTotals::Add(Indices counts, int64_t length, const Budget& budget) {
   constexpr int64_t kLeastBlockLength = 256;  // a shorter sum is mostly set-up
   block_length_ = std::max(kLeastBlockLength, CeilDiv(length, kMaxBlocks));
   blocks_ = CeilDiv(length, block_length_);
-  workers.Limit(length * counts.width() / kBytesPerThread).For(blocks_, 1, [&](Shard shard) {
+  budget.Take(length / (kBytesPerThread / counts.width())).For(blocks_, 1, [&](Shard shard) {
     for (int64_t block = shard.begin; block < shard.end; ++block) {
       const int64_t first = block * block_length_;
       total_after_[block] = SumOfCounts(counts + first, std::min(block_length_, length - first));

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "simd/indices.h"
-#include "threads/team.h"
+#include "threads/budget.h"
 
 namespace aicpu::lib_impl::repeat_interleave {
 
@@ -17,13 +17,13 @@ class CountTotals {
   };
 
   // The sum, or -1 if a count is negative or the sum overflows.
-  int64_t Add(Indices counts, int64_t length, const Team& workers);
+  int64_t Add(Indices counts, int64_t length, const Budget& budget);
 
   // For an `index` below the sum.
   Place Find(Indices counts, int64_t index) const;
 
  private:
-  static constexpr int64_t kMaxBlocks = 1024;  // about one for each shard of a large machine
+  static constexpr int64_t kMaxBlocks = 256;  // a few for each thread of a large machine
 
   int64_t block_length_;
   int64_t blocks_;

@@ -1,10 +1,7 @@
 // RepeatInterleave(x, repeats) -> y; axis
 #include "aicpu/ops.h"
-#include "ops/output_plan.h"
-#include "ops/planning.h"
 #include "ops/repeat_interleave/counts.h"
-#include "ops/repeat_interleave/runs.h"
-#include "platform/isa.h"
+#include "ops/repeat_interleave/routes.h"
 
 namespace aicpu::lib_impl::repeat_interleave {
 namespace {
@@ -12,7 +9,6 @@ namespace {
 enum Input { kX, kRepeats };
 
 constexpr int64_t kAxisUnset = 1000;  // CANN's default, which means "flatten"
-constexpr int64_t kGrain = 4 * kKiB;  // bytes of output
 
 // The axis that is repeated, in `x` or in its flattened form.
 struct Axis {
@@ -59,15 +55,20 @@ void Check(Call& call) {
   }
 }
 
+// A count that is expanded is still one count.
+bool HasOneCount(const Operand& repeats) { return repeats.elements == 1 || repeats.step() == 0; }
+
 // Sets the output's shape, and returns the axis's new length.
 int64_t SizeOutput(Call& call, const Axis& axis, CountTotals& totals) {
   const Operand& repeats = call.input(kRepeats);
   int64_t total = kUnknownDim;
   if (repeats.HasValue()) {
-    total = repeats.elements == 1 ? repeats.IndexAt(0)
-                                  : totals.Add(IndicesOf(repeats), repeats.elements,
-                                               AllThreads(call, call.input(0).elements + call.output(0).elements));
-    if (repeats.elements == 1 && total >= 0 && axis.length >= 0) total = SizeProduct(total, axis.length);
+    if (HasOneCount(repeats)) {
+      total = repeats.IndexAt(0);
+      if (total >= 0 && axis.length >= 0) total = SizeProduct(total, axis.length);
+    } else {
+      total = totals.Add(IndicesOf(repeats), repeats.elements, call.BudgetFor(repeats.elements));
+    }
     if (total < 0) {
       call.RequireOutputShape(0, axis.WithLength(kUnknownDim).dims());
       RefuseFirstBadCount(repeats, axis.length);
@@ -78,29 +79,55 @@ int64_t SizeOutput(Call& call, const Axis& axis, CountTotals& totals) {
   return total;
 }
 
-struct Strategy {
-  const char* name;
-  VectorLoop vector_loop = nullptr;
-  int64_t grain = kGrain;
-};
-
-Strategy Choose(const Runs& runs, int64_t copies_per_period) {
-  if (runs.slice_bytes > kMaxStampedSlice) return {"copy"};
-  if (runs.slice_bytes > kMaxBroadcastSlice || ActiveIsa() == Isa::kBaseline) return {"stamp", StampRuns};
-  if (runs.period == 1 && runs.slice_bytes <= kMaxShuffledSlice && runs.counts[0] <= kMaxShuffledCount) {
-    return {"shuffle", ShuffleRuns};
-  }
-  const int64_t period_output = copies_per_period * runs.slice_bytes;
-  if (runs.period > 1 && runs.slice_bytes <= kMaxShuffledSlice && runs.slices / runs.period >= kLeastReplays &&
-      runs.period * runs.slice_bytes <= kMaxReplayedInput && period_output <= kMaxReplayedOutput) {
-    return {"replay", ReplayRuns, std::max(kGrain, kLeastReplays * period_output)};
-  }
-  return {"broadcast", BroadcastRuns};
-}
-
 void Infer(Call& call) {
   CountTotals totals;
   SizeOutput(call, Axis(call), totals);
+}
+
+Start Locate(const Problem& p, Indices counts, const CountTotals& totals, int64_t byte) {
+  if (byte == 0) return {};
+  const int64_t copy = byte / p.slice_bytes;
+  const int64_t copy_in_period = copy % p.copies_per_period;
+  const auto place = p.period == 1 ? CountTotals::Place{0, copy_in_period} : totals.Find(counts, copy_in_period);
+  return {copy / p.copies_per_period * p.period + place.position, place.position,
+          place.copy * p.slice_bytes + byte % p.slice_bytes};
+}
+
+// The counts as a view with one for each slice.
+Elements CountOfEachSlice(const Call& call, const Problem& p) {
+  Operand counts = call.input(kRepeats);
+  const Shape dims{p.slices / p.period, p.period};
+  const Shape strides{0, counts.step()};
+  counts.dims = dims.dims();
+  counts.strides = strides.dims();
+  return {counts, call.machine()};
+}
+
+void Repeat(const Call& call, const Problem& p, const Runs& runs, const CountTotals& totals) {
+  const Operand& y = call.output(0);
+  const Plan plan = MakePlan(p, call.machine(), call.BudgetFor(std::max(p.slices, y.elements)));
+  LogPlan(plan);
+  const Scratch scratch(plan.scratch);
+  // Threads split the output by bytes, so that even a single run is shared.
+  const auto for_each_shard = [&](const auto& write) {
+    plan.streaming.For(plan.team, y.bytes, plan.grain, [&](Shard shard, bool stream) {
+      Runs part = runs;
+      part.stream = stream;
+      part.fetch = plan.fetch;
+      part.recording = scratch.At(plan.recording, shard.slot);
+      write(part, Locate(p, runs.counts, totals, shard.begin), shard);
+    });
+  };
+  if (plan.route == Route::kWhole) {
+    return for_each_shard([&](const Runs& part, Start start, Shard shard) {
+      CopyRuns(part, {start.slice, start.position, y.as<char>() + shard.begin}, start.skip, y.as<char>() + shard.end,
+               plan.vector_loop);
+    });
+  }
+  const Views views{plan,    scratch,  {call.input(kX), call.machine()}, CountOfEachSlice(call, p), {y, call.machine()},
+                    y.width, y.dense()};
+  const auto route = plan.route == Route::kBlocks ? RepeatInBlocks : RepeatInChunks;
+  for_each_shard([&](const Runs& part, Start start, Shard shard) { route(views, part, start, shard); });
 }
 
 void Run(Call& call) {
@@ -112,53 +139,22 @@ void Run(Call& call) {
   const Operand& y = call.output(0);
   if (y.elements == 0) return;
 
+  const bool one_count = HasOneCount(repeats);
   int64_t slice_bytes = y.dims.Slice(axis.index + 1, y.rank()).Product() * y.width;
-  if (repeats.elements == 1 && total == axis.length) slice_bytes = x.bytes;  // one copy of everything
-  const int64_t slices = x.bytes / slice_bytes;
+  if (one_count && total == axis.length) slice_bytes = x.bytes;  // one copy of everything
+  const Problem p{x.bytes / slice_bytes, slice_bytes, one_count ? 1 : axis.length,
+                  one_count ? repeats.IndexAt(0) : total, x.dense() && y.dense() && (one_count || repeats.dense())};
   // Counts that vary mostly stay within twice their mean.
-  const int64_t usual_count = repeats.elements == 1 ? repeats.IndexAt(0) : (2 * total + axis.length / 2) / axis.length;
-  const Runs runs{x.as<char>(), slices, slice_bytes, IndicesOf(repeats), repeats.elements, usual_count};
-
-  if (y.bytes < kLeastVectorBytes) {
-    LogPlan("words", Team());
-    return CopyRuns(runs, {0, 0, y.as<char>()}, 0, y.as<char>() + y.bytes, WordRuns);
-  }
-  const int64_t copies_per_period = runs.period == 1 ? runs.counts[0] : total;
-  const Strategy strategy = Choose(runs, copies_per_period);
-  // A run with a count of its own takes as long as half a cache line does to write, even if it is empty.
-  const bool run_by_run = runs.period > 1 && strategy.vector_loop != ReplayRuns;
-  const int64_t work = std::min(x.bytes, y.bytes) + y.bytes + (run_by_run ? slices * kCacheLine / 2 : 0);
-  const Team team = AllThreads(call, call.input(0).elements + call.output(0).elements).Limit(work / kBytesPerThread);
-  const bool can_stream = strategy.vector_loop == nullptr || strategy.vector_loop == ShuffleRuns;
-  const OutputPlan plan(team, x.bytes, can_stream ? y.bytes : 0);
-  LogPlan(strategy.vector_loop == nullptr && plan.streams() ? "streamed-copy" : strategy.name, team);
-
-  // The source is mostly cached, so fetching pays only for a far output, and where memcpy's stores are slow.
-  const bool fetch = strategy.vector_loop == nullptr && y.bytes > kCacheBytes && !StreamingPays(1);
-
-  // Threads split the output by bytes, so that even a single run is shared.
-  plan.For(y.bytes, strategy.grain, [&](Shard shard, bool stream) {
-    Cursor at{0, 0, y.as<char>() + shard.begin};
-    int64_t skip = 0;
-    if (shard.begin > 0) {
-      const int64_t copy = shard.begin / slice_bytes;
-      const int64_t copy_in_period = copy % copies_per_period;
-      const auto place =
-          runs.period == 1 ? CountTotals::Place{0, copy_in_period} : totals.Find(runs.counts, copy_in_period);
-      at.slice = copy / copies_per_period * runs.period + place.position;
-      at.position = place.position;
-      skip = place.copy * slice_bytes + shard.begin % slice_bytes;
-    }
-    Runs part = runs;
-    part.stream = stream;
-    part.fetch = fetch;
-    CopyRuns(part, at, skip, y.as<char>() + shard.end, strategy.vector_loop);
-  });
+  const int64_t usual_count = one_count ? p.copies_per_period : (2 * total + axis.length / 2) / axis.length;
+  const Runs runs{x.as<char>(), p.slices, slice_bytes, IndicesOf(repeats), p.period, usual_count};
+  if (y.bytes >= kLeastVectorBytes || !p.dense) return Repeat(call, p, runs, totals);
+  LogPlan({"words", {}, {}});
+  CopyRuns(runs, {0, 0, y.as<char>()}, 0, y.as<char>() + y.bytes, WordRuns);
 }
 
 constexpr Port kInputs[] = {{"x", kMovableTypes}, {"repeats", kIndexTypes}};
 constexpr Port kOutputs[] = {{"y", Port::Like{kX}}};
-constexpr AttrSpec kAttrs[] = {{ops::kAxis, kAxisUnset}};
+constexpr AttrSpec kAttrs[] = {{ops::kAxis, kAxisUnset, kAxisMistakes}};
 
 }  // namespace
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstring>
+#include <new>
 
 #include "ops/repeat_interleave/runs.h"
 #include "simd/prefetch.h"
@@ -56,7 +57,8 @@ Cursor ReplayRuns(const Runs& runs, Cursor at, const char* end) {
   constexpr int64_t kFullBytes = 4 * kVector;
   const int64_t period_bytes = std::max(runs.period, SumOfCounts(runs.counts, runs.period)) * runs.slice_bytes;
   const int64_t slices = runs.period * std::max<int64_t>(kFullBytes / period_bytes, 1);
-  const Recording recording(runs, slices, at.position);
+  static_assert(sizeof(Recording) <= kRecordingBytes);
+  const Recording& recording = *new (runs.recording) Recording(runs, slices, at.position);
   const int64_t in_bytes = slices * runs.slice_bytes;
   const int64_t out_bytes = recording.out_bytes;
   const int64_t replays = StepsThatFit(runs, at, end, in_bytes, out_bytes, kVector);

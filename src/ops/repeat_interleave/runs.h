@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "base/arithmetic.h"
 #include "simd/indices.h"
 
 namespace aicpu::lib_impl::repeat_interleave {
@@ -14,9 +15,10 @@ struct Runs {
   int64_t slice_bytes;
   Indices counts;  // slice i has counts[i % period] copies
   int64_t period;
-  int64_t usual_count;  // few are larger
-  bool stream = false;  // whether the output is better kept out of the cache
-  bool fetch = false;   // whether copies should fetch it ahead
+  int64_t usual_count;        // few are larger
+  bool stream = false;        // whether the output is better kept out of the cache
+  bool fetch = false;         // whether copies should fetch it ahead
+  void* recording = nullptr;  // kRecordingBytes, for ReplayRuns
 };
 
 // The start of a run.
@@ -48,6 +50,7 @@ Cursor ShuffleRuns(const Runs& runs, Cursor at, const char* end);
 inline constexpr int64_t kMaxReplayedInput = 8192;
 inline constexpr int64_t kMaxReplayedOutput = 24576;
 inline constexpr int64_t kLeastReplays = 32;  // of a period, to repay the recording
+inline constexpr int64_t kRecordingBytes = 36 * kKiB;
 Cursor ReplayRuns(const Runs& runs, Cursor at, const char* end);
 
 // A slice that fits a vector: spread it over one, and store that as often as the run needs.
@@ -61,6 +64,9 @@ Cursor StampRuns(const Runs& runs, Cursor at, const char* end);
 // Writes exactly [at.out, end), leaving out the first `skip` bytes of the first run. It gives all that it can to
 // `vector_loop`, which may be null, and copies the rest.
 void CopyRuns(const Runs& runs, Cursor at, int64_t skip, char* end, VectorLoop vector_loop);
+
+// One plain copy, as `runs` would have it made.
+void CopyPiece(const Runs& runs, char* out, const char* in, int64_t bytes);
 
 // A shuffle picks from this many bytes.
 inline constexpr int64_t kLoadedBytes = 16;

@@ -32,7 +32,8 @@ void Apply(void* cell_bytes, const int64_t* offsets, const void* update_bytes, i
 
 // One for each index dtype too, as a pass that widened the indices would cost what this saves.
 template <typename Reducer, typename Index, bool kFetchCells>
-int64_t TryApply(void* cell_bytes, const void* index_bytes, const void* update_bytes, int64_t count, int64_t length) {
+int64_t TryApply(void* cell_bytes, const void* index_bytes, const void* update_bytes, int64_t count, int64_t length,
+                 const Upcoming& upcoming) {
   using Cell = typename Reducer::Cell;
   auto* cells = static_cast<Cell*>(cell_bytes);
   const auto* indices = static_cast<const Index*>(index_bytes);
@@ -43,24 +44,21 @@ int64_t TryApply(void* cell_bytes, const void* index_bytes, const void* update_b
     cells[index] = Reducer::Apply(cells[index], updates[k]);
     return true;
   };
-  const auto fetch = [=](int64_t k) __attribute__((always_inline)) {
-    PrefetchLine(AddressOf(indices + k) + kUpdatesAhead * sizeof(Index));
-    PrefetchLine(AddressOf(updates + k) + kUpdatesAhead * sizeof(Cell));
-  };
+  const auto fetch = [upcoming](int64_t k) __attribute__((always_inline)) { upcoming.Fetch(k); };
   return Run<kFetchCells>(cells, indices, count, fetch, try_apply);
 }
 
 template <typename Reducer, bool kFetchCells>
-constexpr ApplyLoops kLoops = {Apply<Reducer, kFetchCells>, TryApply<Reducer, int32_t, kFetchCells>,
-                               TryApply<Reducer, int64_t, kFetchCells>};
+constexpr Loops kLoops = {Apply<Reducer, kFetchCells>, TryApply<Reducer, int32_t, kFetchCells>,
+                          TryApply<Reducer, int64_t, kFetchCells>, &Reducer::kIdentity};
 
 }  // namespace
 
-const ApplyLoops& ApplyLoopsFor(DataType dtype, Reduction reduction) {
+const Loops& LoopsFor(DataType dtype, Reduction reduction) {
   return *VisitReducer(dtype, reduction, [](auto reducer) { return &kLoops<decltype(reducer), false>; });
 }
 
-const ApplyLoops& FetchingAssignLoopsFor(DataType dtype) {
+const Loops& FetchingAssignLoopsFor(DataType dtype) {
   return *VisitAssign(dtype, [](auto assign) { return &kLoops<decltype(assign), true>; });
 }
 

@@ -24,19 +24,19 @@ bool Decode(const Index* indices, int64_t count, int64_t length, int64_t stride,
             int64_t* offsets) {
   int64_t i = 0;
 #if HWY_TARGET != HWY_SCALAR
-  if ((length | stride) <= UINT32_MAX) {  // vectors multiply only 32 bits
-    const hn::Repartition<uint32_t, decltype(kD)> halves;
+  if ((length | Magnitude(stride)) <= INT32_MAX) {  // vectors multiply only 32 bits
+    const hn::Repartition<int32_t, decltype(kD)> halves;
     const int64_t lanes = hn::Lanes(kD);
     const V lengths = hn::Set(kD, length);
     const V last = hn::Set(kD, length - 1);
-    const auto strides = hn::Set(halves, static_cast<uint32_t>(stride));
+    const auto strides = hn::Set(halves, static_cast<int32_t>(stride));
     V signs = hn::Zero(kD);  // negative where a row is outside [0, last]
     HWY_UNROLL(4)
     for (; i + lanes <= count; i += lanes) {
       const V index = LoadIndices(indices + i);
       const V row = hn::Add(index, hn::IfThenElseZero(hn::Lt(index, hn::Zero(kD)), lengths));
       signs = hn::Or(signs, hn::Or(row, hn::Sub(last, row)));
-      const V offset = hn::BitCast(kD, hn::MulEven(hn::BitCast(halves, row), strides));
+      const V offset = hn::MulEven(hn::BitCast(halves, row), strides);
       hn::Store(hn::Add(offset, hn::Load(kD, bases + i)), kD, offsets + i);
     }
     if (!hn::AllFalse(kD, hn::Lt(signs, hn::Zero(kD)))) return false;

@@ -1,14 +1,13 @@
-// ScatterElements(data, indices, updates) -> y; axis, reduction
+// ScatterElements(data, indices, updates) -> y; axis, reduction, include_self
 #include "aicpu/ops.h"
-#include "ops/planning.h"
-#include "ops/scatter_elements/cells.h"
+#include "ops/copy_view.h"
+#include "ops/scatter_elements/indices.h"
 #include "ops/scatter_elements/strategies.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 namespace {
 
-enum Input { kData, kIndices, kUpdates };
-enum Attr { kAxis, kReduction };
+enum Attr { kAxis, kReduction, kIncludeSelf };
 
 struct ReductionRule {
   std::string_view name;
@@ -21,7 +20,7 @@ constexpr DataTypeSet kArithmeticTypes = kOrderedTypes | DataTypeSet{DT_COMPLEX6
 constexpr ReductionRule kReductions[] = {
     {"none", Reduction::kNone, kMovableTypes},  {"add", Reduction::kAdd, kArithmeticTypes},
     {"mul", Reduction::kMul, kArithmeticTypes}, {"min", Reduction::kMin, kOrderedTypes},
-    {"max", Reduction::kMax, kOrderedTypes},
+    {"max", Reduction::kMax, kOrderedTypes},    {"mean", Reduction::kMean, kIntegerTypes | kFloatTypes},
 };
 
 const ReductionRule& ReductionOf(const Call& call) {
@@ -34,11 +33,17 @@ const ReductionRule& ReductionOf(const Call& call) {
   Refuse({"reduction = \"", name, "\", but must be ", OneOf(names)});
 }
 
-// `inner` has the rank of `outer`, and is no larger in any dim but `free_axis`.
+// Rank 0 counts as shape [1].
+Dims DimsOf(const View& tensor) {
+  static constexpr int64_t kOne = 1;
+  return tensor.rank() == 0 ? Dims(&kOne, 1) : tensor.dims;
+}
+
+// `inner` is no larger than `outer` in any dim but `free_axis`.
 void RequireWithin(const Operand& inner, const Operand& outer, int64_t free_axis) {
   if (inner.dims.HasUnknownRank() || outer.dims.HasUnknownRank()) return;
-  for (int64_t i = 0; i < inner.rank(); ++i) {
-    if (i != free_axis && inner.dims[i] > outer.dims[i] && outer.dims[i] != kUnknownDim) {
+  for (int64_t i = 0; i < DimsOf(inner).rank(); ++i) {
+    if (i != free_axis && DimsOf(inner)[i] > DimsOf(outer)[i] && DimsOf(outer)[i] != kUnknownDim) {
       Refuse({inner.name, " has shape ", inner.dims, ", but in dim ", i, " it must be no larger than ", outer.name,
               ", which has shape ", outer.dims});
     }
@@ -46,8 +51,7 @@ void RequireWithin(const Operand& inner, const Operand& outer, int64_t free_axis
 }
 
 int64_t AxisOf(const Call& call, const Operand& tensor) {
-  if (tensor.dims.HasUnknownRank()) return 0;
-  return NormalizeAxis(call.Attr<int64_t>(kAxis), std::max<int64_t>(tensor.rank(), 1), tensor);
+  return NormalizeAxis(call.Attr<int64_t>(kAxis), DimsOf(tensor).rank(), tensor);
 }
 
 void Check(Call& call) {
@@ -57,31 +61,77 @@ void Check(Call& call) {
   if (const ReductionRule& rule = ReductionOf(call); !rule.dtypes.Has(data.dtype)) {
     Refuse({"data has dtype ", data.dtype, ", but with reduction \"", rule.name, "\" it must be ", OneOf(rule.dtypes)});
   }
-
   const Operand& ranked = !data.dims.HasUnknownRank() ? data : !indices.dims.HasUnknownRank() ? indices : updates;
-  const int64_t axis = AxisOf(call, ranked);
-  if (!ranked.dims.HasUnknownRank()) {
-    indices.RequireRank(ranked.rank());
-    updates.RequireRank(ranked.rank());
+  const int64_t axis = ranked.dims.HasUnknownRank() ? 0 : AxisOf(call, ranked);
+  if (!ranked.dims.HasUnknownRank() && indices.elements != 0) {
+    for (const Operand* tensor : {&indices, &updates}) {
+      if (DimsOf(*tensor).rank() != DimsOf(ranked).rank()) tensor->RequireRank(ranked.rank());
+    }
     RequireWithin(indices, data, axis);
     RequireWithin(indices, updates, -1);
   }
   call.SetOutputShape(0, data.dims);
 }
 
-void Run(Call& call) {
-  const int64_t axis = AxisOf(call, call.input(kData));
-  if (call.input(kIndices).elements == 0)
-    return CopyData(call.input(kData), call.output(0),
-                    AllThreads(call, call.input(0).elements + call.output(0).elements));
-  if (call.input(kData).elements == 0) RefuseFirstBadIndex(call.input(kIndices), axis, 0);
-
-  PlanAndScatter(Problem(call, axis, ReductionOf(call).reduction));
+// The strategies write only the cells that the indices can reach. If there are others, this copies all the data, and
+// leaves the scatter to be done in place.
+void CopyIfPartlyReached(Views& views, int64_t axis, const Call& call, const Budget& budget) {
+  const Dims reached = views[kIndices].dims;
+  for (int64_t i = 0; i < reached.rank() && views[kData].data != views[kY].data; ++i) {
+    if (i == axis || reached[i] == views[kY].dims[i]) continue;
+    CopyView(views[kY], views[kData], call.machine(), TeamToCopy(call.output(0).bytes, budget));
+    views[kData] = views[kY];
+  }
 }
 
-constexpr Port kInputs[] = {{"data", kMovableTypes}, {"indices", kIndexTypes}, {"updates", Port::Like{kData}}};
+// False if an index is out of range.
+bool PlanAndScatter(const Call& call, int64_t axis, Reduction reduction) {
+  const Operand& indices = call.input(kIndices);
+  const Operand& y = call.output(0);
+  const Budget budget = call.BudgetFor(std::max(indices.elements, y.elements));
+  Views views = {call.input(kData), indices, call.input(kUpdates), y};
+  for (View& view : views) view.dims = DimsOf(view);
+  if (views[kData].data == y.data && !IndicesAreInRange(indices, views[kY].dims[axis], budget)) return false;
+  CopyIfPartlyReached(views, axis, call, budget);
+
+  Problem problem(views, axis, reduction, call.Attr<bool>(kIncludeSelf));
+  SampleIndices(indices, budget, problem);
+  const Plan plan = MakePlan(problem, call.machine(), budget);
+  LogPlan(plan);
+  const Scratch scratch(plan.scratch);
+  if (plan.copy_first) CopyView(views[kY], views[kData], call.machine(), plan.copiers);
+  const Job job{problem, plan, call.machine(), scratch, views};
+  switch (plan.strategy) {  // clang-format off
+    case Strategy::kWindows: return ScatterByWindows(job);
+    case Strategy::kSorted:  return ScatterSorted(job);
+    default:                 return ScatterTiles(job);
+  }  // clang-format on
+}
+
+void Run(Call& call) {
+  const Operand& data = call.input(kData);
+  const Operand& indices = call.input(kIndices);
+  const Operand& y = call.output(0);
+  if (indices.elements == 0) {
+    if (y.elements > 0 && y.data != data.data)
+      CopyView(y, data, call.machine(), TeamToCopy(y.bytes, call.BudgetFor(y.elements)));
+    return;
+  }
+  const int64_t axis = AxisOf(call, data);
+  const Reduction reduction = ReductionOf(call).reduction;
+  const bool few = call.Attr<bool>(kIncludeSelf) && IsFew(call, axis, reduction);
+  if (data.elements == 0 || !(few ? ScatterFew : PlanAndScatter)(call, axis, reduction)) {
+    RefuseFirstBadIndex(indices, axis, DimsOf(data)[axis]);
+  }
+}
+
+constexpr Port kInputs[] = {{"data", kMovableTypes}, {"indices", kIntegerTypes}, {"updates", Port::Like{kData}}};
 constexpr Port kOutputs[] = {{"y", Port::Like{kData}}};
-constexpr AttrSpec kAttrs[] = {{ops::kAxis, int64_t{0}}, {ops::kReduction, std::string_view("none")}};
+constexpr std::string_view kReductionMistakes[] = {"reduce", "reduce_op", "reduce_type", "reduction_type", "aggr"};
+constexpr std::string_view kIncludeSelfMistakes[] = {"use_init_val", "include_input"};
+constexpr AttrSpec kAttrs[] = {{ops::kAxis, int64_t{0}, kAxisMistakes},
+                               {ops::kReduction, std::string_view("none"), kReductionMistakes},
+                               {ops::kIncludeSelf, true, kIncludeSelfMistakes}};
 
 }  // namespace
 

@@ -41,15 +41,68 @@ using ApplyLoop = void (*)(void* cells, const int64_t* offsets, const void* upda
 
 // The same for indices that may be offsets already. Stops at the first outside [0, length), and returns how many it
 // applied.
-using TryApplyLoop = int64_t (*)(void* cells, const void* indices, const void* updates, int64_t count, int64_t length);
+using TryApplyLoop = int64_t (*)(void* cells, const void* indices, const void* updates, int64_t count, int64_t length,
+                                 const Upcoming& upcoming);
 
-struct ApplyLoops {
+struct Loops {
   ApplyLoop apply;
   TryApplyLoop try_int32;
   TryApplyLoop try_int64;
+  const void* identity;  // the cell from which a reduction starts if it forgets the old one
 };
-const ApplyLoops& ApplyLoopsFor(DataType dtype, Reduction reduction);
+const Loops& LoopsFor(DataType dtype, Reduction reduction);
 // These also fetch each cell ahead. The other reducers need not, as they load it.
-const ApplyLoops& FetchingAssignLoopsFor(DataType dtype);
+const Loops& FetchingAssignLoopsFor(DataType dtype);
+
+// Reduces the row at updates[sources[k]] into the row at cells[targets[k]], in order.
+using RowLoop = void (*)(void* cells, const int64_t* targets, const void* updates, const int64_t* sources,
+                         int64_t count, int64_t columns);
+RowLoop RowLoopFor(DataType dtype, Reduction reduction);
+
+inline void CombineRow(RowLoop loop, void* cells, const void* updates, int64_t columns) {
+  static constexpr int64_t kStart = 0;
+  loop(cells, &kStart, updates, &kStart, 1, columns);
+}
+
+// Rows lie anywhere, so the hardware cannot know which comes next.
+class RowFetcher {
+ public:
+  // How much of a row to fetch, as the hardware follows from there; and how many rows ahead.
+  static int64_t BytesOf(int64_t row_bytes) { return std::min(row_bytes, kKiB); }
+  static int64_t Ahead(int64_t fetched_bytes) {
+    return (kReadAhead / 2) >> CeilLog2(std::max(fetched_bytes, kCacheLine));
+  }
+
+  RowFetcher(const void* cells, const int64_t* targets, int64_t cell_bytes, const void* updates, const int64_t* sources,
+             int64_t update_bytes, int64_t columns)
+      : cells_{AddressOf(cells), targets, cell_bytes, BytesOf(columns * cell_bytes)},
+        updates_{AddressOf(updates), sources, update_bytes, BytesOf(columns * update_bytes)},
+        ahead_(Ahead(cells_.fetched)) {}
+
+  // Call it before row k of `count`.
+  [[gnu::always_inline]] void FetchAfter(int64_t k, int64_t count) const {
+    for (int64_t row = k == 0 ? 0 : k + ahead_; row <= k + ahead_ && row < count; ++row) {
+      cells_.Fetch(row);
+      updates_.Fetch(row);
+    }
+  }
+
+ private:
+  struct Rows {
+    uintptr_t base;
+    const int64_t* offsets;
+    int64_t width;
+    int64_t fetched;
+
+    [[gnu::always_inline]] void Fetch(int64_t row) const { Prefetch(base + offsets[row] * width, fetched); }
+  };
+
+  Rows cells_;
+  Rows updates_;
+  int64_t ahead_;
+};
+
+// Turns sums into means: cell i is divided by counts[i * step], where `step` is 0 or 1. A count of 0 leaves it alone.
+void DivideCells(DataType dtype, void* cells, int64_t size, const int64_t* counts, int64_t step);
 
 }  // namespace aicpu::lib_impl::scatter_elements

@@ -1,164 +1,255 @@
-// Picks a strategy from the problem's sizes.
-#include "ops/planning.h"
+// Work is estimated in bytes: as many as a core moves through its cache in the same time.
+#include "ops/scatter_elements/plan.h"
+
 #include "ops/scatter_elements/strategies.h"
-#include "ops/unported.h"
+#include "ops/scatter_elements/walker.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 namespace {
 
-// An update takes about as long as moving this many bytes through the cache.
 constexpr int64_t kUpdateCost = 32;
-// A narrower row or strip spends more time on set-up than on updates.
-constexpr int64_t kLeastCachedRowColumns = 16;
+constexpr int64_t kRowCost = 64;           // beyond that of its bytes
+constexpr int64_t kSortedRowCost = 400;    // likewise, with the sort
+constexpr int64_t kLoneCellCost = 1280;    // an update that is sorted, and finished as a row of its own
+constexpr int64_t kStagedCellCost = 8;     // into a cached buffer and out again
+constexpr int64_t kUncachedCellCost = 40;  // the same in fresh pages
+
+// A narrower strip spends more time on set-up than on updates.
 constexpr int64_t kLeastStripColumns = 32;
 constexpr int64_t kStripMultiple = 16;  // whole vectors
 // Threads that update narrower strips of y itself share too many of their cache lines.
 constexpr int64_t kLeastSharedStripBytes = 8 * kCacheLine;
-// Packing a strip pays if there is an update for this many cells.
-constexpr int64_t kCellsPerUpdateToPack = 8;
-// Each row of a strip costs a page walk, so a wider strip is worth spilling from a small second-level cache.
-constexpr int64_t kStripBytes = 2 * kCacheBytes;
-// With fewer updates than these, a strategy's set-up costs more than it saves.
-constexpr int64_t kLeastRowUpdates = 4 * kKiB;
-constexpr int64_t kLeastWindowUpdates = 32 * kKiB;
 
-// The strategies check indices as they go, which is too late when a failure must leave the data as it was.
-void CheckIndicesFirst(const Problem& p) {
-  constexpr int64_t kGrain = 1024;
-  p.workers.Limit(p.indices.bytes / kBytesPerThread).For(p.indices.elements, kGrain, [&](Shard shard) {
-    if (!AllInRange(IndicesOf(p.indices) + shard.begin, shard.size(), -p.length, p.length - 1)) p.RefuseBadIndex();
-  });
-}
+class Planner {
+ public:
+  Planner(const Problem& problem, const Machine& machine, const Budget& budget)
+      : p_(problem), machine_(machine), caches_(machine.caches), budget_(budget) {}
 
-// A glance at three rows, which ScatterRows then confirms.
-bool RowsLookConstant(const Problem& p) {
-  if (p.columns < kLeastRowColumns || p.indices.elements < kLeastRowUpdates) return false;
-  const int64_t rows = p.planes * p.rows;
-  for (int64_t row : {int64_t{0}, rows / 2, rows - 1}) {
-    const Indices values = IndicesOf(p.indices) + row * p.columns;
-    if (values[0] != values[1] || values[0] != values[p.columns / 2] || values[0] != values[p.columns - 1])
-      return false;
+  Plan Choose() {
+    if (p_.accumulates() && WorthSortingUpdates()) return Sorted();
+    const bool cached = plane_bytes_ <= caches_.own;
+    const bool enough_planes = planes_ % team_.count() == 0 || planes_ >= 2 * team_.count();
+    if (cached && enough_planes) return Planes();
+    if (by_rows_ && !p_.accumulates()) return Rows(enough_planes);
+    // A cached plane is cut only for threads, which must gain more on the updates than strips lose on copies.
+    const Team cutters = cached ? team_.Limit((update_work_ - copy_work_) / (2 * kBytesPerThread)) : team_;
+    if (cached && cutters.count() <= planes_) return Planes();
+    if (const int64_t columns = CachedStripColumns(cutters); columns > 0) return Tiles(1, columns, team_);
+    for (Team team = team_; WorthWindows(); team = team.Limit(team.count() / 2)) {
+      if (const int64_t rows = WriterRows(team); rows > 0) return Windows(rows, team);
+      if (team.count() == 1) break;
+    }
+    return enough_planes && plane_bytes_ <= caches_.share ? Planes() : Direct();
   }
-  return true;
-}
 
-bool WorthRows(const Problem& p, const Team& team) {
-  const bool cached = p.plane_bytes() <= kCacheBytes;
-  if (!p.dense || (p.widened && cached)) return false;  // such a plane is best widened a tile at a time
-  // Narrow rows keep few threads busy, which must not leave a large team, or one that has planes to take, idle.
-  if (p.columns < kLeastCachedRowColumns && (cached || team.count() > 2)) return false;
-  return std::min<int64_t>(team.count(), p.planes) <= p.columns / 2 && RowsLookConstant(p);
-}
+ private:
+  // Narrow rows keep few threads busy, which must not leave a large team idle.
+  bool WorthRows() const {
+    constexpr int64_t kNarrow = 16;
+    return p_.constant_rows() && (p_.accumulates() || p_.columns.step[kY] == 1) &&
+           (columns_ >= kNarrow || budget_.threads <= 2 * planes_ || updates_ < kBytesPerThread);
+  }
 
-// How many threads can update y itself at once.
-int64_t DirectThreads(const Problem& p) {
-  return p.planes * std::max<int64_t>(p.columns * p.cell_bytes() / kLeastSharedStripBytes, 1);
-}
+  // Cells that accumulate are either all staged, or met one row at a time, in the order of the sorted updates.
+  bool WorthSortingUpdates() const {
+    if (CeilLog2(p_.length) + CeilLog2(p_.rows.size) >= 64 ||
+        p_.rows.size > std::max(2 * y_bytes_, kMiB / 2) / kSortBytesPerRow) {
+      return false;
+    }
+    const bool tiles_are_cached = p_.length * std::min(columns_, kLeastStripColumns) * state_bytes_ <= caches_.share;
+    const int64_t counting = p_.counted() ? 2 * updates_ * int64_t{sizeof(int64_t)} : 0;
+    const int64_t staged = cells_ * (tiles_are_cached ? kStagedCellCost : kUncachedCellCost) + counting;
+    return SortedWork() + (p_.in_place ? 0 : 2 * y_bytes_) < staged;
+  }
 
-// Cuts each plane into equal strips: none wider than `widest`, and enough for the team unless narrower than
-// `narrowest`.
-int64_t StripColumns(const Problem& p, const Team& team, int64_t narrowest, int64_t widest) {
-  const int64_t fewest = CeilDiv(p.pitch, widest);
-  const int64_t strips =
-      std::max(fewest, std::min(RoundUp(fewest, CeilDiv(team.count(), p.planes)), p.pitch / narrowest));
-  return std::min(p.pitch, RoundUp(CeilDiv(p.pitch, strips), kStripMultiple));
-}
+  int64_t SortedWork() const { return by_rows_ ? updates_ / columns_ * kSortedRowCost : updates_ * kLoneCellCost; }
 
-// The width of strips that stay in cache, or 0 if they do not pay.
-int64_t CachedStripColumns(const Problem& p, const Team& team) {
-  const int64_t column_bytes = p.length * p.cell_bytes();
-  if (p.pitch < kLeastStripColumns || kLeastStripColumns * column_bytes > kCacheShareBytes) return 0;
-  const int64_t fitting = std::max(RoundDown(kStripBytes / column_bytes, kStripMultiple), kLeastStripColumns);
-  // Where long rows fit, a strip need be no wider than they, or than the first-level cache.
-  const int64_t long_row = kLongRowBytes / p.cell_bytes();
-  const int64_t widest = std::min(fitting, std::max(2 * long_row, kFirstLevelCacheBytes / column_bytes));
-  const int64_t columns = StripColumns(p, team, kLeastStripColumns, widest);
-  if (columns == p.pitch) return 0;
-  if (p.widened || columns >= long_row) return columns;
-  // Short rows are packed, which takes many updates to repay. If those stay close together, it only serves threads.
-  if (p.rows * p.columns * kCellsPerUpdateToPack < p.plane_cells()) return 0;
-  const bool for_threads = p.plane_bytes() <= kCacheBytes || team.count() > 2 * DirectThreads(p);
-  return for_threads || !(p.UpdatesLandNearby() || RowsLookConstant(p)) ? columns : 0;
-}
+  // How many threads can update y itself at once.
+  int64_t DirectThreads() const { return planes_ * std::max<int64_t>(row_bytes_ / kLeastSharedStripBytes, 1); }
 
-// Sorting pays where updates would miss every cache. Within the last cache it adds work, which idle threads can take.
-bool WorthSorting(const Problem& p, const Team& team) {
-  const bool idle_threads =
-      team.count() >= DirectThreads(p) * (LastCacheIsSlow() ? 2 : 4) && p.planes * p.plane_cells() == p.data.elements;
-  return p.plane_bytes() > (idle_threads ? kCacheShareBytes : kLastCacheBytes) &&
-         p.rows * p.columns >= kLeastWindowUpdates && !p.UpdatesLandNearby();
-}
+  // Cuts each plane into equal strips: none wider than `widest`, and enough for the team unless narrower than
+  // `narrowest`.
+  int64_t StripColumns(const Team& team, int64_t narrowest, int64_t widest) const {
+    const int64_t fewest = CeilDiv(columns_, widest);
+    const int64_t strips =
+        std::max(fewest, std::min(RoundUp(fewest, CeilDiv(team.count(), planes_)), columns_ / narrowest));
+    return std::min(columns_, RoundUp(CeilDiv(columns_, strips), kStripMultiple));
+  }
 
-// The buffer that streaming needs costs a copy, so this starts later than in ops that write in order.
-bool WorthStreaming(const Problem& p, const Team& team) {
-  return !p.widened && !p.in_place() && 2 * p.data.bytes + p.indices.bytes + p.updates.bytes > 2 * kLastCacheBytes &&
-         StreamingPays(team.count());
-}
+  // The width of strips that stay in cache, or 0 if they do not pay.
+  int64_t CachedStripColumns(const Team& team) const {
+    constexpr int64_t kCellsPerUpdateToPack = 8;
+    const int64_t column_bytes = p_.length * state_bytes_;
+    if (columns_ < kLeastStripColumns || kLeastStripColumns * column_bytes > caches_.share) return 0;
+    // Each row of a strip costs a page walk, so a wider strip is worth spilling from a small second-level cache.
+    const int64_t fitting = std::max(RoundDown(2 * caches_.own / column_bytes, kStripMultiple), kLeastStripColumns);
+    // Where long rows fit, a strip need be no wider than they, or than the first-level cache.
+    const int64_t long_row = kLongRunBytes / p_.cell_bytes();
+    const int64_t widest = std::min(fitting, std::max(2 * long_row, caches_.first_level / column_bytes));
+    const int64_t columns = StripColumns(team, kLeastStripColumns, widest);
+    if (columns == columns_) return 0;
+    if (p_.accumulates() || columns >= long_row) return columns;
+    // Short rows are packed, which takes many updates to repay. If those stay close together, it only serves threads.
+    if (updates_ * kCellsPerUpdateToPack < cells_) return 0;
+    const bool for_threads = plane_bytes_ <= caches_.own || team.count() > 2 * DirectThreads();
+    return for_threads || !p_.nearby ? columns : 0;
+  }
 
-// Small planes go in groups, as long as that leaves enough of them to share out.
-Tiling GroupPlanes(const Problem& p, const Layout& layout, const Team& team) {
-  constexpr int64_t kGroupsPerThread = 8;
-  // Copying a group as short as the read-ahead fetches all of the next, so memory never waits for the updates.
-  const int64_t cells = (WorthStreaming(p, team) ? kReadAhead : kSmallTileBytes) / p.cell_bytes();
-  if (team.count() == 1) return Tiling::OfPlanes(layout, cells);
-  return Tiling::OfPlanes(layout, std::min(cells, p.planes / (kGroupsPerThread * team.count()) * p.plane_cells()));
-}
+  // Windows pay where updates would miss every cache. Within the last cache they add work, which idle threads can take.
+  bool WorthWindows() const {
+    constexpr int64_t kLeastUpdates = 32 * kKiB;  // in a plane; with fewer, the set-up costs more than it saves
+    const bool possible = p_.include_self && !p_.counted() && !by_rows_ && p_.HasDensePlanes(kY) &&
+                          p_.plane_cells() <= PartitionPlan::kMaxCells;
+    const bool idle_threads = team_.count() >= DirectThreads() * (machine_.last_cache_is_slow ? 2 : 4);
+    return possible && plane_bytes_ > (idle_threads ? caches_.share : caches_.last) &&
+           updates_ / planes_ >= kLeastUpdates && !p_.nearby;
+  }
 
-void RunTiles(const Problem& p, const Tiling& tiling, const Team& workers) {
-  const int64_t tile_bytes = TileBytes(p, tiling);
-  const bool cached = tile_bytes <= kCacheBytes;
-  const bool buffered = p.widened || (tiling.strips() && tile_bytes / p.length < kLongRowBytes);
-  const bool streamed = WorthStreaming(p, workers) && (buffered || cached);
-  // Large buffers count against the limit on scratch memory.
-  const Team team = workers.Limit(buffered && !cached ? 2 * p.y.bytes / tile_bytes : tiling.count());
-  LogPlan(streamed ? "streamed-tiles" : "tiles", team);
-  const Staging staging = streamed ? Staging::kStreamed : buffered ? Staging::kBuffered : Staging::kNone;
-  ScatterTiles(p, tiling, staging, team);
-}
+  int64_t WideWindowBytes() const {
+    return p_.widened() ? PartitionPlan::WindowCells(p_.plane_cells(), p_.cell_bytes(), caches_) * p_.cell_bytes() : 0;
+  }
+
+  // How many rows each of the team may sort by window at a time, in scratch of twice the output; 0 if none.
+  int64_t WriterRows(const Team& team) const {
+    const int64_t bytes = 2 * y_bytes_ / team.count() - WideWindowBytes();
+    const int64_t most_rows = PartitionPlan::CapacityOf(bytes, p_.cell_bytes()) / columns_;
+    if (most_rows < 1) return 0;
+    const int64_t rounds = CeilDiv(p_.rows.size, most_rows * team.count());
+    // Wide cells are rounded when they leave their window, so they get only one round.
+    return p_.widened() && rounds > 1 ? 0 : CeilDiv(p_.rows.size, rounds * team.count());
+  }
+
+  // The buffer that streaming needs costs a copy, so this starts later than in ops that write in order.
+  bool WorthStreaming() const {
+    const int64_t traffic = 2 * y_bytes_ + updates_ * (p_.width + (by_rows_ ? 0 : InfoOf(p_.index_type).width));
+    return !p_.accumulates() && !p_.in_place && p_.HasDensePlanes(kY) && traffic > 2 * caches_.last &&
+           machine_.StreamingPays(team_.count());
+  }
+
+  // Small planes go in groups that stay in the first-level cache, as long as that leaves enough groups to share out.
+  int64_t GroupOfPlanes() const {
+    constexpr int64_t kGroupsPerThread = 8;
+    // Copying a group as short as the read-ahead fetches all of the next, so memory never waits for the updates.
+    const int64_t fitting = (WorthStreaming() ? kReadAhead : caches_.first_level / 2) / plane_bytes_;
+    return std::max<int64_t>(
+        std::min(fitting, team_.count() == 1 ? planes_ : planes_ / (kGroupsPerThread * team_.count())), 1);
+  }
+
+  Plan Planes() { return Tiles(GroupOfPlanes(), columns_, team_); }
+
+  Plan Tiles(int64_t planes, int64_t columns, const Team& team) {
+    const int64_t tile_cells = planes * p_.length * columns;
+    const bool cached = tile_cells * state_bytes_ <= caches_.own;
+    const bool buffered = p_.accumulates() || (columns < columns_ && columns * p_.cell_bytes() < kLongRunBytes);
+    const bool streamed = WorthStreaming() && (buffered || cached);
+    Cut(planes, columns, team);
+    plan_.staging = streamed ? Staging::kStreamed : buffered ? Staging::kBuffered : Staging::kNone;
+    if (streamed || buffered) plan_.cells = plan_.scratch.Add(tile_cells * p_.cell_bytes(), plan_.team.count());
+    if (p_.counted()) plan_.counts = plan_.scratch.Add(tile_cells * int64_t{sizeof(int64_t)}, plan_.team.count());
+    return Finish(by_rows_ ? "row-tiles" : streamed ? "streamed-tiles" : "tiles");
+  }
+
+  // Threads take strips of y itself. Other threads have just copied those cells, so they sit in other cores' caches,
+  // and it takes more updates than usual to be worth a thread.
+  Plan Direct() {
+    const Team team = team_.Limit(update_work_ / (2 * kBytesPerThread));
+    const int64_t narrowest = p_.accumulates() ? kLeastStripColumns : kLeastSharedStripBytes / p_.cell_bytes();
+    const int64_t columns = StripColumns(team, narrowest, columns_);
+    if (p_.accumulates()) return Tiles(1, columns, team_);
+    Cut(1, columns, team);
+    CopyFirst();
+    return Finish("direct");
+  }
+
+  // Long rows are cut into strips first, which shares the work evenly even if all of it goes to one row. Beyond that,
+  // threads own rows. Each of those reads all the indices, which must stay cheap beside its share of the updates.
+  Plan Rows(bool enough_planes) {
+    constexpr int64_t kColumnsPerOwner = 6;
+    const Team team = team_.Limit(update_work_ / (2 * kBytesPerThread));
+    const int64_t per_plane = enough_planes ? 1 : CeilDiv(team.count(), planes_);
+    const int64_t strips = std::clamp<int64_t>(row_bytes_ / kLongRunBytes, 1, per_plane);
+    plan_.owners = std::clamp<int64_t>(columns_ / kColumnsPerOwner, 1, per_plane / strips);
+    Cut(1, std::min(columns_, RoundUp(CeilDiv(columns_, strips), kStripMultiple)), team);
+    CopyFirst();
+    return Finish("rows");
+  }
+
+  Plan Windows(int64_t rows, const Team& team) {
+    plan_.strategy = Strategy::kWindows;
+    plan_.team = team;
+    plan_.writer_rows = rows;
+    plan_.partition = {p_.plane_cells(), p_.cell_bytes(), p_.cell_bytes(), team.count(),
+                       rows * columns_,  caches_,         plan_.scratch};
+    plan_.cells = plan_.scratch.Add(WideWindowBytes(), team.count());
+    if (!p_.HasDensePlanes(kData)) CopyFirst();
+    return Finish("windows");
+  }
+
+  Plan Sorted() {
+    plan_.strategy = Strategy::kSorted;
+    plan_.team = budget_.Take((SortedWork() + 2 * updates_ * p_.cell_bytes()) / kBytesPerThread);
+    plan_.tile_columns = by_rows_ ? std::min(columns_, kLongRunBytes / 2) : 1;
+    plan_.shared_planes = planes_ * (by_rows_ ? 1 : columns_) < 2 * plan_.team.count();
+    plan_.entries = plan_.scratch.Add(SortBytes(p_.rows.size), plan_.shared_planes ? 1 : plan_.team.count());
+    plan_.cells = plan_.scratch.Add(plan_.tile_columns * p_.cell_bytes(), plan_.team.count());
+    plan_.buffers = plan_.scratch.Add(plan_.tile_columns * p_.cell_bytes(), plan_.team.count());
+    plan_.by_rows = by_rows_;
+    plan_.name = "sorted";
+    CopyFirst();
+    return plan_;
+  }
+
+  void Cut(int64_t planes, int64_t columns, const Team& team) {
+    plan_.tile_planes = planes;
+    plan_.tile_columns = columns;
+    plan_.team = team.Limit(CeilDiv(planes_, planes) * CeilDiv(columns_, columns) * plan_.owners);
+    plan_.fetch_cells = p_.reduction == Reduction::kNone && !p_.nearby &&
+                        machine_.WorthFetchingStores(p_.length * columns * p_.cell_bytes());
+  }
+
+  // An update to a line that another core has just written costs as much as copying several lines. So if the cells stay
+  // in the cores' own caches and get many updates, only the threads that update them copy them.
+  void CopyFirst() {
+    constexpr int64_t kLinesPerUpdate = 16;
+    const bool bounces = y_bytes_ <= 4 * caches_.own && updates_ * kLinesPerUpdate > y_bytes_ / kCacheLine;
+    plan_.copy_first = !p_.in_place;
+    plan_.copiers = TeamToCopy(y_bytes_, budget_).Limit(bounces ? plan_.team.count() : budget_.threads);
+  }
+
+  Plan Finish(const char* name) {
+    plan_.name = name;
+    plan_.by_rows = by_rows_;
+    plan_.block = std::min(by_rows_ ? Walker::kRowBlock : Walker::kBlock, updates_);
+    plan_.buffers = plan_.scratch.Add(Walker::BufferBytes(plan_.block), plan_.team.count());
+    return plan_;
+  }
+
+  // More than any call gets through, and few enough that no estimate overflows.
+  static constexpr int64_t kMostUpdates = int64_t{1} << 48;
+
+  const Problem& p_;
+  const Machine& machine_;
+  const Caches& caches_;
+  const Budget& budget_;
+  const int64_t planes_ = p_.planes.size();
+  const int64_t columns_ = p_.columns.size;
+  const int64_t cells_ = planes_ * p_.plane_cells();
+  const int64_t updates_ = std::min(planes_ * p_.rows.size * columns_, kMostUpdates);
+  const int64_t y_bytes_ = cells_ * p_.width;
+  const int64_t row_bytes_ = columns_ * p_.cell_bytes();
+  const int64_t state_bytes_ = p_.cell_bytes() + (p_.counted() ? int64_t{sizeof(int64_t)} : 0);  // of a cell
+  const int64_t plane_bytes_ = p_.plane_cells() * state_bytes_;
+  const bool by_rows_ = WorthRows();
+  const int64_t update_work_ = by_rows_ ? updates_ / columns_ * (kRowCost + 2 * row_bytes_) : updates_ * kUpdateCost;
+  const int64_t copy_work_ = p_.in_place && !p_.accumulates() ? 0 : 2 * y_bytes_;
+  const Team team_ = budget_.Take((copy_work_ + update_work_) / kBytesPerThread);
+  Plan plan_;
+};
 
 }  // namespace
 
-void PlanAndScatter(const Problem& p) {
-  if (p.dense && p.data.elements <= kFew && p.indices.elements <= kFew) {
-    LogPlan("few", p.workers.Limit(1));
-    return ScatterFew(p);
-  }
-  if (p.in_place()) CheckIndicesFirst(p);
-
-  const int64_t update_work = kUpdateCost * p.indices.elements;
-  const int64_t copy_work = p.in_place() && !p.widened ? 0 : 2 * p.data.bytes;
-  const Team team = p.workers.Limit((copy_work + update_work) / kBytesPerThread);
-  if (WorthRows(p, team)) {
-    // Rows move at the speed of a copy, but change hands between the passes.
-    const Team movers = team.Limit((copy_work + p.indices.bytes + p.updates.bytes) / (4 * kBytesPerThread));
-    LogPlan("rows", movers);
-    if (ScatterRows(p, movers)) return;
-  }
-
-  const Layout layout(p);
-  const Tiling planes = GroupPlanes(p, layout, team);
-  const bool cached = p.plane_bytes() <= kCacheBytes;
-  const bool enough_planes = p.planes % team.count() == 0 || p.planes >= 2 * team.count();
-  if (cached && enough_planes) return RunTiles(p, planes, team);
-  // A cached plane is cut only for threads, which must gain more on the updates than strips lose on copies.
-  const int64_t strip_copy_work = std::min(copy_work, 2 * p.planes * p.plane_bytes());
-  const Team cutters = cached ? team.Limit((update_work - strip_copy_work) / (2 * kBytesPerThread)) : team;
-  if (cached && cutters.count() <= p.planes) return RunTiles(p, planes, team);
-  if (const int64_t columns = CachedStripColumns(p, cutters); columns > 0) {
-    return RunTiles(p, Tiling::OfStrips(layout, columns), team);
-  }
-  if (const Sorting sorting = WorthSorting(p, team) ? PlanSorting(p, team) : Sorting{team, 0}; sorting.rows > 0) {
-    LogPlan("windows", sorting.team);
-    return ScatterByWindows(p, layout, sorting.rows, sorting.team);
-  }
-  if (enough_planes && p.plane_bytes() <= kCacheShareBytes) return RunTiles(p, planes, team);
-
-  const Team updaters = team.Limit(update_work / (2 * kBytesPerThread));  // the cells change hands first
-  const int64_t columns = StripColumns(p, updaters, kLeastSharedStripBytes / p.cell_bytes(), p.pitch);
-  const Tiling tiling = (columns < p.pitch ? Tiling::OfStrips(layout, columns) : planes).Reached();
-  const Team owners = updaters.Limit(tiling.count());
-  LogPlan("direct", owners);
-  ScatterDirectly(p, tiling, owners);
+Plan MakePlan(const Problem& problem, const Machine& machine, const Budget& budget) {
+  return Planner(problem, machine, budget).Choose();
 }
 
 }  // namespace aicpu::lib_impl::scatter_elements

@@ -1,60 +1,39 @@
 #include "ops/scatter_elements/problem.h"
 
-#include "ops/planning.h"
-#include "simd/copy.h"
-#include "simd/half.h"
-
 namespace aicpu::lib_impl::scatter_elements {
+namespace {
 
-void RefuseFirstBadIndex(const Operand& indices, int64_t axis, int64_t length) {
-  for (int64_t i = 0; i < indices.elements; ++i) {
-    if (length == 0) Refuse({indices.DescribeAt(i), " is outside axis ", axis, ", which is empty"});
-    if (indices.IndexAt(i) < -length || indices.IndexAt(i) >= length) {
-      Refuse({indices.DescribeAt(i), " is outside [", -length, ", ", length - 1, "], the range of axis ", axis});
-    }
+// The tensor whose order in memory the loops follow: the largest, unless it is expanded.
+Tensor GuideOf(const Views& views, int64_t axis) {
+  const Dims dims = views[kIndices].dims;
+  if (dims[axis] <= views[kY].dims[axis]) return kY;
+  for (Tensor tensor : {kUpdates, kIndices}) {
+    const Shape strides = views[tensor].Strides();
+    int64_t dim = 0;
+    while (dim < dims.rank() && (dims[dim] == 1 || strides[dim] != 0)) ++dim;
+    if (dim == dims.rank()) return tensor;
   }
-  Refuse({"indices changed during the call"});
+  return kY;
 }
 
-Problem::Problem(const Call& call, int64_t scatter_axis, Reduction scatter_reduction)
-    : data(call.input(0)),
-      indices(call.input(1)),
-      updates(call.input(2)),
-      y(call.output(0)),
-      workers(AllThreads(call, data.elements + indices.elements)),
-      axis(scatter_axis),
-      reduction(scatter_reduction),
-      widened(AccumulatesInFloat(data.dtype, reduction)),
-      loops(ApplyLoopsFor(data.dtype, reduction)) {
-  if (data.rank() == 0) return;
-  length = data.dims[axis];
-  rows = indices.dims[axis];
-  for (int64_t i = axis + 1; i < data.rank(); ++i) {
-    columns *= indices.dims[i];
-    pitch *= data.dims[i];
-  }
-  planes = indices.elements / (rows * columns);
-  const int64_t covered = axis == 0 ? data.elements : data.elements / data.dims[0] * indices.dims[0];
-  dense = updates.elements == indices.elements && covered == planes * length * columns;
-}
+}  // namespace
 
-bool Problem::UpdatesLandNearby() const { return LandsNearby(IndicesOf(indices), rows, columns, pitch * cell_bytes()); }
-
-void Problem::LoadCells(int64_t first, int64_t count, char* cells) const {
-  const char* source = data.as<char>() + first * data.width;
-  if (widened) {
-    WidenHalves(data.dtype, source, count, cells);
-  } else if (cells != source) {
-    CopyBytes(cells, source, count * data.width);
-  }
-}
-
-void Problem::StoreCells(const char* cells, int64_t first, int64_t count) const {
-  char* target = y.as<char>() + first * y.width;
-  if (widened) {
-    NarrowToHalves(y.dtype, cells, count, target);
-  } else if (cells != target) {
-    CopyBytes(target, cells, count * y.width);
+Problem::Problem(const Views& views, int64_t axis, Reduction how, bool with_self)
+    : dtype(views[kY].dtype),
+      cell_type(AccumulatesInFloat(dtype, how) ? DT_FLOAT : dtype),
+      index_type(views[kIndices].dtype),
+      width(InfoOf(dtype).width),
+      reduction(how),
+      include_self(with_self || how == Reduction::kNone),
+      in_place(views[kData].data == views[kY].data),
+      planes(views[kIndices].dims, {&views[kData], &views[kIndices], &views[kUpdates], &views[kY]}, axis),
+      rows{views[kIndices].dims[axis], {}},
+      length(views[kY].dims[axis]) {
+  for (size_t tensor = 0; tensor < kTensors; ++tensor) rows.step[tensor] = views[tensor].Strides()[axis];
+  const Tensor guide = GuideOf(views, axis);
+  planes.OrderBy(guide);
+  if (rows.step[guide] == 0 || Magnitude(planes.innermost().step[guide]) < Magnitude(rows.step[guide])) {
+    columns = planes.TakeInnermost();
   }
 }
 

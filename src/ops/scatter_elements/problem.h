@@ -1,56 +1,68 @@
-// A checked call, with the dims before and after the axis merged.
+// The geometry of a scatter.
 //
-// Updates that differ in any coordinate off the axis never meet in a cell. So the tensors fall into independent
-// planes: the data's has `length` rows of `pitch` cells, and that of the indices `rows` rows of `columns`.
-// An update stays in its plane and its column, and its index picks the row.
+// Updates that differ in any coordinate off the axis never meet in a cell, so the other dims may be taken in any order.
+// The one that runs fastest in memory, if that is not the axis, gives the columns, and the rest number the planes. An
+// update stays in its plane and its column, and its index picks the row.
+//
+//        indices, updates                           y
+//         +-------------+                    +-------------+
+//       +-------------+ |  planes          +-------------+ |
+//       |     |2|     | |                  |     |:|     | |
+//  rows |     |0|     |-+     ------>      |     |:|     | | length
+//       +-------------+                    |     |:|     |-+
+//           columns                        +-------------+
+//                                                 ^ a strip
+//
+// A tile is what a thread takes: a group of whole planes, or a strip of one plane's columns. Tiles share no cell.
 #pragma once
 
 #include <cstdint>
 
-#include "core/call.h"
-#include "ops/scatter_elements/loops.h"
+#include "core/loop_nest.h"
+#include "ops/scatter_elements/reducers.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 
-[[noreturn]] void RefuseFirstBadIndex(const Operand& indices, int64_t axis, int64_t length);
+// The first three are also the op's inputs.
+enum Tensor { kData, kIndices, kUpdates, kY, kTensors };
+using Steps = Offsets<kTensors>;
+using Views = std::array<View, kTensors>;
 
-class Problem {
- public:
-  // For indices that are not empty.
-  Problem(const Call& call, int64_t scatter_axis, Reduction scatter_reduction);
+// From here on, rows that have one index each are combined in vectors.
+inline constexpr int64_t kLeastRowColumns = 4;
 
-  // Halves are summed in float32, so a cell may be wider than an element.
-  int64_t cell_bytes() const { return widened ? 4 : data.width; }
-  int64_t plane_cells() const { return length * pitch; }
-  int64_t plane_bytes() const { return plane_cells() * cell_bytes(); }
-  bool in_place() const { return data.data == y.data; }
+struct Problem {
+  // For views of one rank, which is not 0, that are not empty. It covers the cells that the indices can reach.
+  Problem(const Views& views, int64_t axis, Reduction how, bool with_self);
 
-  // Whether, by a few samples, updates that follow each other land in cells that are cached together.
-  bool UpdatesLandNearby() const;
+  // Sums and products of halves are kept in float32, so a cell may be wider than an element.
+  bool widened() const { return cell_type != dtype; }
+  int64_t cell_bytes() const { return widened() ? 4 : width; }
+  bool counted() const { return reduction == Reduction::kMean; }
+  // Whether a cell is more than an element of y can hold, until it has had all its updates.
+  bool accumulates() const { return widened() || counted(); }
 
-  // Moves `count` elements of data, from `first` on, into cells; and cells into y.
-  void LoadCells(int64_t first, int64_t count, char* cells) const;
-  void StoreCells(const char* cells, int64_t first, int64_t count) const;
+  int64_t plane_cells() const { return length * columns.size; }
+  bool constant_rows() const { return columns.size >= kLeastRowColumns && columns.step[kIndices] == 0; }
+  bool HasDensePlanes(Tensor tensor) const {
+    return (columns.size == 1 || columns.step[tensor] == 1) && (length == 1 || rows.step[tensor] == columns.size);
+  }
 
-  [[noreturn]] void RefuseBadIndex() const { RefuseFirstBadIndex(indices, axis, length); }
+  DataType dtype;
+  DataType cell_type;
+  DataType index_type;
+  int64_t width;
+  Reduction reduction;
+  bool include_self;
+  bool in_place;
 
-  const Operand& data;
-  const Operand& indices;
-  const Operand& updates;
-  const Operand& y;
-  const Team workers;
-  const int64_t axis;
-  const Reduction reduction;
-  const bool widened;
-  const ApplyLoops& loops;
+  LoopNest<kTensors> planes;
+  Loop<kTensors> rows;  // of the indices; in data and y, its step is that from one index to the next
+  Loop<kTensors> columns = {1, {}};
+  int64_t length;
 
-  int64_t planes = 1;
-  int64_t length = 1;
-  int64_t rows = 1;
-  int64_t columns = 1;
-  int64_t pitch = 1;
-  // The planes are as wide in all three tensors, and lie end to end. The data may have more, which get no updates.
-  bool dense = true;
+  // By a few samples, updates that follow each other land in cells that are cached together.
+  bool nearby = true;
 };
 
 }  // namespace aicpu::lib_impl::scatter_elements

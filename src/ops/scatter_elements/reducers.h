@@ -3,13 +3,14 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #include "base/dtypes.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 
-enum class Reduction { kNone, kAdd, kMul, kMin, kMax };
+enum class Reduction { kNone, kAdd, kMul, kMin, kMax, kMean };
 
 template <typename T>
 struct Complex {
@@ -23,6 +24,7 @@ struct Assign {
   struct [[gnu::may_alias]] Cell {
     char bytes[kWidth];
   };
+  static constexpr Cell kIdentity = {};
   static Cell Apply(Cell /*cell*/, Cell update) { return update; }
 };
 
@@ -30,18 +32,21 @@ struct Assign {
 template <typename T>
 struct Add {
   using Cell = T;
+  static constexpr T kIdentity = 0;
   static T Apply(T cell, T update) { return static_cast<T>(cell + update); }
 };
 
 template <typename T>
 struct Add<Complex<T>> {
   using Cell = Complex<T>;
+  static constexpr Cell kIdentity = {0, 0};
   static Cell Apply(Cell a, Cell b) { return {a.real + b.real, a.imag + b.imag}; }
 };
 
 template <typename T>
 struct Multiply {
   using Cell = T;
+  static constexpr T kIdentity = 1;
   // 1U keeps uint16_t from being promoted to int, which could overflow.
   static T Apply(T cell, T update) { return static_cast<T>(std::common_type_t<T, decltype(1U)>{cell} * update); }
 };
@@ -60,6 +65,7 @@ T Rounded(T value) {
 template <typename T>
 struct Multiply<Complex<T>> {
   using Cell = Complex<T>;
+  static constexpr Cell kIdentity = {1, 0};
   static Cell Apply(Cell a, Cell b) {
     return {Rounded(a.real * b.real) - Rounded(a.imag * b.imag), Rounded(a.real * b.imag) + Rounded(a.imag * b.real)};
   }
@@ -69,6 +75,10 @@ struct Multiply<Complex<T>> {
 template <typename T, bool kMax>
 struct Extreme {
   using Cell = T;
+  using Limits = std::numeric_limits<T>;
+  static constexpr T kIdentity = !Limits::has_infinity
+                                     ? (kMax ? Limits::min() : Limits::max())
+                                     : static_cast<T>(kMax ? -Limits::infinity() : Limits::infinity());
   static T Apply(T cell, T update) {
     const T winner = (kMax ? update > cell : update < cell) ? update : cell;
     if constexpr (std::is_floating_point_v<T>) return __builtin_expect(__builtin_isnan(update), 0) ? update : winner;
@@ -80,6 +90,7 @@ struct Extreme {
 template <int kInfinity, bool kMax>
 struct HalfExtreme {
   using Cell = uint16_t;
+  static constexpr Cell kIdentity = kInfinity | (kMax ? 0x8000 : 0);
   // Grows towards the winner, with both zeros equal. The offset makes the losing side's NaNs wrap round to the top.
   static uint32_t Rank(Cell half) {
     const uint32_t bits = static_cast<uint32_t>(half) << 16;
@@ -93,6 +104,7 @@ struct HalfExtreme {
 template <bool kOr>
 struct Logical {
   using Cell = uint8_t;
+  static constexpr Cell kIdentity = kOr ? 0 : 1;
   static Cell Apply(Cell cell, Cell update) {
     const Cell a = cell != 0 ? 1 : 0;
     const Cell b = update != 0 ? 1 : 0;
@@ -102,7 +114,8 @@ struct Logical {
 
 // Sums and products of halves are kept in float32: their cells and updates are widened before a loop sees them.
 inline bool AccumulatesInFloat(DataType dtype, Reduction reduction) {
-  return kHalfTypes.Has(dtype) && (reduction == Reduction::kAdd || reduction == Reduction::kMul);
+  return kHalfTypes.Has(dtype) &&
+         (reduction == Reduction::kAdd || reduction == Reduction::kMul || reduction == Reduction::kMean);
 }
 
 // clang-format off
@@ -131,28 +144,35 @@ auto VisitArithmetic(DataType dtype, const Visitor& visit) {
   }
 }
 
+// For the integers, float32 and float64.
+template <typename Visitor>
+auto VisitNumber(DataType dtype, const Visitor& visit) {
+  switch (dtype) {
+    case DT_INT8:   return visit(int8_t{});
+    case DT_INT16:  return visit(int16_t{});
+    case DT_INT32:  return visit(int32_t{});
+    case DT_INT64:  return visit(int64_t{});
+    case DT_UINT8:  return visit(uint8_t{});
+    case DT_UINT16: return visit(uint16_t{});
+    case DT_UINT32: return visit(uint32_t{});
+    case DT_UINT64: return visit(uint64_t{});
+    case DT_DOUBLE: return visit(double{});
+    default:        return visit(float{});
+  }
+}
+
 template <bool kMax, typename Visitor>
 auto VisitExtreme(DataType dtype, const Visitor& visit) {
-  switch (dtype) {
-    case DT_INT8:     return visit(Extreme<int8_t, kMax>());
-    case DT_INT16:    return visit(Extreme<int16_t, kMax>());
-    case DT_INT32:    return visit(Extreme<int32_t, kMax>());
-    case DT_INT64:    return visit(Extreme<int64_t, kMax>());
-    case DT_UINT8:    return visit(Extreme<uint8_t, kMax>());
-    case DT_UINT16:   return visit(Extreme<uint16_t, kMax>());
-    case DT_UINT32:   return visit(Extreme<uint32_t, kMax>());
-    case DT_UINT64:   return visit(Extreme<uint64_t, kMax>());
-    case DT_FLOAT16:  return visit(HalfExtreme<0x7C00, kMax>());
-    case DT_BFLOAT16: return visit(HalfExtreme<0x7F80, kMax>());
-    case DT_DOUBLE:   return visit(Extreme<double, kMax>());
-    default:          return visit(Extreme<float, kMax>());
-  }
+  if (dtype == DT_FLOAT16) return visit(HalfExtreme<0x7C00, kMax>());
+  if (dtype == DT_BFLOAT16) return visit(HalfExtreme<0x7F80, kMax>());
+  return VisitNumber(dtype, [&](auto number) { return visit(Extreme<decltype(number), kMax>()); });
 }
 
 template <typename Visitor>
 auto VisitReducer(DataType dtype, Reduction reduction, const Visitor& visit) {
   const bool logical = dtype == DT_BOOL;
   switch (reduction) {
+    case Reduction::kMean:
     case Reduction::kAdd: return logical ? visit(Logical<true>())  : VisitArithmetic<Add>(dtype, visit);
     case Reduction::kMul: return logical ? visit(Logical<false>()) : VisitArithmetic<Multiply>(dtype, visit);
     case Reduction::kMin: return logical ? visit(Logical<false>()) : VisitExtreme<false>(dtype, visit);

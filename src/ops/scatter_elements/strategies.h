@@ -1,45 +1,47 @@
 // The ways to run a scatter; plan.cc says which suits what. In each, a cell belongs to one thread, which applies the
 // cell's updates in their order along the axis. So there are no races, and the bits do not depend on the threads.
+// Each returns false if an index is out of range.
 #pragma once
 
-#include "ops/scatter_elements/layout.h"
+#include "ops/scatter_elements/plan.h"
+#include "simd/mover.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 
-void PlanAndScatter(const Problem& problem);
+struct Job {
+  const Problem& p;
+  const Plan& plan;
+  const Machine& machine;
+  const Scratch& scratch;
+  const Views& views;
 
-// Dense, with at most kFew updates and cells, for which any set-up would be most of the work.
-inline constexpr int64_t kFew = 32;
-void ScatterFew(const Problem& problem);
+  char* At(Tensor tensor, const Steps& at) const {
+    return views[tensor].as<char>() + at[tensor] * (tensor == kIndices ? index_width : p.width);
+  }
 
-// Threads take tiles: each is copied, and updated while it is still in cache. It is made in y itself, or in a buffer:
-// there halves are wide, the short rows of a strip do not fight over the same cache sets, and y need not be read.
-enum class Staging { kNone, kBuffered, kStreamed };
-void ScatterTiles(const Problem& problem, const Tiling& tiling, Staging staging, const Team& team);
-// Small planes go in groups that stay in the first-level cache.
-inline constexpr int64_t kSmallTileBytes = 16 * kKiB;
-inline constexpr int64_t kLongRowBytes = kLongRunBytes;
-
-inline int64_t TileBytes(const Problem& problem, const Tiling& tiling) {
-  return (tiling.strips() ? problem.length : 1) * tiling.Width(tiling.steps()) * problem.cell_bytes();
-}
-
-// Dense. If every row of indices holds one value, whole rows are combined in vectors, and threads own rows of y.
-// Otherwise returns false, with the inputs unchanged.
-inline constexpr int64_t kLeastRowColumns = 8;
-bool ScatterRows(const Problem& problem, const Team& team);
-
-// Sorts the updates by the cache-sized window of y that they land in; then threads take windows. Each thread sorts
-// `share` rows at a time.
-void ScatterByWindows(const Problem& problem, const Layout& layout, int64_t share, const Team& team);
-// The team and the share that the call's scratch memory allows. `rows` is 0 if it allows no sorting.
-struct Sorting {
-  Team team;
-  int64_t rows;
+  // The tensor that holds the cells' old values.
+  const Tensor source = p.in_place || plan.copy_first ? kY : kData;
+  const int64_t index_width = InfoOf(p.index_type).width;
+  // From elements to cells, and back.
+  const Mover load = p.widened() ? Mover::Widening(p.dtype) : Mover::Copying(p.width, machine);
+  const Mover store = p.widened() ? Mover::Narrowing(p.dtype) : load;
 };
-Sorting PlanSorting(const Problem& problem, const Team& team);
 
-// Copies all the data, then threads take tiles of y itself.
-void ScatterDirectly(const Problem& problem, const Tiling& tiling, const Team& team);
+// Threads take tiles: each is loaded, and updated while it is still in cache. Planned as `direct` or `rows`, the tiles
+// are parts of y itself, to which all the data was copied first.
+bool ScatterTiles(const Job& job);
+
+// Sorts a plane's updates by the cache-sized window of y that they land in; then threads take windows.
+bool ScatterByWindows(const Job& job);
+
+// Sorts a plane's updates by row, and finishes one row of y at a time. So cells that accumulate need no memory, and
+// those that get no update no time.
+bool ScatterSorted(const Job& job);
+inline constexpr int64_t kSortBytesPerRow = 2 * sizeof(uint64_t);
+int64_t SortBytes(int64_t rows);
+
+// So few updates and cells that any set-up would be most of the work. It takes only the plainest of such calls.
+bool IsFew(const Call& call, int64_t axis, Reduction reduction);
+bool ScatterFew(const Call& call, int64_t axis, Reduction reduction);
 
 }  // namespace aicpu::lib_impl::scatter_elements

@@ -1,56 +1,91 @@
-#include "ops/scatter_elements/strategies.h"
+#include <algorithm>
+#include <utility>
+
 #include "ops/scatter_elements/walker.h"
-#include "ops/slots.h"
-#include "simd/prefetch.h"
 #include "simd/stream.h"
 
 namespace aicpu::lib_impl::scatter_elements {
+namespace {
 
-void ScatterTiles(const Problem& p, const Tiling& tiling, Staging staging, const Team& team) {
-  const bool staged = staging != Staging::kNone;
-  const int64_t rows = tiling.strips() ? p.length : 1;
-  const int64_t width = tiling.Width(tiling.steps());
-  const int64_t pitch = staged && tiling.strips() ? width : p.pitch;
-  const int64_t tile_bytes = TileBytes(p, tiling);
-  const Walker walker(p, tiling, pitch);
-  // A small tile is on the stack, so that a small call does not allocate.
-  const Slots large_tiles(staged && tile_bytes > kSmallTileBytes ? tile_bytes : 0, team.count());
-  const int64_t ahead = CeilDiv(kReadAhead, width * p.y.width) * p.pitch;
-  const bool short_rows = tiling.strips() && width * p.y.width < kLongRowBytes;  // in memory, where halves are narrow
+// One thread's means of making tiles.
+class TileMaker {
+ public:
+  TileMaker(const Job& job, int slot)
+      : job_(job),
+        p_(job.p),
+        buffer_(job.scratch.At(job.plan.cells, slot)),
+        counts_(job.scratch.At(job.plan.counts, slot)),
+        walker_(job, slot),
+        reduce_(Pass::Reduce(job)),
+        writer_(buffer_) {}
 
-  const auto make = [&](const Tiling& tiles, Shard shard, bool updated) {
-    alignas(kCacheLine) char small_tile[kSmallTileBytes];
-    char* const stage = tile_bytes > kSmallTileBytes ? large_tiles.Slot(shard.slot) : small_tile;
-    StreamWriter writer(p.y.data);
-    for (int64_t number = shard.begin; number < shard.end; ++number) {
-      const Tile tile = tiles[number];
-      if ((tile.update_steps > 0) != updated) continue;
-      const int64_t columns = tiling.Width(tile.steps);
-      const int64_t fetched = short_rows ? columns * p.y.width : 0;
-      char* const cells = staged ? stage : p.y.as<char>() + tile.corner.cells * p.y.width;
-      for (int64_t row = 0, at = tile.corner.cells; row < rows; ++row, at += p.pitch) {
-        Prefetch(AddressOf(p.data.data) + (at + ahead) * p.y.width, fetched);
-        p.LoadCells(at, columns, cells + row * pitch * p.cell_bytes());
-      }
-      walker.Scatter(tile, cells);
-      for (int64_t row = 0, at = tile.corner.cells; row < rows && staged; ++row, at += p.pitch) {
-        const char* result = cells + row * pitch * p.cell_bytes();
-        if (staging == Staging::kStreamed) {
-          writer.MoveTo(p.y.as<char>() + at * p.y.width);
-          writer.Append(result, columns * p.y.width);
-        } else {
-          Prefetch(AddressOf(p.y.data) + (at + ahead) * p.y.width, fetched);
-          p.StoreCells(result, at, columns);
-        }
-      }
+  bool Make(const Tile& tile) {
+    const Staging staging = job_.plan.staging;
+    const Box size = {tile.size[kPlane], p_.length, tile.size[kColumn]};
+    char* const y = job_.At(kY, tile.corner);
+    char* const cells = staging == Staging::kNone ? y : buffer_;
+    const Box steps = staging == Staging::kNone ? StepsOf(p_, kY) : DenseSteps(size);
+    if (const char* old = job_.At(job_.source, tile.corner); staging != Staging::kNone || job_.source != kY) {
+      MoveBox(job_.load, size, cells, steps, old, StepsOf(p_, job_.source));
     }
-  };
-  // Tiles that are only copied are shared out on their own, or all the updates could fall to one thread.
-  const Tiling reached = tiling.Reached();
-  const int64_t reached_tiles = reached.count();
-  team.For(reached_tiles, 1, [&](Shard shard) { make(reached, shard, true); });
-  if (p.in_place() || tiling.count() == reached_tiles) return;
-  team.For(tiling.count(), 1, [&](Shard shard) { make(tiling, shard, false); });
+    if (!p_.include_self && !walker_.Scatter(tile, Pass::Forget(job_), cells, steps)) return false;
+    if (!walker_.Scatter(tile, reduce_, cells, steps)) return false;
+    if (p_.counted()) {
+      const int64_t count = size[kPlane] * steps[kPlane];
+      std::fill_n(reinterpret_cast<int64_t*>(counts_), count, p_.include_self ? 1 : 0);
+      if (!walker_.Scatter(tile, Pass::Count(job_), counts_, steps)) return false;
+      DivideCells(p_.cell_type, cells, count, reinterpret_cast<int64_t*>(counts_), 1);
+    }
+    if (staging == Staging::kBuffered) MoveBox(job_.store, size, y, StepsOf(p_, kY), cells, steps);
+    if (staging == Staging::kStreamed) Stream(size, y);
+    return true;
+  }
+
+ private:
+  // For a y whose planes are dense.
+  void Stream(const Box& size, char* y) {
+    const bool strip = size[kColumn] < p_.columns.size;
+    const int64_t step = StepsOf(p_, kY)[strip ? kRow : kPlane];
+    int64_t runs = size[strip ? kRow : kPlane];
+    int64_t run = strip ? size[kColumn] : p_.plane_cells();
+    if (step == run) run *= std::exchange(runs, 1);
+    for (int64_t i = 0; i < runs; ++i) {
+      writer_.MoveTo(y + i * step * p_.width);
+      writer_.Append(buffer_ + i * run * p_.width, run * p_.width);
+    }
+  }
+
+  const Job& job_;
+  const Problem& p_;
+  char* buffer_;
+  char* counts_;
+  Walker walker_;
+  Pass reduce_;
+  StreamWriter writer_;
+};
+
+}  // namespace
+
+bool ScatterTiles(const Job& job) {
+  const Problem& p = job.p;
+  const Plan& plan = job.plan;
+  const int64_t planes = p.planes.size();
+  const int64_t strips = CeilDiv(p.columns.size, plan.tile_columns);
+  const int64_t pieces = strips * plan.owners;  // of a group of planes
+  return plan.team.AllShards(CeilDiv(planes, plan.tile_planes) * pieces, 1, [&](Shard shard) {
+    TileMaker maker(job, shard.slot);
+    bool in_range = true;
+    for (int64_t number = shard.begin; number < shard.end && in_range; ++number) {
+      const int64_t plane = number / pieces * plan.tile_planes;
+      const int64_t column = number % pieces / plan.owners * plan.tile_columns;
+      const int64_t columns = std::min(plan.tile_columns, p.columns.size - column);
+      p.planes.ForEachRun(plane, std::min(planes, plane + plan.tile_planes), [&](const Steps& at, int64_t count) {
+        in_range = in_range &&
+                   maker.Make({at.Moved(p.columns.step, column), {count, p.rows.size, columns}, number % plan.owners});
+      });
+    }
+    return in_range;
+  });
 }
 
 }  // namespace aicpu::lib_impl::scatter_elements

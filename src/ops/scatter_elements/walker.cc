@@ -2,138 +2,233 @@
 
 #include <algorithm>
 
-#include "ops/planning.h"
-#include "simd/half.h"
-
 namespace aicpu::lib_impl::scatter_elements {
 namespace {
 
-void Gather(DataType dtype, const char* updates, const int64_t* sources, int64_t count, char* gathered) {
-  VisitAssign(dtype, [&](auto assign) {
-    using Element = typename decltype(assign)::Cell;
-    for (int64_t k = 0; k < count; ++k) {
-      reinterpret_cast<Element*>(gathered)[k] = reinterpret_cast<const Element*>(updates)[sources[k]];
-    }
-  });
+int64_t Dot(const Box& a, const Box& b) { return a[kPlane] * b[kPlane] + a[kRow] * b[kRow] + a[kColumn] * b[kColumn]; }
+int64_t Volume(const Box& size) { return size[kPlane] * size[kRow] * size[kColumn]; }
+bool Equal(const Box& a, const Box& b) {
+  return a[kPlane] == b[kPlane] && a[kRow] == b[kRow] && a[kColumn] == b[kColumn];
 }
 
-const ApplyLoops& LoopsFor(const Problem& p, const Tiling& tiling) {
-  const int64_t bytes = p.length * (tiling.strips() ? tiling.Width(tiling.steps()) : p.pitch) * p.cell_bytes();
-  const bool fetch = p.reduction == Reduction::kNone && WorthFetchingStores(bytes) && !p.UpdatesLandNearby();
-  return fetch ? FetchingAssignLoopsFor(p.data.dtype) : p.loops;
+bool IsContiguous(const Box& size, const Box& steps) {
+  const Box dense = DenseSteps(size);
+  const auto fits = [&](Dim dim) { return size[dim] == 1 || steps[dim] == dense[dim]; };
+  return fits(kPlane) && fits(kRow) && fits(kColumn);
+}
+
+// Rows are dealt to owners by a hash, so that sorted or clustered indices are shared evenly too. Neighbours stay
+// together, so that owners seldom share a cache line.
+int64_t OwnerOf(int64_t offset, int group_shift, int64_t owners) {
+  const uint32_t hash = static_cast<uint32_t>(offset >> group_shift) * 0x9E3779B1U;
+  return static_cast<int64_t>(hash * static_cast<uint64_t>(owners) >> 32);
 }
 
 }  // namespace
 
-Walker::Walker(const Problem& problem, const Tiling& tiling, int64_t pitch)
-    : problem_(problem), pitch_(pitch), apply_(LoopsFor(problem, tiling)) {
-  const Layout& layout = tiling.layout();
-  for (int i = 0; i < layout.rank; ++i) {
-    const Dim& dim = layout.dims[i];
-    if (i == tiling.dim()) {
-      cut_ = depth_;
-      loops_[depth_++] = {std::min(dim.size, tiling.steps()), dim.step};
-    } else if ((i > tiling.dim() || i == layout.axis) && dim.size > 1) {
-      loops_[depth_++] = {dim.size, dim.step};
+void MoveBox(const Mover& mover, const Box& size, void* to, const Box& to_steps, const void* from,
+             const Box& from_steps) {
+  LoopNest<2> nest;
+  for (Dim dim : {kPlane, kRow, kColumn}) nest.AddInnermost({size[dim], {{to_steps[dim], from_steps[dim]}}});
+  if (nest.depth() <= 2) return mover.Move(to, from, nest.next_to_innermost(), nest.innermost());
+  mover.Move(to, from, nest, 0, Volume(size));
+}
+
+Pass Pass::Reduce(const Job& job) {
+  const Problem& p = job.p;
+  const Loops& loops = job.plan.fetch_cells ? FetchingAssignLoopsFor(p.dtype) : LoopsFor(p.cell_type, p.reduction);
+  return {loops, RowLoopFor(p.cell_type, p.reduction), p.cell_bytes(), job.load, nullptr};
+}
+
+Pass Pass::Forget(const Job& job) {
+  const Problem& p = job.p;
+  return {LoopsFor(p.cell_type, Reduction::kNone), RowLoopFor(p.cell_type, Reduction::kNone), p.cell_bytes(),
+          Mover::Copying(p.cell_bytes(), job.machine), LoopsFor(p.cell_type, p.reduction).identity};
+}
+
+Pass Pass::Count(const Job& job) {
+  static constexpr int64_t kOne = 1;
+  return {LoopsFor(DT_INT64, Reduction::kAdd), RowLoopFor(DT_INT64, Reduction::kAdd), sizeof(kOne),
+          Mover::Copying(sizeof(kOne), job.machine), &kOne};
+}
+
+Walker::Walker(const Job& job, int slot) : job_(job), widen_indices_(Mover::Widening(job.p.index_type)) {
+  auto* buffers = job.scratch.At<int64_t>(job.plan.buffers, slot);
+  const int64_t size = RoundUp(job.plan.block, kCacheLine / sizeof(int64_t));
+  offsets_ = buffers;
+  bases_ = buffers + size;
+  sources_ = buffers + 2 * size;
+  indices_.buffer = reinterpret_cast<char*>(buffers + 3 * size);
+  updates_.buffer = reinterpret_cast<char*>(buffers + 4 * size);  // twice as long, for the widest cells
+}
+
+[[gnu::always_inline]] inline const char* Walker::Reader::Read(const Box& at, const Box& size) {
+  const char* first = corner + Dot(at, steps) * width;
+  if (load == nullptr) return first;
+  if (first != loaded || !Equal(size, loaded_size)) MoveBox(*load, size, buffer, DenseSteps(size), first, steps);
+  loaded = first;
+  loaded_size = size;
+  return buffer;
+}
+
+void Walker::Prepare(const Tile& tile, const Box& extent, const Pass& pass, const Box& cell_steps) {
+  const Problem& p = job_.p;
+  indices_.corner = job_.At(kIndices, tile.corner);
+  indices_.steps = StepsOf(p, kIndices);
+  indices_.width = job_.index_width;
+  updates_.corner = pass.constant != nullptr ? static_cast<const char*>(pass.constant) : job_.At(kUpdates, tile.corner);
+  updates_.steps = pass.constant != nullptr ? Box{} : StepsOf(p, kUpdates);
+  updates_.width = p.width;
+
+  // A block takes whole inner dims. It goes on past a gap in memory only if it is still too short to repay its calls.
+  constexpr int64_t kLeastBlock = 32;
+  Box shape = {1, 1, 1};
+  for (Dim dim : {kColumn, kRow, kPlane}) {
+    const int64_t inner = Volume(shape);
+    if (inner >= kLeastBlock && !job_.plan.by_rows && indices_.steps[dim] != inner && indices_.steps[dim] != 0) break;
+    shape[dim] = std::min(extent[dim], job_.plan.block / inner);
+    if (shape[dim] < extent[dim]) break;
+  }
+  if (!Equal(shape, shape_) || !Equal(cell_steps, cell_steps_)) {
+    shape_ = shape;
+    cell_steps_ = cell_steps;
+    Tabulate({cell_steps[kPlane], 0, cell_steps[kColumn]}, bases_);
+  }
+  Aim(indices_, extent, widen_indices_, !kIndexTypes.Has(p.index_type));
+  Aim(updates_, extent, pass.load, p.widened() && pass.constant == nullptr);
+}
+
+void Walker::Aim(Reader& reader, const Box& extent, const Mover& load, bool converts) const {
+  const Box& steps = reader.steps;
+  reader.load = converts || !IsContiguous(shape_, steps) ? &load : nullptr;
+  reader.fetch_step = steps[extent[kColumn] > 1 ? kColumn : extent[kRow] > 1 ? kRow : kPlane] * reader.width;
+  // Blocks follow each other along the innermost dim that they do not fill. If that soon ends at a gap, the fetching
+  // goes along the next.
+  int dim = shape_[kColumn] < extent[kColumn] ? kColumn : shape_[kRow] < extent[kRow] ? kRow : kPlane;
+  const Box per_step = DenseSteps(extent);
+  if (dim > kPlane && per_step[dim - 1] <= 4 * kUpdatesAhead && steps[dim - 1] != extent[dim] * steps[dim]) --dim;
+  reader.ahead = steps[dim] * reader.width * CeilDiv(kUpdatesAhead, per_step[dim]);
+}
+
+void Walker::Tabulate(const Box& steps, int64_t* table) const {
+  table[0] = 0;
+  int64_t filled = 1;
+  for (Dim dim : {kColumn, kRow, kPlane}) {
+    const int64_t inner = filled;
+    filled *= shape_[dim];
+    for (int64_t first = inner, offset = steps[dim]; first < filled; first += inner, offset += steps[dim]) {
+      for (int64_t k = 0; k < inner; ++k) table[first + k] = table[k] + offset;
     }
   }
-
-  columns_[0] = sources_[0] = 0;
-  for (; depth_ > 1; --depth_) {
-    const int64_t elements = tabulated_ * loops_[depth_ - 1].size;
-    if (elements > kBlock || elements != loops_[depth_ - 2].step.indices) break;
-    Tabulate(loops_[depth_ - 1]);
-  }
-  const Loop& run = loops_[depth_ - 1];
-  block_steps_ = std::min(run.size, kBlock / tabulated_);
-  Tabulate({block_steps_, run.step});
-
-  ahead_ = {};
-  if (const int64_t run_elements = run.size * run.step.indices;
-      depth_ > 1 && run_elements != loops_[depth_ - 2].step.indices) {
-    ahead_.Move(loops_[depth_ - 2].step, CeilDiv(kUpdatesAhead, run_elements));
-  } else {
-    ahead_.Move(run.step, CeilDiv(kUpdatesAhead, run.step.indices));
-  }
 }
 
-void Walker::Tabulate(const Loop& loop) {
-  const int64_t inner = tabulated_;
-  tabulated_ *= loop.size;
-  for (int64_t k = inner; k < tabulated_; ++k) columns_[k] = columns_[k - inner] + loop.step.cells;
-  if (problem_.updates.elements == problem_.indices.elements) return;
-  for (int64_t k = inner; k < tabulated_; ++k) sources_[k] = sources_[k - inner] + loop.step.updates;
-  gather_ = sources_[tabulated_ - 1] != tabulated_ - 1;
-}
-
-// Calls visit(at, steps) for each run.
+// Calls visit(at, size) for each block, as long as that returns true.
 template <typename Visit>
-[[gnu::always_inline]] inline void Walker::ForEachRun(const Tile& tile, const Visit& visit) const {
-  if (tile.update_steps == 0) return;
-  const auto size_of = [&](int loop) { return loop == cut_ ? tile.update_steps : loops_[loop].size; };
-  int64_t done[kMaxRank + 2];
-  std::fill_n(done, depth_, 0);
-  for (Offsets at = {0, tile.corner.indices, tile.corner.updates};;) {
-    visit(at, size_of(depth_ - 1));
-    int loop = depth_ - 2;
-    for (; loop >= 0 && ++done[loop] == size_of(loop); --loop) {
-      at.Move(loops_[loop].step, 1 - done[loop]);
-      done[loop] = 0;
+[[gnu::always_inline]] inline bool Walker::ForEachBlock(const Box& extent, const Visit& visit) {
+  const Box shape = shape_;
+  for (Box at = {}; at[kPlane] < extent[kPlane]; at[kPlane] += shape[kPlane]) {
+    for (at[kRow] = 0; at[kRow] < extent[kRow]; at[kRow] += shape[kRow]) {
+      for (at[kColumn] = 0; at[kColumn] < extent[kColumn]; at[kColumn] += shape[kColumn]) {
+        const auto size = [&](Dim dim) { return std::min(shape[dim], extent[dim] - at[dim]); };
+        if (!visit(at, Box{size(kPlane), size(kRow), size(kColumn)})) return false;
+      }
     }
-    if (loop < 0) return;
-    at.Move(loops_[loop].step);
   }
+  return true;
 }
 
-template <typename Visit>
-[[gnu::always_inline]] inline void Walker::ForEachBlock(Offsets at, int64_t steps, const Visit& visit) const {
-  const Problem& p = problem_;
-  const Offsets step = loops_[depth_ - 1].step;
-  alignas(kCacheLine) int64_t offsets[kBlock];
-  alignas(kCacheLine) char gathered[kBlock * sizeof(Complex<double>)];
-  alignas(kCacheLine) float wide[kBlock];
-  for (; steps > 0; steps -= block_steps_, at.Move(step, block_steps_)) {
-    const int64_t count = std::min(steps, block_steps_) * step.indices;
-    const Indices indices = IndicesOf(p.indices) + at.indices;
-    const char* updates = p.updates.as<char>() + at.updates * p.updates.width;
-    const Upcoming upcoming{AddressOf(indices.data()) + ahead_.indices * indices.width(), indices.width(),
-                            AddressOf(updates) + ahead_.updates * p.updates.width, p.updates.width};
+[[gnu::always_inline]] inline Indices Walker::ReadIndices(const Box& at, const Box& size) {
+  return {indices_.load != nullptr ? DT_INT64 : job_.p.index_type, indices_.Read(at, size)};
+}
+
+[[gnu::always_inline]] inline Upcoming Walker::UpcomingAfter(const Box& at) const {
+  const auto after = [&](const Reader& reader) {
+    return AddressOf(reader.corner) + Dot(at, reader.steps) * reader.width + reader.ahead;
+  };
+  return {after(indices_), indices_.fetch_step, after(updates_), updates_.fetch_step};
+}
+
+bool Walker::Walk(const Tile& tile, const Pass& pass, const Box& steps, FunctionRef<const Block&> visit) {
+  Prepare(tile, tile.size, pass, steps);
+  return ForEachBlock(tile.size, [&](const Box& at, const Box& size) {
+    const int64_t count = Volume(size);
+    if (!DecodeIndices(ReadIndices(at, size), count, job_.p.length, steps[kRow], bases_, offsets_)) return false;
+    visit({at[kPlane] * steps[kPlane] + at[kColumn] * steps[kColumn], offsets_, updates_.Read(at, size), count,
+           UpcomingAfter(at)});
+    return true;
+  });
+}
+
+bool Walker::Scatter(const Tile& tile, const Pass& pass, char* cells, const Box& steps) {
+  if (job_.plan.by_rows) return ScatterRows(tile, pass, cells, steps);
+  Prepare(tile, tile.size, pass, steps);
+  const int64_t length = job_.p.length;
+  // Down a single column, an index that is not negative needs no decoding.
+  const bool one_column = shape_[kPlane] == 1 && shape_[kColumn] == 1 && steps[kRow] == 1;
+  return ForEachBlock(tile.size, [&](const Box& at, const Box& size) {
+    char* const origin = cells + (at[kPlane] * steps[kPlane] + at[kColumn] * steps[kColumn]) * pass.cell_bytes;
+    const int64_t count = Volume(size);
+    const Upcoming upcoming = UpcomingAfter(at);
     // The loops fetch from each batch's start, which misses the last line of a short run.
     upcoming.Fetch(count - 1);
-    if (!DecodeIndices(indices, count, p.length, pitch_, columns_, offsets)) p.RefuseBadIndex();
-    if (gather_) {
-      Gather(p.updates.dtype, updates, sources_, count, gathered);
-      updates = gathered;
-    }
-    if (p.widened) {
-      WidenHalves(p.updates.dtype, updates, count, wide);
-      updates = reinterpret_cast<const char*>(wide);
-    }
-    visit(Block{at.cells, offsets, updates, count, upcoming});
-  }
+    const Indices indices = ReadIndices(at, size);
+    const char* updates = updates_.Read(at, size);
+    const TryApplyLoop try_apply = indices.width() == 4 ? pass.loops.try_int32 : pass.loops.try_int64;
+    const int64_t done = one_column ? try_apply(origin, indices.data(), updates, count, length, upcoming) : 0;
+    if (done == count) return true;
+    if (!DecodeIndices(indices + done, count - done, length, steps[kRow], bases_, offsets_)) return false;
+    pass.loops.apply(origin, offsets_, updates + done * pass.cell_bytes, count - done, upcoming);
+    return true;
+  });
 }
 
-void Walker::Walk(const Tile& tile, FunctionRef<const Block&> visit) const {
-  ForEachRun(tile, [&](Offsets at, int64_t steps) { ForEachBlock(at, steps, visit); });
-}
+// It walks the first column of the indices, and each update is a row.
+bool Walker::ScatterRows(const Tile& tile, const Pass& pass, char* cells, const Box& steps) {
+  constexpr int64_t kRowsToGroup = 64;  // for each owner; with fewer, groups would be shared unevenly
+  const Problem& p = job_.p;
+  const Box extent = {tile.size[kPlane], tile.size[kRow], 1};
+  const int64_t columns = tile.size[kColumn];
+  const int64_t owners = job_.plan.owners;
+  const int group_shift =
+      p.length < kRowsToGroup * owners ? 0 : CeilLog2(std::max<uint64_t>(kKiB / p.width, Magnitude(steps[kRow])));
+  Prepare(tile, extent, pass, steps);
+  const Box from = updates_.steps;
+  const bool converts = p.widened() || from[kColumn] != 1;
+  updates_.load = &pass.load;
+  if (owners == 1) Tabulate(from, sources_);
 
-void Walker::Scatter(const Tile& tile, char* cells) const {
-  const Problem& p = problem_;
-  const int64_t cell_bytes = p.cell_bytes();
-  const Offsets step = loops_[depth_ - 1].step;
-  // Down a single column, an index that is not negative needs no decoding.
-  const bool one_column = pitch_ == 1 && step.cells == 0 && step.updates == 1 && !p.widened;
-  const TryApplyLoop try_apply = p.indices.dtype == DT_INT32 ? apply_.try_int32 : apply_.try_int64;
-  ForEachRun(tile, [&](Offsets at, int64_t steps) {
-    if (one_column) {
-      const int64_t done = try_apply(cells + at.cells * cell_bytes, (IndicesOf(p.indices) + at.indices).data(),
-                                     p.updates.as<char>() + at.updates * cell_bytes, steps, p.length);
-      at.Move(step, done);
-      steps -= done;
+  return ForEachBlock(extent, [&](const Box& at, const Box& size) {
+    int64_t count = Volume(size);
+    if (!DecodeIndices(ReadIndices(at, size), count, p.length, steps[kRow], bases_, offsets_)) return false;
+    if (owners > 1) {  // such a tile has one plane
+      int64_t kept = 0;
+      for (int64_t k = 0, owner = tile.owner; k < count; ++k) {
+        const int64_t offset = offsets_[k];
+        offsets_[kept] = offset;
+        sources_[kept] = k * from[kRow];
+        kept += OwnerOf(offset, group_shift, owners) == owner ? 1 : 0;
+      }
+      count = kept;
     }
-    ForEachBlock(at, steps, [&](const Block& block) {
-      apply_.apply(cells + block.origin * cell_bytes, block.offsets, block.updates, block.count, block.upcoming);
-    });
+    char* const origin = cells + at[kPlane] * steps[kPlane] * pass.cell_bytes;
+    const char* const updates = updates_.corner + Dot(at, from) * p.width;
+    if (!converts) {
+      pass.combine_rows(origin, offsets_, updates, sources_, count, columns);
+      return true;
+    }
+    const RowFetcher fetcher(origin, offsets_, pass.cell_bytes, updates, sources_, p.width, columns);
+    Reader reader = updates_;
+    for (int64_t k = 0; k < count; ++k) {
+      fetcher.FetchAfter(k, count);
+      reader.corner = updates + sources_[k] * p.width;
+      for (int64_t column = 0; column < columns; column += job_.plan.block) {
+        const int64_t piece = std::min(job_.plan.block, columns - column);
+        CombineRow(pass.combine_rows, origin + (offsets_[k] + column) * pass.cell_bytes,
+                   reader.Read({0, 0, column}, {1, 1, piece}), piece);
+      }
+    }
+    updates_.loaded = nullptr;
+    return true;
   });
 }
 

@@ -1,13 +1,46 @@
-// Walks a tile's updates in order, a block at a time, and turns each block's indices into offsets of cells.
+// Walks a tile's updates in order, a block at a time. A block's indices and updates are loaded into small buffers,
+// unless they already lie side by side in the dtype that the loops take.
 #pragma once
 
 #include <cstdint>
 
-#include "base/arithmetic.h"
-#include "base/function_ref.h"
-#include "ops/scatter_elements/layout.h"
+#include "ops/scatter_elements/loops.h"
+#include "ops/scatter_elements/strategies.h"
 
 namespace aicpu::lib_impl::scatter_elements {
+
+enum Dim { kPlane, kRow, kColumn, kDims };
+using Box = std::array<int64_t, kDims>;  // a size or a step for each
+
+// The steps of a tensor within a tile.
+inline Box StepsOf(const Problem& p, Tensor tensor) {
+  return {p.planes.innermost().step[tensor], p.rows.step[tensor], p.columns.step[tensor]};
+}
+
+inline Box DenseSteps(const Box& size) { return {size[kRow] * size[kColumn], size[kColumn], 1}; }
+
+void MoveBox(const Mover& mover, const Box& size, void* to, const Box& to_steps, const void* from,
+             const Box& from_steps);
+
+struct Tile {
+  Steps corner;
+  Box size;  // of its indices
+  int64_t owner = 0;
+};
+
+// One sweep of a tile's indices. Forgetting the cells' old values and counting their updates are scatters too, whose
+// updates are one constant.
+struct Pass {
+  static Pass Reduce(const Job& job);
+  static Pass Forget(const Job& job);
+  static Pass Count(const Job& job);
+
+  const Loops& loops;
+  RowLoop combine_rows;
+  int64_t cell_bytes;
+  Mover load;
+  const void* constant;  // null for the op's own updates
+};
 
 // Update k belongs in cell origin + offsets[k], counted from the tile's first cell.
 struct Block {
@@ -20,44 +53,53 @@ struct Block {
 
 class Walker {
  public:
-  // For tiles whose rows of cells are `pitch` apart.
-  Walker(const Problem& problem, const Tiling& tiling, int64_t pitch);
-
-  void Walk(const Tile& tile, FunctionRef<const Block&> visit) const;
-
-  // Applies the tile's updates. `cells` is its first cell.
-  void Scatter(const Tile& tile, char* cells) const;
-
- private:
   // Long enough to hide the calls, and short enough that reading ahead overlaps with the work on it.
   static constexpr int64_t kBlock = 256;
+  // Rows are fetched ahead within a block only.
+  static constexpr int64_t kRowBlock = 512;
+  static constexpr int64_t BufferBytes(int64_t block) { return 6 * RoundUp(block * 8, kCacheLine); }
 
-  struct Loop {
-    int64_t size;
-    Offsets step;
+  Walker(const Job& job, int slot);
+
+  // These are false if an index is out of range. `steps` are those of the tile's cells.
+  bool Scatter(const Tile& tile, const Pass& pass, char* cells, const Box& steps);
+  bool Walk(const Tile& tile, const Pass& pass, const Box& steps, FunctionRef<const Block&> visit);
+
+ private:
+  // How the blocks of the indices, or of the updates, are read.
+  struct Reader {
+    const char* Read(const Box& at, const Box& size);
+
+    char* buffer;
+    const Mover* load = nullptr;  // null if they are read where they are
+    const char* corner = nullptr;
+    Box steps = {};
+    int64_t width = 0;
+    int64_t ahead = 0;       // bytes from a block to the one that is fetched meanwhile
+    int64_t fetch_step = 0;  // bytes from one element of a block to the next
+    // What the buffer holds. The blocks of an expanded tensor are all the same, and are loaded once.
+    const char* loaded = nullptr;
+    Box loaded_size = {};
   };
 
-  void Tabulate(const Loop& loop);
+  void Prepare(const Tile& tile, const Box& extent, const Pass& pass, const Box& cell_steps);
+  void Aim(Reader& reader, const Box& extent, const Mover& load, bool converts) const;
+  void Tabulate(const Box& steps, int64_t* table) const;
   template <typename Visit>
-  void ForEachRun(const Tile& tile, const Visit& visit) const;
-  template <typename Visit>
-  void ForEachBlock(Offsets at, int64_t steps, const Visit& visit) const;
+  bool ForEachBlock(const Box& extent, const Visit& visit);
+  Indices ReadIndices(const Box& at, const Box& size);
+  Upcoming UpcomingAfter(const Box& at) const;
+  bool ScatterRows(const Tile& tile, const Pass& pass, char* cells, const Box& steps);
 
-  const Problem& problem_;
-  int64_t pitch_;
-  const ApplyLoops& apply_;
-
-  // Outermost first. The innermost is a run of contiguous indices, and a block is some steps of it.
-  Loop loops_[kMaxRank + 2];
-  int depth_ = 0;
-  int cut_ = 0;  // the loop whose size varies from tile to tile
-  int64_t block_steps_;
-  Offsets ahead_;  // from one block to the one that is fetched meanwhile
-  // The shorter loops inside are unrolled into tables: where each index of a block has its column and its update.
-  int64_t tabulated_ = 1;
-  bool gather_ = false;  // the updates are not side by side
-  alignas(kCacheLine) int64_t columns_[kBlock];
-  int64_t sources_[kBlock];
+  const Job& job_;
+  const Mover widen_indices_;
+  Box shape_ = {};  // of a whole block
+  Box cell_steps_ = {};
+  Reader indices_;
+  Reader updates_;
+  int64_t* offsets_;
+  int64_t* bases_;    // where each index of a block has its plane and column
+  int64_t* sources_;  // where each has its row of updates
 };
 
 }  // namespace aicpu::lib_impl::scatter_elements

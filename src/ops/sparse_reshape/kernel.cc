@@ -3,9 +3,10 @@
 #include <optional>
 
 #include "aicpu/ops.h"
-#include "ops/output_plan.h"
-#include "ops/planning.h"
+#include "ops/sparse_reshape/plan.h"
+#include "ops/sparse_reshape/resolve.h"
 #include "ops/sparse_reshape/rows.h"
+#include "simd/elements.h"
 #include "simd/stream.h"
 
 namespace aicpu::lib_impl::sparse_reshape {
@@ -13,8 +14,6 @@ namespace {
 
 enum Input { kIndices, kShape, kNewShape };
 enum Output { kNewIndices, kResolvedShape };
-
-constexpr int64_t kCoordinatesPerThread = 32 * kKiB;  // read or written; each takes a cycle or two
 
 void Check(Call& call) {
   const Operand& indices = call.input(kIndices);
@@ -31,62 +30,6 @@ void Check(Call& call) {
   call.SetOutputShape(kResolvedShape, Shape{new_shape.Dim(0)}.dims());
 }
 
-// The dims that a tensor lists.
-struct ListedDims {
-  int64_t product = 1;   // of all but the open one; -1 if it overflows
-  int64_t open_at = -1;  // where the -1 is
-};
-
-ListedDims ReadDims(const Operand& list, bool may_be_open) {
-  ListedDims dims;
-  for (int64_t i = 0; i < list.elements; ++i) {
-    const int64_t dim = list.IndexAt(i);
-    if (dim >= 0) {
-      dims.product = SizeProduct(dims.product, dim);
-    } else if (dim != -1 || !may_be_open) {
-      Refuse({list.DescribeAt(i), ", but a dim must be at least 0", may_be_open ? ", or -1 to infer it" : ""});
-    } else if (dims.open_at >= 0) {
-      Refuse({list.DescribeAt(i), ", but ", list.DescribeAt(dims.open_at), " too, and only one dim can be inferred"});
-    } else {
-      dims.open_at = i;
-    }
-  }
-  return dims;
-}
-
-std::vector<int64_t> ValuesOf(const Operand& list) {
-  std::vector<int64_t> values(list.elements);
-  for (int64_t i = 0; i < list.elements; ++i) values[i] = list.IndexAt(i);
-  return values;
-}
-
-// Writes y_shape, and returns the dense size.
-int64_t ResolveShape(const Operand& shape, const Operand& new_shape, const Operand& resolved) {
-  const int64_t size = ReadDims(shape, false).product;
-  if (size < 0) Refuse({"shape = ", Dims(ValuesOf(shape)), " has a dense size that overflows int64"});
-  const auto [product, open_at] = ReadDims(new_shape, true);
-  const auto refuse = [&](std::initializer_list<Part> why) {
-    Refuse({"new_shape = ", Dims(ValuesOf(new_shape)), Text(why)});
-  };
-  if (open_at >= 0 && product == 0) refuse({" has a -1 beside a 0, so the -1 cannot be inferred"});
-  if (product < 0 && (open_at < 0 || size != 0)) refuse({" has a dense size that overflows int64"});
-  if (open_at < 0 && product != size) refuse({" has a dense size of ", product, ", but that of shape is ", size});
-  if (open_at >= 0 && size % product != 0)
-    refuse({" cannot be inferred: ", product, " does not divide ", size, ", the dense size of shape"});
-
-  for (int64_t i = 0; i < new_shape.elements; ++i) {
-    const int64_t dim = i == open_at ? size / product : new_shape.IndexAt(i);
-    if (resolved.dtype == DT_INT64) {
-      resolved.as<int64_t>()[i] = dim;
-    } else if (dim <= INT32_MAX) {
-      resolved.as<int32_t>()[i] = static_cast<int32_t>(dim);
-    } else {
-      Refuse({"y_shape[", i, "] = ", dim, " does not fit in int32, the dtype of shape"});
-    }
-  }
-  return size;
-}
-
 [[noreturn]] void RefuseFirstBadRow(const Call& call) {
   const Operand& indices = call.input(kIndices);
   const Operand& from = call.input(kShape);
@@ -97,10 +40,11 @@ int64_t ResolveShape(const Operand& shape, const Operand& new_shape, const Opera
     for (int64_t axis = 0; axis < from.elements; ++axis) {
       const int64_t at = row * from.elements + axis;
       const int64_t dim = from.IndexAt(axis);
-      if (indices.IndexAt(at) < 0 || indices.IndexAt(at) >= dim) {
+      const int64_t coordinate = indices.IntegerAt(at);
+      if (coordinate < 0 || coordinate >= dim) {
         Refuse({indices.DescribeAt(at), " is outside [0, ", dim, "), the range of shape[", axis, "]"});
       }
-      position = position * dim + indices.IndexAt(at);
+      position = position * dim + coordinate;
       size *= dim;
     }
     for (int64_t axis = 0; axis < to.elements && indices.dtype == DT_INT32; ++axis) {
@@ -115,39 +59,38 @@ int64_t ResolveShape(const Operand& shape, const Operand& new_shape, const Opera
   Refuse({"indices changed during the call"});
 }
 
+// False if a row is bad.
 template <typename T>
-void ConvertAll(const Call& call, const Reshape& reshape, int64_t size) {
+bool ConvertAll(const Call& call, const Reshape& reshape, int64_t size) {
   const Operand& in = call.input(kIndices);
   const Operand& out = call.output(kNewIndices);
-  if (in.dims[0] < kBlockRows) {
-    LogPlan("scalars", Team());
-    if (!ConvertRows(reshape, in.as<T>(), in.dims[0], out.as<T>())) RefuseFirstBadRow(call);
-    return;
+  const int64_t all_rows = in.dims[0];
+  if (all_rows < kBlockRows && in.dense() && out.dense()) {  // any set-up would be most of the work
+    LogPlan({"scalars", {}, {}});
+    return ConvertRows(reshape, in.as<T>(), all_rows, out.as<T>());
   }
-  const auto [least_rank, greatest_rank] = std::minmax(reshape.from_rank, reshape.to_rank);
-  const bool vectors = size <= kMaxVectorSize<T> && least_rank >= 1 && greatest_rank <= kMaxVectorRank;
-  const Team team = AllThreads(call, call.input(0).elements + call.output(0).elements)
-                        .Limit((in.elements + out.elements) / (kCoordinatesPerThread * (vectors ? 16 / in.width : 1)));
-  const OutputPlan plan(team, in.bytes, reshape.to_rank <= kMaxUnrolledRank ? out.bytes : 0);
-  LogPlan(
-      vectors ? (plan.streams() ? "streamed-vectors" : "vectors") : (plan.streams() ? "streamed-scalars" : "scalars"),
-      team);
-
-  const auto convert = [&](int64_t row, int64_t rows, T* result) {
-    const T* source = in.as<T>() + row * reshape.from_rank;
-    const bool valid = vectors && rows == kBlockRows ? ConvertBlockInVectors(reshape, source, result)
-                                                     : ConvertRows(reshape, source, rows, result);
-    if (!valid) RefuseFirstBadRow(call);
-  };
-  plan.For(in.dims[0], kBlockRows, [&](Shard shard, bool stream) {
+  const Plan plan = MakePlan({all_rows, reshape.from_rank, reshape.to_rank, size, sizeof(T), in.dense(), out.dense()},
+                             call.machine(), call.BudgetFor(std::max(in.elements, out.elements)));
+  LogPlan(plan);
+  const Scratch scratch(plan.scratch);
+  const Elements old_rows(in, call.machine());
+  const Elements new_rows(out, call.machine());
+  return plan.streaming.AllShards(plan.team, all_rows, plan.block_rows, [&](Shard shard, bool stream) {
     std::optional<StreamWriter> writer;
     if (stream) writer.emplace(out.as<T>() + shard.begin * reshape.to_rank);
-    alignas(kCacheLine) T staged[kBlockRows * kMaxUnrolledRank];
-    for (int64_t row = shard.begin; row < shard.end; row += kBlockRows) {
-      const int64_t rows = std::min(kBlockRows, shard.end - row);
-      convert(row, rows, stream ? staged : out.as<T>() + row * reshape.to_rank);
+    char* const staged = scratch.At(plan.new_rows, shard.slot);
+    for (int64_t row = shard.begin; row < shard.end; row += plan.block_rows) {
+      const int64_t rows = std::min(plan.block_rows, shard.end - row);
+      const auto* source = reinterpret_cast<const T*>(
+          old_rows.Read(row * reshape.from_rank, rows * reshape.from_rank, scratch.At(plan.old_rows, shard.slot)));
+      T* result = stream || !out.dense() ? reinterpret_cast<T*>(staged) : out.as<T>() + row * reshape.to_rank;
+      const bool valid = plan.vectors && rows == kBlockRows ? ConvertBlockInVectors(reshape, source, result)
+                                                            : ConvertRows(reshape, source, rows, result);
+      if (!valid) return false;
       if (stream) writer->Append(staged, rows * reshape.to_rank * sizeof(T));
+      if (!out.dense()) new_rows.Store(row * reshape.to_rank, rows * reshape.to_rank, staged);
     }
+    return true;
   });
 }
 
@@ -159,7 +102,8 @@ void Run(Call& call) {
   if (size == 0) RefuseFirstBadRow(call);
 
   Reshape reshape(IndicesOf(from), from.elements, IndicesOf(to), to.elements);
-  (call.input(kIndices).dtype == DT_INT32 ? ConvertAll<int32_t> : ConvertAll<int64_t>)(call, reshape, size);
+  const auto convert_all = call.input(kIndices).dtype == DT_INT32 ? ConvertAll<int32_t> : ConvertAll<int64_t>;
+  if (!convert_all(call, reshape, size)) RefuseFirstBadRow(call);
 }
 
 constexpr Port kInputs[] = {{"indices", kIndexTypes}, {"shape", kIndexTypes}, {"new_shape", kIndexTypes}};

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ops/planning.h"
+#include "ops/repeat_interleave/runs.h"
+#include "ops/streaming.h"
+
+namespace aicpu::lib_impl::repeat_interleave {
+
+// x is a row of slices, and slice i has counts[i % period] copies. y is not empty.
+struct Problem {
+  int64_t slices;
+  int64_t slice_bytes;
+  int64_t period;
+  int64_t copies_per_period;
+  bool dense = true;  // x, the counts and y all are
+
+  int64_t x_bytes() const { return slices * slice_bytes; }
+  int64_t y_bytes() const { return slices / period * copies_per_period * slice_bytes; }
+};
+
+// How the tensors reach the loops; see routes.h.
+enum class Route { kWhole, kBlocks, kChunks };
+
+struct Plan : BasicPlan {
+  Route route = Route::kWhole;
+  VectorLoop vector_loop = nullptr;  // null if runs are only copied
+  int64_t grain = 4 * kKiB;          // bytes of y
+  Streaming streaming;
+  bool fetch = false;  // copies fetch y ahead
+  Region recording;
+  // What views go through.
+  int64_t buffer_bytes = 0;
+  int64_t block_slices = 0;
+  Region x_buffer;
+  Region counts_buffer;
+  Region y_buffer;
+};
+
+Plan MakePlan(const Problem& problem, const Machine& machine, const Budget& budget);
+
+}  // namespace aicpu::lib_impl::repeat_interleave

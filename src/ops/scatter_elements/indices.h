@@ -1,0 +1,18 @@
+// The passes that only read the indices.
+#pragma once
+
+#include "core/call.h"
+#include "ops/scatter_elements/problem.h"
+
+namespace aicpu::lib_impl::scatter_elements {
+
+// The strategies check indices as they go, which is too late when a failure must leave the data as it was.
+bool IndicesAreInRange(const Operand& indices, int64_t length, const Budget& budget);
+
+[[noreturn]] void RefuseFirstBadIndex(const Operand& indices, int64_t axis, int64_t length);
+
+// Sets `nearby`. And if each row of the indices turns out to hold one value, as in a model that has expanded them, it
+// makes their step along the columns 0.
+void SampleIndices(const Operand& indices, const Budget& budget, Problem& problem);
+
+}  // namespace aicpu::lib_impl::scatter_elements
