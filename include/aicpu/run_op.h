@@ -4,12 +4,10 @@
 
 #include <complex>
 #include <cstdint>
-#include <initializer_list>
-#include <string>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <utility>
-#include <variant>
 #include <vector>
 
 #include "aicpu/attribute.h"
@@ -47,29 +45,55 @@ constexpr DataType DataTypeOf() {
 }  // namespace lib_impl
 
 // A tensor to read: {pointer, dims}, or {dtype, pointer, dims} where C++ has no such type. The data is borrowed.
-struct InputTensor {
+// It is dense and row-major unless strides follow the dims. Those count elements, and may be 0 or negative; the pointer
+// is that of element [0, ..., 0].
+//
+// The tag keeps the linker from mixing these types up with those of binaries that know them without strides.
+struct [[gnu::abi_tag("strided")]] InputTensor {
   template <typename T>
-  InputTensor(const T* pointer, std::vector<int64_t> shape)
-      : InputTensor(lib_impl::DataTypeOf<T>(), pointer, std::move(shape)) {}
-  InputTensor(DataType type, const void* pointer, std::vector<int64_t> shape)
-      : dtype(type), data(pointer), dims(std::move(shape)) {}
+  InputTensor(const T* pointer, std::vector<int64_t> shape, std::vector<int64_t> steps = {})
+      : InputTensor(lib_impl::DataTypeOf<T>(), pointer, std::move(shape), std::move(steps)) {}
+  InputTensor(DataType type, const void* pointer, std::vector<int64_t> shape, std::vector<int64_t> steps = {})
+      : dtype(type), data(pointer), dims(std::move(shape)), strides(std::move(steps)) {}
+
+  // So that `auto [dtype, data, dims] = tensor;` names those three.
+  template <size_t kMember>
+  auto& get() {
+    return std::get<kMember>(std::tie(dtype, data, dims));
+  }
+  template <size_t kMember>
+  auto& get() const {
+    return std::get<kMember>(std::tie(dtype, data, dims));
+  }
 
   DataType dtype;
   const void* data;
   std::vector<int64_t> dims;
+  std::vector<int64_t> strides;  // empty if it is dense
 };
 
-// A tensor to write, in the same two forms.
-struct OutputTensor {
+// A tensor to write, in the same forms. With strides it is a slice, step, reversal or transpose of a dense tensor.
+struct [[gnu::abi_tag("strided")]] OutputTensor {
   template <typename T>
-  OutputTensor(T* pointer, std::vector<int64_t> shape)
-      : OutputTensor(lib_impl::DataTypeOf<T>(), pointer, std::move(shape)) {}
-  OutputTensor(DataType type, void* pointer, std::vector<int64_t> shape)
-      : dtype(type), data(pointer), dims(std::move(shape)) {}
+  OutputTensor(T * pointer, std::vector<int64_t> shape, std::vector<int64_t> steps = {})
+      : OutputTensor(lib_impl::DataTypeOf<T>(), pointer, std::move(shape), std::move(steps)) {}
+  OutputTensor(DataType type, void* pointer, std::vector<int64_t> shape, std::vector<int64_t> steps = {})
+      : dtype(type), data(pointer), dims(std::move(shape)), strides(std::move(steps)) {}
+
+  // So that `auto [dtype, data, dims] = tensor;` names those three.
+  template <size_t kMember>
+  auto& get() {
+    return std::get<kMember>(std::tie(dtype, data, dims));
+  }
+  template <size_t kMember>
+  auto& get() const {
+    return std::get<kMember>(std::tie(dtype, data, dims));
+  }
 
   DataType dtype;
   void* data;
   std::vector<int64_t> dims;
+  std::vector<int64_t> strides;
 };
 
 // Runs a built-in or registered op, on `executor` if there is one.
@@ -84,3 +108,14 @@ AICPU_API uint32_t InferOp(std::string_view op, const std::vector<InputTensor>& 
                            Executor* executor = nullptr) noexcept;
 
 }  // namespace aicpu
+
+template <>
+struct std::tuple_size<aicpu::InputTensor> : std::integral_constant<size_t, 3> {};
+template <>
+struct std::tuple_size<aicpu::OutputTensor> : std::integral_constant<size_t, 3> {};
+template <size_t kMember>
+struct std::tuple_element<kMember, aicpu::InputTensor>
+    : std::tuple_element<kMember, std::tuple<aicpu::DataType, const void*, std::vector<int64_t>>> {};
+template <size_t kMember>
+struct std::tuple_element<kMember, aicpu::OutputTensor>
+    : std::tuple_element<kMember, std::tuple<aicpu::DataType, void*, std::vector<int64_t>>> {};

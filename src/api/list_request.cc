@@ -4,6 +4,7 @@
 
 #include "aicpu/kernel_utils.h"
 #include "aicpu/node_def_builder.h"
+#include "api/dense_copies.h"
 #include "api/state.h"
 
 namespace aicpu::lib_impl {
@@ -53,11 +54,12 @@ class ListRequest final : public Request {
     if (i < specs_.size()) specs_[i] = {dtype, {dims.begin(), dims.end()}};
   }
 
-  void WithContext(Mode /*mode*/, FunctionRef<CpuKernelContext&> use) override {
+  void WithContext(Mode mode, FunctionRef<CpuKernelContext&> use) override {
+    const DenseCopies dense(mode, inputs_, outputs_);
     const std::shared_ptr<NodeDef> node = CpuKernelUtils::CreateNodeDef();
     NodeDefBuilder builder(node.get(), "", std::string(op_));
-    for (size_t i = 0; i < inputs_.size(); ++i) builder.Input(NodeOf(inputs_[i]));
-    for (size_t i = 0; i < outputs_.size(); ++i) builder.Output(NodeOf(outputs_[i]));
+    for (size_t i = 0; i < inputs_.size(); ++i) builder.Input(NodeOf(dense.input(i)));
+    for (size_t i = 0; i < outputs_.size(); ++i) builder.Output(NodeOf(dense.output(i)));
     for (size_t i = 0; i < specs_.size(); ++i) builder.Output({"", DT_UNDEFINED, {kUnknownRank}});
     for (const Attribute& attr : attrs_) node->AddAttrs(attr.name, Access::MakeAttr(attr.value).get());
 
@@ -65,6 +67,7 @@ class ListRequest final : public Request {
     if (ctx.Init(node.get()) != KERNEL_STATUS_OK) throw std::bad_alloc();
     ctx.SetExecutor(executor_);
     use(ctx);
+    dense.CopyOutputsBack();
     for (size_t i = 0; i < specs_.size(); ++i)
       specs_[i] = {ctx.Output(i)->GetDataType(), Access::DimsOf(*ctx.Output(i))};
   }

@@ -8,7 +8,7 @@ using lib_impl::ViewList;
 
 template <typename Tensor>
 static lib_impl::View ViewOf(const Tensor& tensor) {
-  return {tensor.dtype, const_cast<void*>(tensor.data), tensor.dims, /*strides=*/{}, /*stated_bytes=*/0};
+  return {tensor.dtype, const_cast<void*>(tensor.data), tensor.dims, tensor.strides, /*stated_bytes=*/0};
 }
 
 uint32_t RunOp(std::string_view op, const std::vector<InputTensor>& inputs, const std::vector<OutputTensor>& outputs,
