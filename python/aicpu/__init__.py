@@ -1,7 +1,9 @@
 """Fast, exact CPU operators for NumPy arrays, DLPack tensors, lists and numbers.
 
-Results are NumPy arrays. `out` is a C-contiguous array or tensor of the result's dtype and shape, to be written in
-place. Bad input raises ValueError, what is no array at all TypeError, and a result too large to allocate MemoryError.
+Results are NumPy arrays. Views are read where they are. `out` is an array or tensor of the result's dtype and shape,
+or a view of one, to be written in place.
+
+Bad input raises ValueError, what is no array at all TypeError, and a result too large to allocate MemoryError.
 """
 
 from typing import Literal, SupportsIndex
@@ -33,8 +35,9 @@ def scatter_elements(
     indices: Input,
     updates: Input,
     axis: SupportsIndex = 0,
-    reduction: Literal["none", "add", "mul", "min", "max"] = "none",
+    reduction: Literal["none", "add", "mul", "min", "max", "mean"] = "none",
     *,
+    include_self: bool = True,
     out: Output | None = None,
 ) -> Array:
     """Return `data` with each of `updates` sent along `axis` to the place that `indices` gives: ONNX's ScatterElements.
@@ -44,6 +47,17 @@ def scatter_elements(
     >>> scatter_elements([[0, 0, 0], [0, 0, 0]], [[2], [-3]], [[7], [8]], axis=1)
     array([[0, 0, 7],
            [8, 0, 0]])
+
+    With `include_self=False`, a cell that gets updates forgets its old value.
+
+    >>> scatter_elements([9.0, 9.0], [0, 0], [1, 2], reduction="mean", include_self=False)
+    array([1.5, 9. ])
+
+    A 1-D index picks whole slices along `axis`, and `updates` may be one number.
+
+    >>> scatter_elements([[1, 2, 3], [4, 5, 6]], [0, 2], 0, axis=1)
+    array([[0, 2, 0],
+           [0, 5, 0]])
 
     `out=data` updates in place, and leaves `data` as it was if the call fails.
 
@@ -57,7 +71,7 @@ def scatter_elements(
         indices = np.empty((0,) * max(data.ndim, 1), np.int64)
         if type(updates) in _LISTS and not updates:
             updates = indices.astype(data.dtype)
-    return _native.scatter_elements(data, indices, updates, axis, reduction, out)
+    return _native.scatter_elements(data, indices, updates, axis, reduction, include_self, out)
 
 
 def sparse_reshape(

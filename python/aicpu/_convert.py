@@ -2,12 +2,13 @@
 
 import operator
 from collections import deque
-from typing import Any, Protocol, SupportsIndex, TypeAlias
+from typing import Any, NoReturn, Protocol, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
+from ._messages import quote
 from ._numbers import cast_numbers
 
 
@@ -33,15 +34,21 @@ def as_array(value: Any, name: str) -> Array:
     return array
 
 
-def as_indices(value: Any, name: str) -> Array:
-    """Widens other integers to int64. Floats and bools keep their dtype, for the library to refuse."""
+def as_integers(value: Any, name: str) -> Array:
+    """Floats and bools keep their dtype, for the library to refuse."""
     array = _to_numpy(value, name)
-    if array.dtype.kind == "i" and array.itemsize >= 4:
-        return array
-    if array.dtype.kind in "iu":
-        fits = array.itemsize < 8 or array.size == 0 or array.max() < 2**63
-        return array.astype(_INT64, order="C") if fits else cast_numbers(array, _INT64, name)
     return cast_numbers(value, _INT64, name) if _lost_its_integers(value, array) else array
+
+
+def as_indices(value: Any, name: str) -> Array:
+    """Widens integers other than int32 and int64."""
+    array = as_integers(value, name)
+    if array.dtype.kind not in "iu" or (array.dtype.kind == "i" and array.itemsize >= 4):
+        return array
+    stored = _unexpanded(array, array.strides)
+    if array.itemsize == 8 and array.size > 0 and stored.max() >= 2**63:
+        return cast_numbers(stored, _INT64, name)
+    return copy(array, _INT64)
 
 
 def as_values(value: Any, dtype: np.dtype[Any], name: str) -> Array:
@@ -58,7 +65,7 @@ def as_end(value: Any, dtype: np.dtype[Any], name: str) -> Array:
 
 def as_output(value: Any, name: str) -> Array:
     if not hasattr(value, "__dlpack__"):
-        raise TypeError(f"{name} must be a NumPy array or a DLPack tensor, not {type(value).__name__}")
+        refuse_type(value, name, "a NumPy array or a DLPack tensor")
     if getattr(value, "requires_grad", False) or _is_lazy_view(value):
         raise ValueError(f"{name} cannot be written in place: it requires grad, or is a conjugated or negated view")
     return _from_dlpack(value, name)
@@ -68,10 +75,38 @@ def as_integer(value: SupportsIndex, name: str, bits: int = 64) -> int:
     try:
         number = operator.index(value)
     except TypeError:
-        raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
+        refuse_type(value, name, "an integer")
     if number.bit_length() >= bits:
         raise ValueError(f"{name} = {number} is out of range")
     return number
+
+
+def as_bool(value: object, name: str) -> bool:
+    if not isinstance(value, int | np.integer | np.bool_) or value not in (0, 1):
+        refuse_type(value, name, "a bool")
+    return bool(value)
+
+
+def as_dtype(value: Any) -> np.dtype[Any]:
+    try:
+        return np.dtype(value)
+    except TypeError as error:
+        raise TypeError(f"dtype is not a NumPy dtype: {quote(error)}") from None
+
+
+def refuse_type(value: object, name: str, wanted: str) -> NoReturn:
+    raise TypeError(f"{name} must be {wanted}, not {quote(type(value).__name__)}") from None
+
+
+def copy(array: Array, dtype: np.dtype[Any] | None = None) -> Array:
+    """Aligned, and in native byte order. What was expanded by a stride of 0 still is."""
+    array = np.asarray(array)
+    stored = np.array(_unexpanded(array, array.strides), dtype or array.dtype.newbyteorder("="), order="C")
+    return stored if stored.shape == array.shape else np.broadcast_to(stored, array.shape)
+
+
+def _unexpanded(tensor: Any, strides: tuple[int, ...]) -> Any:
+    return tensor[tuple(slice(None if stride else 1) for stride in strides)] if 0 in strides else tensor
 
 
 def _to_numpy(value: Any, name: str) -> Array:
@@ -79,7 +114,9 @@ def _to_numpy(value: Any, name: str) -> Array:
     if isinstance(value, np.ndarray):
         return value
     if hasattr(value, "__dlpack__"):
-        return _from_dlpack(value.resolve_conj().resolve_neg() if _is_lazy_view(value) else value, name)
+        if _is_lazy_view(value):
+            value = _unexpanded(value, value.stride()).resolve_conj().resolve_neg().expand(value.shape)
+        return _from_dlpack(value, name)
     try:
         array = np.asarray(value)
     except ValueError as error:
@@ -90,7 +127,7 @@ def _to_numpy(value: Any, name: str) -> Array:
         # PyTorch keeps some tensors from NumPy that it does share through DLPack.
         return _to_numpy([_to_numpy(item, name) for item in value], name)
     if array.ndim == 0 and array.dtype.kind in "OSU" and not isinstance(value, int):
-        raise TypeError(f"{name} must be an array, a list or a number, not {type(value).__name__}")
+        refuse_type(value, name, "an array, a list or a number")
     return array
 
 

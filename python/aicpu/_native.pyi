@@ -3,7 +3,14 @@ from ._convert import Array
 __version__: str
 
 def scatter_elements(
-    data: object, indices: object, updates: object, axis: object, reduction: object, out: object, /
+    data: object,
+    indices: object,
+    updates: object,
+    axis: object,
+    reduction: object,
+    include_self: object,
+    out: object,
+    /,
 ) -> Array: ...
 def sparse_reshape(
     indices: object, shape: object, new_shape: object, out_indices: object, out_shape: object, /

@@ -38,3 +38,20 @@ def backwards(x):
 
 def swapped(x):
     return x.astype(x.dtype.newbyteorder())
+
+
+def field(x):
+    records = np.zeros(x.shape, [("value", x.dtype), ("other", x.real.dtype)])
+    records["value"] = x
+    return records["value"]
+
+
+def random_view(rng, x):
+    """Permuted, stepped, reversed and padded. The rest of its base holds ones."""
+    order, steps = rng.permutation(x.ndim), rng.choice([1, 1, 1, 2, 3, -1, -2], x.ndim)
+    spans = np.array(x.shape) * abs(steps)
+    margins = rng.integers(0, 2, x.ndim)
+    view = np.ones((spans + 2 * margins)[order], x.dtype).transpose(np.argsort(order))
+    view = view[tuple(map(slice, margins, margins + spans))][tuple(slice(None, None, step) for step in steps)]
+    view[...] = x
+    return view

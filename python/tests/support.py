@@ -1,3 +1,7 @@
+import subprocess
+import sys
+import textwrap
+
 import ml_dtypes
 import numpy as np
 
@@ -29,3 +33,17 @@ def scatter_inputs(dtype, axis, index_dtype=np.int64):
 
 def sparse_inputs(shape, rows=100):
     return np.random.default_rng(2).integers(0, shape, (rows, len(shape))), np.array(shape)
+
+
+def run_python(script):
+    """Returns what a fresh interpreter prints. It must end cleanly, and in silence on standard error."""
+    script = "import aicpu, numpy as np\n" + textwrap.dedent(script)
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=300)
+    assert (ended.returncode, ended.stderr) == (0, "")
+    return ended.stdout
+
+
+def peak_growth(setup, call):
+    """How many bytes the peak resident memory rises above what is resident before the call."""
+    kib = "int(open('/proc/self/status').read().split('{}:')[1].split()[0])".format
+    return 1024 * int(run_python(f"{setup}\nbefore = {kib('VmRSS')}\n{call}\nprint({kib('VmHWM')} - before)"))

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from forms import DLPack, OldDLPack, backwards, read_only, strided, swapped, unaligned
+from forms import DLPack, OldDLPack, read_only, swapped, unaligned
 from support import assert_same
 
 import aicpu
@@ -31,8 +31,6 @@ def test_out_is_written_and_returned(call):
         (read_only, "read-only"),
         (lambda x: DLPack(read_only(x)), "read-only"),
         (OldDLPack, "read-only"),
-        (strided, "not C-contiguous"),
-        (backwards, "not C-contiguous"),
         (unaligned, "not aligned"),
         (swapped, "byte order"),
         (lambda x: x.astype(float), "dtype float64"),

@@ -8,7 +8,7 @@ import aicpu
 torch = pytest.importorskip("torch")
 
 DTYPES = [torch.uint8, torch.int32, torch.int64, torch.float16, torch.bfloat16, torch.float32, torch.float64]
-NAMES = {"add": "sum", "mul": "prod", "min": "amin", "max": "amax"}
+NAMES = {"add": "sum", "mul": "prod", "min": "amin", "max": "amax", "mean": "mean"}
 
 
 def to_numpy(tensor):
@@ -26,6 +26,35 @@ def test_scatter_elements(dtype, reduction, axis):
     else:
         expected = data.scatter_reduce(axis, indices, updates, NAMES[reduction])
     assert_same(aicpu.scatter_elements(data, indices, updates, axis, reduction), to_numpy(expected))
+
+
+@pytest.mark.parametrize("dtype", [torch.int32, torch.int64, torch.float32, torch.float64], ids=str)
+@pytest.mark.parametrize("reduction", NAMES)
+@pytest.mark.parametrize("include_self", [True, False])
+def test_scatter_reduce(dtype, reduction, include_self):
+    data, indices, updates = map(torch.from_numpy, scatter_inputs(np.int64, 1))
+    data, updates = data.to(dtype), updates.to(dtype)
+    expected = data.scatter_reduce(1, indices, updates, NAMES[reduction], include_self=include_self)
+    assert_same(
+        aicpu.scatter_elements(data, indices, updates, 1, reduction, include_self=include_self), expected.numpy()
+    )
+
+
+@pytest.mark.parametrize("dtype", DTYPES, ids=str)
+@pytest.mark.parametrize("axis", [0, 1, -1])
+def test_index_add_copy_and_fill(dtype, axis):
+    data = (torch.arange(120) % 7).reshape(6, 5, 4).to(dtype).permute(2, 0, 1)
+    repeated, distinct = torch.tensor([3, 0, 3]), torch.tensor([3, 0, 2])
+    source = (data + 1).narrow(axis, 1, 3)
+    for arguments, expected in [
+        ((repeated, source, axis, "add"), data.index_add(axis, repeated, source)),
+        ((distinct, source, axis), data.index_copy(axis, distinct, source)),
+        ((repeated, 9, axis), data.index_fill(axis, repeated, 9)),
+    ]:
+        assert_same(aicpu.scatter_elements(data, *arguments), to_numpy(expected))
+        in_place = data.clone()
+        aicpu.scatter_elements(in_place, *arguments, out=in_place)
+        assert not in_place.is_contiguous() and torch.equal(in_place, expected)
 
 
 @pytest.mark.parametrize("dtype", [*DTYPES, torch.bool, torch.complex64], ids=str)
@@ -56,6 +85,7 @@ def test_pending_negation_and_conjugation_are_applied():
     conjugate = torch.tensor([1 + 2j]).conj()
     assert aicpu.repeat_interleave(conjugate, 1).tolist() == [1 - 2j]
     assert aicpu.repeat_interleave(conjugate.imag, 1).tolist() == [-2]
+    assert aicpu.repeat_interleave(conjugate.expand(2**50), 0).size == 0
     with pytest.raises(ValueError, match="conjugated"):
         aicpu.repeat_interleave(np.ones(1, np.complex64), 1, out=conjugate)
 
@@ -79,8 +109,11 @@ def test_scatter_in_place(dtype):
 
 def test_tensors_as_out():
     assert aicpu.repeat_interleave(torch.ones(2, 3), 0, 0, out=torch.empty(0, 3)).shape == (0, 3)
-    with pytest.raises(ValueError, match="not C-contiguous"):
-        aicpu.linspace(0, 1, 2, np.float32, out=torch.zeros(4)[::2])
+    out = torch.zeros(4)
+    aicpu.linspace(1, 2, 2, np.float32, out=out[::2])
+    assert out.tolist() == [1, 0, 2, 0]
+    with pytest.raises(ValueError, match="overlaps itself"):
+        aicpu.linspace(1, 2, 2, np.float32, out=out[:1].expand(2))
 
 
 @pytest.mark.parametrize(

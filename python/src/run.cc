@@ -1,0 +1,60 @@
+#include "run.h"
+
+#include <string>
+#include <string_view>
+
+#include "aicpu/aicpu.h"
+#include "dtypes.h"
+#include "interpreter.h"
+
+namespace aicpu::python {
+namespace {
+
+void RaiseIfFailed(uint32_t status) {
+  if (status == KERNEL_STATUS_OK) return;
+  const std::string message = LastErrorMessage();
+  // The library shortens a long message by bytes, which may split a character.
+  const nb::object text =
+      Checked(PyUnicode_DecodeUTF8(message.data(), static_cast<Py_ssize_t>(message.size()), "replace"));
+  // Bad input aside, a built-in op fails only for want of memory.
+  PyErr_SetObject(status == KERNEL_STATUS_PARAM_INVALID ? PyExc_ValueError : PyExc_MemoryError, text.ptr());
+  throw nb::python_error();
+}
+
+std::vector<TensorSpec> Infer(const char* op, const std::vector<InputTensor>& inputs,
+                              const std::vector<Attribute>& attrs) {
+  std::vector<TensorSpec> specs;
+  const auto infer = [&]() noexcept { return InferOp(op, inputs, attrs, &specs); };
+  // Only one op reads enough here to be worth a wait for the GIL: it sums its counts.
+  RaiseIfFailed(std::string_view(op) == ops::kRepeatInterleave ? WithoutGil(infer) : infer());
+  return specs;
+}
+
+}  // namespace
+
+std::vector<InputTensor> BindInputs(const char* op, Arguments inputs, Arguments outs) {
+  std::vector<InputTensor> tensors;
+  tensors.reserve(inputs.size());
+  for (Argument* input : inputs) {
+    for (const Argument* out : outs) KeepApart(*input, *out);
+    tensors.push_back(BindInput(op, *input));
+  }
+  return tensors;
+}
+
+void Run(const char* op, const std::vector<InputTensor>& inputs, Arguments outs, const std::vector<Attribute>& attrs) {
+  std::vector<TensorSpec> specs;
+  std::vector<OutputTensor> outputs;
+  outputs.reserve(outs.size());
+  for (Argument* out : outs) {
+    if (out->array.is_none()) {
+      if (specs.empty()) specs = Infer(op, inputs, attrs);
+      const auto& [dtype, dims] = specs[outputs.size()];
+      out->array = Checked(PyArray_SimpleNewFromDescr(static_cast<int>(dims.size()), dims.data(), ToNumpyDtype(dtype)));
+    }
+    outputs.push_back(BindOutput(op, *out));
+  }
+  RaiseIfFailed(WithoutGil([&]() noexcept { return RunOp(op, inputs, outputs, attrs); }));
+}
+
+}  // namespace aicpu::python
