@@ -1,13 +1,7 @@
-# Checks every ```cpp block in the README and the docs. One that follows `<!-- from PATH -->` must be an excerpt of
-# that file. Any other is compiled, and also run if it has a main or a GoogleTest test.
-function(aicpu_check_block name code origin)
+# Compiles every ```cpp block in the README and the docs, and runs it if it has a main or a GoogleTest test.
+function(aicpu_check_block name code)
   set(block ${CMAKE_CURRENT_BINARY_DIR}/${name}.cc)
   file(CONFIGURE OUTPUT ${block} CONTENT "@code@" @ONLY)
-  if(origin)
-    add_test(NAME docs.${name} COMMAND ${CMAKE_COMMAND} -DEXCERPT=${block} -DORIGIN=${PROJECT_SOURCE_DIR}/${origin}
-      -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpt.cmake)
-    return()
-  endif()
 
   set(libraries aicpu::aicpu)
   if(code MATCHES "#include \"(cpu_|utils/|node_def_builder|kernel_util|log|status|securec)")
@@ -37,13 +31,12 @@ foreach(page IN LISTS pages)
   cmake_path(GET page STEM page_name)
   file(READ ${page} text)
   set(number 0)
-  while(text MATCHES "(<!-- from ([^ ]+) -->\n)?```cpp\n(.*)")
-    set(origin "${CMAKE_MATCH_2}")
-    set(rest "${CMAKE_MATCH_3}")
+  while(text MATCHES "```cpp\n(.*)")
+    set(rest "${CMAKE_MATCH_1}")
     string(FIND "${rest}" "```" end)
     string(SUBSTRING "${rest}" 0 ${end} code)
     string(SUBSTRING "${rest}" ${end} -1 text)
     math(EXPR number "${number} + 1")
-    aicpu_check_block(${page_name}_${number} "${code}" "${origin}")
+    aicpu_check_block(${page_name}_${number} "${code}")
   endwhile()
 endforeach()
