@@ -8,7 +8,7 @@
 
 namespace aicpu {
 
-// The cause of this thread's last failed call. A call that succeeds leaves it alone.
+// The cause of this thread's last failed call. A call that succeeds leaves it alone. It has under 1,000 bytes.
 AICPU_API std::string LastErrorMessage();
 
 // For a kernel, a shape rule or their shards on any thread: says why the call is about to fail. The first message in

@@ -14,7 +14,7 @@ enum class LogLevel { kDebug, kInfo, kWarning, kError, kOff };
 // default: standard error, at the level in AICPU_LOG_LEVEL (debug, info, warning, error or off).
 AICPU_API void SetLogSink(LogLevel level, std::function<void(LogLevel, std::string_view)> sink);
 
-// For kernels. Report a failure with ReportError instead, which logs it too.
+// For kernels. Report a failure with ReportError instead, which logs it too. A long message loses its middle.
 AICPU_API bool IsLogEnabled(LogLevel level) noexcept;
 AICPU_API void WriteLog(LogLevel level, std::string_view message) noexcept;
 

@@ -8,11 +8,13 @@
 namespace aicpu {
 
 // Sizes the library's pool, the calling thread included, even above the number of CPUs. A count below 1 restores the
-// default: AICPU_NUM_THREADS, else MAX_COMPILE_CORE_NUMBER, else what CPU affinity and the cgroup quota allow.
+// default: the first of AICPU_NUM_THREADS, MAX_COMPILE_CORE_NUMBER and OMP_NUM_THREADS that is set, else what CPU
+// affinity and the cgroup quota allow. Spare workers end.
 AICPU_API void SetNumThreads(int count);
 AICPU_API int GetNumThreads();
 
-// A host's own threads. A call that has an executor starts no thread in the library.
+// A host's own threads. A call that has an executor starts no thread in the library. If a method throws, the
+// calling thread does the work that is left.
 class AICPU_API Executor {
  public:
   virtual ~Executor() = default;

@@ -7,6 +7,7 @@ namespace aicpu::lib_impl {
 namespace {
 
 uint32_t RunUserKernel(const KERNEL_CREATOR_FUN& creator, Request& request) {
+  const CancellationDeferred deferred;
   uint32_t status = KERNEL_STATUS_OK;
   request.WithContext(Mode::kRun, [&](CpuKernelContext& ctx) {
     const std::shared_ptr<CpuKernel> kernel = creator();
@@ -22,6 +23,7 @@ uint32_t ApplyUserRule(const ShapeRule& rule, Request& request) {
   if (request.output_count() != wanted) {
     Refuse({"needs ", wanted, wanted == 1 ? " output" : " outputs", ", but has ", request.output_count()});
   }
+  const CancellationDeferred deferred;
   uint32_t status = KERNEL_STATUS_OK;
   request.WithContext(Mode::kInfer, [&](CpuKernelContext& ctx) { status = rule.infer(ctx); });
   return status;

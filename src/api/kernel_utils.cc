@@ -26,6 +26,7 @@ uint32_t CpuKernelUtils::ParallelFor(const CpuKernelContext& ctx, int64_t total,
     return lib_impl::Guarded("ParallelFor", []() -> uint32_t { lib_impl::Fail({"the context has no device"}); });
   }
   const auto run = [&] {
+    const lib_impl::UsersWork users_work;
     if (device->type != HOST && device->executor == nullptr) {
       work(0, total);  // whatever the arguments, as in CANN
     } else if (total > 0) {

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include <algorithm>
+
 namespace aicpu::lib_impl {
 
 std::string Part::ToString() const {
@@ -30,6 +32,35 @@ std::string Text(std::initializer_list<Part> parts) {
   std::string text;
   for (const Part& part : parts) text += part.ToString();
   return text;
+}
+
+std::string Abridged(std::string_view text, size_t most) {
+  if (text.size() <= most) return std::string(text);
+  constexpr std::string_view kGap = "...";
+  constexpr int kMostContinuationBytes = 3;
+  const auto continues = [&](size_t at) { return at < text.size() && (text[at] & 0xC0) == 0x80; };
+  size_t head = (std::max(most, kGap.size()) - kGap.size()) / 2;
+  size_t tail = text.size() - head;
+  for (int i = 0; i < kMostContinuationBytes; ++i) {
+    if (head > 0 && continues(head)) --head;
+    if (continues(tail)) ++tail;
+  }
+  return Text({text.substr(0, head), kGap, text.substr(tail)});
+}
+
+std::string AbridgedText(std::initializer_list<Part> parts, size_t most) {
+  std::vector<std::string> texts;
+  for (const Part& part : parts) texts.push_back(part.ToString());
+  const auto size_within = [&](size_t share) {
+    size_t size = 0;
+    for (const std::string& text : texts) size += std::min(text.size(), share);
+    return size;
+  };
+  size_t share = most;
+  while (size_within(share) > most) --share;
+  std::string whole;
+  for (const std::string& text : texts) whole += Abridged(text, share);
+  return whole;
 }
 
 std::string OneOf(const std::vector<std::string>& choices) {

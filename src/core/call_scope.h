@@ -4,11 +4,15 @@
 #include <atomic>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "aicpu/status.h"
 #include "base/text.h"
+#include "platform/cancellation.h"
+#include "threads/thread_state.h"
 
 namespace aicpu::lib_impl {
 
@@ -20,15 +24,14 @@ namespace aicpu::lib_impl {
 // One running call. Its shards share it, whichever threads they are on.
 class CallScope {
  public:
-  explicit CallScope(std::string_view name) : name_(name), outer_(Enter(this)) {}
+  CallScope(ThreadState& thread, std::string_view name)
+      : thread_(thread), name_(name), outer_(std::exchange(thread.role.call, this)) {}
   CallScope(const CallScope&) = delete;
   CallScope& operator=(const CallScope&) = delete;
-  ~CallScope() { Enter(outer_); }
+  ~CallScope() { thread_.role.call = outer_; }
 
   // The call that this thread works for, or null.
-  static CallScope* Current();
-  // Makes `scope` current, and returns the one that was.
-  static CallScope* Enter(CallScope* scope);
+  static CallScope* Current() { return CurrentRole().call; }
 
   std::string_view name() const { return name_; }
 
@@ -48,6 +51,7 @@ class CallScope {
  private:
   [[gnu::cold]] void Publish(uint32_t status) noexcept;
 
+  ThreadState& thread_;
   std::string_view name_;
   CallScope* outer_;
   std::atomic<uint32_t> absorbed_{KERNEL_STATUS_OK};
@@ -58,12 +62,26 @@ class CallScope {
 // Runs `body`, which returns a status, as a call named `name`.
 template <typename Body>
 uint32_t Guarded(std::string_view name, const Body& body) noexcept {
-  CallScope scope(name);
+  ThreadState* thread = ThreadState::Get();
+  if (thread == nullptr) return KERNEL_STATUS_INNER_ERROR;
+  CallScope scope(*thread, name);
+  std::optional<CancellationDeferred> deferred;
   try {
     return scope.Finish(body());
   } catch (...) {
+    deferred.emplace();  // the exception's what() and destructor may be a user's
     return scope.Finish(scope.Absorb());
   }
 }
+
+// Surrounds the splitting of a user's work. Its shards may block, throw, report errors and split again.
+class UsersWork {
+ public:
+  UsersWork() : role_(ThreadState::Get(), {CurrentRole().call, /*splits_users_work=*/true, CurrentRole().in_shard}) {}
+
+ private:
+  CancellationDeferred deferred_;
+  RoleTaken role_;
+};
 
 }  // namespace aicpu::lib_impl

@@ -5,30 +5,43 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 #include <mutex>
 #include <utility>
 
+#include "base/text.h"
+#include "platform/cancellation.h"
 #include "platform/setting.h"
 
 namespace aicpu {
 namespace {
 
-using Sink = std::function<void(LogLevel, std::string_view)>;
+struct Sink {
+  LogLevel level;
+  std::function<void(LogLevel, std::string_view)> write;
+};
 
 constexpr const char* kLevelNames[] = {"debug", "info", "warning", "error", "off"};
 
 LogLevel LevelFromEnvironment() {
+  constexpr size_t kLongestQuoted = 100;
   const char* name = std::getenv("AICPU_LOG_LEVEL");
   if (name == nullptr || *name == '\0') return LogLevel::kOff;
   for (size_t level = 0; level < std::size(kLevelNames); ++level) {
     if (strcasecmp(name, kLevelNames[level]) == 0) return static_cast<LogLevel>(level);
   }
-  std::fprintf(stderr, "aicpu warning: AICPU_LOG_LEVEL=%s is not debug, info, warning, error or off\n", name);
+  std::fprintf(stderr, "aicpu warning: AICPU_LOG_LEVEL=%s is not debug, info, warning, error or off\n",
+               std::strlen(name) <= kLongestQuoted ? name : "...");
   return LogLevel::kWarning;
 }
 
-lib_impl::Setting<LogLevel, LevelFromEnvironment> least_level;
+lib_impl::Setting<LogLevel, LevelFromEnvironment> printed_level;
+
+LogLevel PrintedLevel() { return printed_level.Get(); }
+
+// The sink's level, or else the printed one.
+lib_impl::Setting<LogLevel, PrintedLevel> least_level;
 
 // The sink is never destroyed at exit, as static destructors may still log.
 std::shared_ptr<const Sink>* current_sink = nullptr;
@@ -48,15 +61,17 @@ std::shared_ptr<const Sink> CurrentSink() {
 
 }  // namespace
 
-void SetLogSink(LogLevel level, Sink sink) {
+void SetLogSink(LogLevel level, std::function<void(LogLevel, std::string_view)> sink) {
+  const lib_impl::CancellationDeferred deferred;
   // Declared before the lock, so that the old sink is destroyed outside it.
   std::unique_ptr<std::shared_ptr<const Sink>> other;
-  if (sink) other = std::make_unique<std::shared_ptr<const Sink>>(std::make_shared<const Sink>(std::move(sink)));
+  if (sink) other = std::make_unique<std::shared_ptr<const Sink>>(new Sink{level, std::move(sink)});
   const auto lock = LockSink();
   other.reset(std::exchange(current_sink, other.release()));
   if (current_sink != nullptr) {
     least_level.Set(level);
   } else {
+    printed_level.Reset();
     least_level.Reset();
   }
 }
@@ -65,9 +80,15 @@ bool IsLogEnabled(LogLevel level) noexcept { return level >= least_level.Get() &
 
 void WriteLog(LogLevel level, std::string_view message) noexcept {
   if (!IsLogEnabled(level)) return;
+  const lib_impl::CancellationDeferred deferred;
   try {
-    if (const auto sink = CurrentSink()) {
-      (*sink)(level, message);
+    std::string abridged;
+    if (message.size() > lib_impl::kLongestMessage) message = abridged = lib_impl::Abridged(message);
+    // The sink may have changed since the check above, so the level is checked again, against where the message goes.
+    const auto sink = CurrentSink();
+    if (level < (sink != nullptr ? sink->level : PrintedLevel())) return;
+    if (sink != nullptr) {
+      sink->write(level, message);
     } else {
       std::fprintf(stderr, "aicpu %s: %.*s\n", kLevelNames[static_cast<int>(level)], static_cast<int>(message.size()),
                    message.data());

@@ -3,6 +3,8 @@
 
 #include <atomic>
 
+#include "platform/cancellation.h"
+
 namespace aicpu::lib_impl {
 
 // Unlike a function-local static, this takes no lock, so a fork during the first use cannot hang the child. Two
@@ -11,10 +13,8 @@ template <typename T, T (*kDefault)()>
 class Setting {
  public:
   T Get() {
-    T value = value_.load(std::memory_order_relaxed);
-    if (value != kUnset) return value;
-    const T computed = kDefault();
-    return value_.compare_exchange_strong(value, computed) ? computed : value;
+    const T value = value_.load(std::memory_order_relaxed);
+    return value != kUnset ? value : WorkOut();
   }
 
   void Set(T value) { value_.store(value); }
@@ -22,6 +22,14 @@ class Setting {
 
  private:
   static constexpr T kUnset = static_cast<T>(-1);
+
+  [[gnu::cold, gnu::noinline]] T WorkOut() {
+    const CancellationDeferred deferred;  // kDefault may read files, or print
+    const T computed = kDefault();
+    T value = kUnset;
+    return value_.compare_exchange_strong(value, computed) ? computed : value;
+  }
+
   std::atomic<T> value_{kUnset};
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/arithmetic.h"
+#include "threads/executor.h"
 #include "threads/thread_state.h"
 
 namespace aicpu::lib_impl {
@@ -15,10 +16,10 @@ Team Budget::TakeSeveral(int64_t wanted) const {
 }
 
 int Host::ThreadCount() const {
-  if (executor != nullptr) return std::max(executor->NumThreads(), 1);
+  if (executor != nullptr) return ThreadsOf(*executor);
   return type == HOST ? GetNumThreads() : 1;
 }
 
-Budget Host::Available() const { return {this_thread.in_shard ? 1 : ThreadCount(), executor}; }
+Budget Host::Available() const { return {CurrentRole().in_shard ? 1 : ThreadCount(), executor}; }
 
 }  // namespace aicpu::lib_impl

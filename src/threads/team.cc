@@ -4,37 +4,32 @@
 #include <atomic>
 #include <cfenv>
 #include <exception>
-#include <utility>
 
 #include "base/arithmetic.h"
+#include "platform/cancellation.h"
+#include "threads/executor.h"
 #include "threads/thread_pool.h"
 #include "threads/thread_state.h"
 
 namespace aicpu::lib_impl {
 namespace {
 
-// Gives a thread the surroundings of the caller for whom it works, and puts its own back afterwards.
-class ShardEnvironment {
+// Gives a thread the floating-point mode of the caller for whom it works, and puts its own back afterwards.
+class FloatModeTaken {
  public:
-  ShardEnvironment(CallScope* call, const std::fenv_t* float_mode)
-      : own_state_(std::exchange(this_thread, {call, /*in_shard=*/true})) {
-    std::fegetenv(&own_float_mode_);
-    std::fesetenv(float_mode);
+  explicit FloatModeTaken(const std::fenv_t& mode) {
+    std::fegetenv(&own_);
+    std::fesetenv(&mode);
   }
-  ShardEnvironment(const ShardEnvironment&) = delete;
-  ShardEnvironment& operator=(const ShardEnvironment&) = delete;
-
-  ~ShardEnvironment() {
-    std::fesetenv(&own_float_mode_);
-    this_thread = own_state_;
-  }
+  FloatModeTaken(const FloatModeTaken&) = delete;
+  FloatModeTaken& operator=(const FloatModeTaken&) = delete;
+  ~FloatModeTaken() { std::fesetenv(&own_); }
 
  private:
-  ThreadState own_state_;
-  std::fenv_t own_float_mode_;
+  std::fenv_t own_;
 };
 
-// Hands out shard numbers. Each slot first drains a contiguous queue of its own, so that a repeated call finds its
+// Hands out shard numbers. Each task first drains a contiguous queue of its own, so that a repeated call finds its
 // data in the same core's cache, and then helps with the others.
 class ShardQueues {
  public:
@@ -43,9 +38,9 @@ class ShardQueues {
   }
 
   template <typename Visit>
-  void Drain(int slot, const Visit& visit) {
+  void Drain(int task, const Visit& visit) {
     for (int i = 0; i < count_; ++i) {
-      const int queue = (slot + i) % count_;
+      const int queue = (task + i) % count_;
       const int64_t end = First(queue + 1);
       std::atomic<int64_t>& next = queues_[queue].next;
       while (next.load(std::memory_order_relaxed) < end) {
@@ -55,8 +50,15 @@ class ShardQueues {
     }
   }
 
+  bool drained() const {
+    for (int queue = 0; queue < count_; ++queue) {
+      if (queues_[queue].next.load(std::memory_order_relaxed) < First(queue + 1)) return false;
+    }
+    return true;
+  }
+
  private:
-  static constexpr int kMaxQueues = 32;  // they live on the stack; further slots share them
+  static constexpr int kMaxQueues = 32;  // they live on the stack; further tasks share them
 
   struct alignas(kCacheLine) Queue {
     std::atomic<int64_t> next;
@@ -78,16 +80,21 @@ void Team::Split(int64_t total, int64_t grain, FunctionRef<Shard> body) const {
   const int slots = static_cast<int>(std::min<int64_t>(count_, shards));
 
   ShardQueues queues(shards, slots);
-  CallScope* call = this_thread.call;
+  const Role callers = CurrentRole();
   std::fenv_t float_mode;
   std::fegetenv(&float_mode);
   std::atomic<bool> threw{false};
   std::exception_ptr exception;
 
-  const auto task = [&](int slot) noexcept {
-    const ShardEnvironment environment(call, &float_mode);
+  const auto task = [&](int slot, int index) noexcept {
+    // Built-in shards need no state, and so no memory. A helper that lacks it leaves users' shards to the others.
+    ThreadState* thread = callers.splits_users_work ? ThreadState::Get() : nullptr;
+    if (callers.splits_users_work && thread == nullptr) return;
+    const RoleTaken role(thread, {callers.call, /*splits_users_work=*/false, /*in_shard=*/true});
+    const FloatModeTaken mode(float_mode);
+    const CancellationDeferred on_helper;
     try {
-      queues.Drain(slot, [&](int64_t shard) {
+      queues.Drain(index, [&](int64_t shard) {
         const int64_t begin = shard * shard_size;
         if (!threw.load(std::memory_order_relaxed)) body({begin, begin + std::min(shard_size, total - begin), slot});
       });
@@ -95,10 +102,12 @@ void Team::Split(int64_t total, int64_t grain, FunctionRef<Shard> body) const {
       if (!threw.exchange(true)) exception = std::current_exception();
     }
   };
+  const CancellationDeferred on_caller;
   if (executor_ != nullptr) {
-    executor_->Run(slots, std::cref(task));
+    OfferTasks(*executor_, slots, task);
+    if (!queues.drained()) task(0, 0);
   } else {
-    RunWithHelpers(slots - 1, task);
+    RunWithHelpers(slots - 1, [&](int slot) { task(slot, slot); });
   }
   if (exception) std::rethrow_exception(exception);
 }

@@ -32,8 +32,9 @@ class Team {
     return {executor_, static_cast<int>(std::clamp<int64_t>(most, 1, count_)), shards_per_thread_};
   }
 
-  // Covers [0, total) with shards that begin at multiples of `grain`. Each runs in the caller's floating-point mode
-  // and reports errors to the caller's call. If one throws, those not yet begun are skipped and it is rethrown here.
+  // Covers [0, total) with shards that begin at multiples of `grain`. Each runs in the caller's floating-point mode.
+  // If one throws, those not yet begun are skipped and it is rethrown here. Only users' shards may count on having a
+  // ThreadState, and so report errors or split again.
   template <typename Body>
   void For(int64_t total, int64_t grain, const Body& body) const {
     if (count_ > 1 && total > grain) {

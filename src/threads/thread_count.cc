@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
-#include <cstring>
+#include <string_view>
 
 #include "aicpu/logging.h"
 #include "aicpu/threads.h"
@@ -10,24 +10,33 @@
 #include "platform/affinity.h"
 #include "platform/cpu_quota.h"
 #include "platform/setting.h"
+#include "threads/thread_pool.h"
 
 namespace aicpu {
 namespace {
 
-std::optional<int> CountFromEnvironment(const char* variable) {
+// OpenMP allows spaces, and a list with a count for each level of nesting. Only the outermost applies here.
+std::string_view OutermostCount(std::string_view list) {
+  list = list.substr(0, list.find(','));
+  list.remove_prefix(std::min(list.find_first_not_of(" \t"), list.size()));
+  return list.substr(0, list.find_last_not_of(" \t") + 1);
+}
+
+std::optional<int> CountFromEnvironment(const char* variable, bool is_list = false) {
   const char* text = std::getenv(variable);
   if (text == nullptr || *text == '\0') return std::nullopt;
-  const char* end = text + std::strlen(text);
+  const std::string_view digits = is_list ? OutermostCount(text) : text;
+  const char* end = digits.data() + digits.size();
   int count = 0;
-  if (std::from_chars(text, end, count).ptr == end && count > 0) return count;
+  if (std::from_chars(digits.data(), end, count).ptr == end && count > 0) return count;
   WriteLog(LogLevel::kWarning, lib_impl::Text({variable, "=", text, " is ignored: it is not a positive number"}));
   return std::nullopt;
 }
 
 int DefaultThreadCount() {
-  for (const char* variable : {"AICPU_NUM_THREADS", "MAX_COMPILE_CORE_NUMBER"}) {
-    if (const std::optional<int> count = CountFromEnvironment(variable)) return *count;
-  }
+  if (const auto count = CountFromEnvironment("AICPU_NUM_THREADS")) return *count;
+  if (const auto count = CountFromEnvironment("MAX_COMPILE_CORE_NUMBER")) return *count;
+  if (const auto count = CountFromEnvironment("OMP_NUM_THREADS", /*is_list=*/true)) return *count;
   const int cpus = lib_impl::ProcessAffinity().Count();
   return std::min(cpus, lib_impl::CpuQuota().value_or(cpus));
 }
@@ -44,6 +53,8 @@ void SetNumThreads(int count) {
   } else {
     thread_count.Reset();
   }
+  // The default is not known until its first use, which starts as many workers as it needs.
+  lib_impl::RetireWorkers(std::max(count, 1) - 1);
 }
 
 }  // namespace aicpu

@@ -63,6 +63,13 @@ class ThreadPool {
     Withdraw(job);
   }
 
+  void Retire(int most) {
+    const auto lock = Lock();
+    ++resizes_;
+    most_workers_ = most;
+    if (workers_ > most) work_posted_.notify_all();
+  }
+
  private:
   struct Job {
     FunctionRef<int> task;
@@ -78,16 +85,26 @@ class ThreadPool {
     return {mutex_, std::adopt_lock};
   }
 
+  // Brings most_workers_ up to date. GetNumThreads may log, so it is called outside the lock, and may be overtaken.
+  std::unique_lock<std::mutex> LockAtCurrentSize() {
+    for (;;) {
+      const unsigned resizes = resizes_;
+      const int threads = GetNumThreads();
+      auto lock = Lock();
+      if (resizes != resizes_) continue;
+      most_workers_ = threads - 1;
+      return lock;
+    }
+  }
+
   void Post(Job& job) {
-    const int most_workers = GetNumThreads() - 1;
-    auto lock = Lock();
-    most_workers_ = most_workers;
-    StartWorkers(std::min(open_offers_ + busy_workers_ + job.offers, most_workers));
+    auto lock = LockAtCurrentSize();
+    StartWorkers(std::min(open_offers_ + busy_workers_ + job.offers, most_workers_));
     job.next = jobs_;
     jobs_ = &job;
     open_offers_ += job.offers;
     const int polling = workers_ - busy_workers_ - sleeping_workers_;
-    const int surplus = std::max(workers_ - most_workers, 0);
+    const int surplus = std::max(workers_ - most_workers_, 0);
     const int to_wake = std::min(sleeping_workers_, open_offers_ - polling + surplus);
     const bool wake_all = to_wake == sleeping_workers_;
     lock.unlock();
@@ -137,7 +154,7 @@ class ThreadPool {
       lock.unlock();
       const bool saw_work = Poll(poll_time, has_work);
       lock = Lock();
-      if (saw_work || has_work()) continue;
+      if (saw_work || has_work() || workers_ > most_workers_) continue;
       ++sleeping_workers_;
       work_posted_.wait(lock);
       --sleeping_workers_;
@@ -164,6 +181,7 @@ class ThreadPool {
   std::condition_variable task_done_;
   Job* jobs_ = nullptr;  // those with open offers
   std::atomic<int> open_offers_{0};
+  std::atomic<unsigned> resizes_{0};
   int workers_ = 0;
   int busy_workers_ = 0;
   int sleeping_workers_ = 0;
@@ -186,5 +204,6 @@ ThreadPool& Pool() {
 }  // namespace
 
 void RunWithHelpers(int helpers, FunctionRef<int> task) { Pool().Run(helpers, task); }
+void RetireWorkers(int most) { Pool().Retire(most); }
 
 }  // namespace aicpu::lib_impl

@@ -10,4 +10,7 @@ namespace aicpu::lib_impl {
 // Any task must therefore be able to do all the work. Tasks must not throw.
 void RunWithHelpers(int helpers, FunctionRef<int> task);
 
+// After a change of the thread count: workers beyond `most` end as soon as they are idle.
+void RetireWorkers(int most);
+
 }  // namespace aicpu::lib_impl

@@ -188,7 +188,7 @@ TEST_F(Macros, FormatAsPrintfDoes) {
 
   const std::string long_text(100000, 'x');
   KERNEL_LOG_ERROR("%s.", long_text.c_str());
-  EXPECT_EQ(LastErrorMessage(), long_text + ".");
+  EXPECT_EQ(LastErrorMessage(), long_text.substr(0, 488) + "..." + long_text.substr(0, 487) + ".");
 }
 
 // Bypasses the compiler's check, which compile/format_mismatch.cc tests.

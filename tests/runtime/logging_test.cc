@@ -82,6 +82,36 @@ TEST_F(Logging, ASinkThatThrowsChangesNoResult) {
   EXPECT_PRED2(Contains, LastErrorMessage(), "LinSpace: needs 3 inputs");
 }
 
+TEST_F(Logging, WhileSinksAreSwappedAMessageGoesOnlyWhereItsLevelIsWanted) {
+  std::atomic<int> wanted{0};
+  std::atomic<int> unwanted{0};
+  const auto swap_while_logging = [&] {
+    std::atomic<bool> done{false};
+    std::thread writers[3];
+    for (std::thread& writer : writers) {
+      writer = std::thread([&] {
+        while (!done) WriteLog(LogLevel::kInfo, "i");
+      });
+    }
+    for (int round = 0; round < 20000 || wanted < 1000; ++round) {
+      SetLogSink(LogLevel::kInfo, [&](LogLevel, std::string_view) { ++wanted; });
+      SetLogSink(LogLevel::kError, [&](LogLevel, std::string_view) { ++unwanted; });
+      SetLogSink(LogLevel::kInfo, [&](LogLevel, std::string_view) { ++wanted; });
+      SetLogSink(LogLevel::kOff, nullptr);
+    }
+    done = true;
+    for (std::thread& writer : writers) writer.join();
+  };
+  EXPECT_EQ(Printed(swap_while_logging).size(), 0U);
+  EXPECT_EQ(unwanted, 0);
+}
+
+TEST_F(Logging, ALongLineIsAbridged) {
+  SetVariable("AICPU_LOG_LEVEL", std::string(5000, 'x').c_str());
+  EXPECT_LT(Printed([] { IsLogEnabled(LogLevel::kError); }).size(), 1000U);
+  EXPECT_LT(Printed([] { WriteLog(LogLevel::kWarning, std::string(5000, 'x')); }).size(), 1000U);
+}
+
 TEST_F(Logging, ASinkMayRemoveItself) {
   std::string log;
   SetLogSink(LogLevel::kDebug, [&](LogLevel, std::string_view message) {

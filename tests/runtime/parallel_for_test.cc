@@ -6,7 +6,6 @@
 
 #include <cfenv>
 #include <limits>
-#include <stdexcept>
 
 #include "support.h"
 
@@ -124,15 +123,6 @@ TEST_F(Executors, WithNoThreadsLeaveTheWorkToTheCaller) {
   ctx.SetExecutor(&executor);
   EXPECT_TRUE(CoversOnce(ctx, 100, 1));
   EXPECT_EQ(executor.runs(), 0);
-}
-
-TEST_F(Executors, ThatThrowFailTheCall) {
-  struct : Executor {
-    int NumThreads() const override { return 2; }
-    void Run(int, const std::function<void(int)>&) override { throw std::runtime_error("shutting down"); }
-  } executor;
-  EXPECT_FALSE(AllOpsAreRight({kLarge, &executor}));
-  EXPECT_PRED2(Contains, LastErrorMessage(), ": shutting down");
 }
 
 class FlushToZero {

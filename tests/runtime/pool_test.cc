@@ -80,6 +80,21 @@ TEST_F(Pool, GrowsAndShrinksWithTheThreadCount) {
   EXPECT_EQ(Workers(), 4);
 }
 
+TEST_F(Pool, EndsSpareWorkersWithoutAnotherCall) {
+  for (int pause : {0, 20}) {  // workers that still poll, and workers that sleep
+    UseThreads(6);
+    std::this_thread::sleep_for(std::chrono::milliseconds(pause));
+    for (int threads : {3, 1}) {
+      SetNumThreads(threads);
+      WaitUntil([&] { return Workers() < threads; });
+      EXPECT_EQ(Workers(), threads - 1);
+    }
+  }
+  UseThreads(6);
+  SetVariable("AICPU_NUM_THREADS", "1");
+  WaitUntil([&] { return Workers() == 0; });
+}
+
 TEST_F(Pool, SleepsWhenIdle) {
   const auto cpu_seconds_while_idle = [](int milliseconds) {
     UseThreads(4);

@@ -26,7 +26,9 @@ using Body = std::function<uint32_t(CpuKernelContext&)>;
 class RuntimeTest : public testing::Test {
  protected:
   RuntimeTest() {
-    for (const char* name : {"AICPU_NUM_THREADS", "MAX_COMPILE_CORE_NUMBER", "AICPU_LOG_LEVEL"}) unsetenv(name);
+    for (const char* name : {"AICPU_NUM_THREADS", "MAX_COMPILE_CORE_NUMBER", "OMP_NUM_THREADS", "AICPU_LOG_LEVEL"}) {
+      unsetenv(name);
+    }
     RereadEnvironment();
   }
   ~RuntimeTest() override { SetLogSink(LogLevel::kOff, nullptr); }

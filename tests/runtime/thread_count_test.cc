@@ -63,10 +63,25 @@ TEST_F(ThreadCount, WorkersLeaveSignalsToTheHost) {
     pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
     EXPECT_EQ(sigismember(&blocked, SIGTERM) == 1, std::this_thread::get_id() != caller);
     EXPECT_EQ(sigismember(&blocked, SIGSEGV), 0);
+    EXPECT_EQ(sigismember(&blocked, SIGPROF), 0);
   });
 }
 
-TEST_F(ThreadCount, ACallBeatsOurVariableWhichBeatsCanns) {
+TEST_F(ThreadCount, OpenMpsVariableMayBeAList) {
+  for (const char* value : {"300", " 300 ", "300,2", "300 , 2,1"}) {
+    SetVariable("OMP_NUM_THREADS", value);
+    EXPECT_EQ(GetNumThreads(), 300) << value;
+  }
+  SetVariable("OMP_NUM_THREADS", "");
+  const int usual = GetNumThreads();
+  for (const char* value : {" ", ",300", "0,300", "300 2", "300x"}) {
+    SetVariable("OMP_NUM_THREADS", value);
+    EXPECT_EQ(GetNumThreads(), usual) << value;
+  }
+}
+
+TEST_F(ThreadCount, ACallBeatsOurVariableThenCannsThenOpenMps) {
+  SetVariable("OMP_NUM_THREADS", "300");
   SetVariable("MAX_COMPILE_CORE_NUMBER", "301");
   EXPECT_EQ(GetNumThreads(), 301);
   SetVariable("AICPU_NUM_THREADS", "302");
@@ -142,6 +157,30 @@ TEST(CpuQuota, V1IsFoundOnAHostAndInAContainer) {
   EXPECT_EQ(QuotaV1("/docker/a1", "", "100000"), 2);
   EXPECT_EQ(QuotaV1("/", "/docker/a1", "-1"), std::nullopt);
   EXPECT_EQ(QuotaV1("/", "/other", "100000"), std::nullopt);
+}
+
+// The quota of a process in `group`, with these mounts, when the group at /mnt allows one CPU.
+std::optional<int> QuotaBesideMount(const char* group, const std::vector<std::string>& tops) {
+  std::string mounts;
+  for (const std::string& top : tops) mounts += "31 22 0:26 " + top + " /mnt rw - cgroup2 cgroup2 rw\n";
+  return QuotaWith({{"/proc/self/mountinfo", mounts}, {"/proc/self/cgroup", group}, {"/mnt/cpu.max", "1000 1000"}});
+}
+
+TEST(CpuQuota, AMountOfAnotherGroupSetsNoLimit) {
+  EXPECT_EQ(QuotaBesideMount("0::/pod/app", {"/pod"}), 1);
+  EXPECT_EQ(QuotaBesideMount("0::/pod/app", {"/other"}), std::nullopt);
+  EXPECT_EQ(QuotaBesideMount("0::/pod/app", {"/po"}), std::nullopt);
+  EXPECT_EQ(QuotaBesideMount("0::/pod/app", {"/pod/app/child"}), std::nullopt);
+  EXPECT_EQ(QuotaBesideMount("0::/pod/app", {"/", "/other"}), std::nullopt);
+  EXPECT_EQ(QuotaBesideMount("0::/../outside", {"/"}), std::nullopt);
+  EXPECT_EQ(QuotaBesideMount("4:cpu:/pod", {"/"}), std::nullopt);
+}
+
+TEST(CpuQuota, EscapesInAMountsPathsAreUndone) {
+  EXPECT_EQ(QuotaWith({{"/proc/self/mountinfo", R"(31 22 0:26 /a\134x2db /my\040groups\134040 rw - cgroup2 none rw)"},
+                       {"/proc/self/cgroup", R"(0::/a\x2db/app)"},
+                       {R"(/my groups\040/app/cpu.max)", "3000 1000"}}),
+            3);
 }
 
 TEST(CpuQuota, MissingOrDamagedFilesSetNoLimit) {
