@@ -22,7 +22,8 @@ class AICPU_API CpuKernel {
 using KERNEL_CREATOR_FUN = std::function<std::shared_ptr<CpuKernel>()>;
 
 // Safe from any thread and during static initialization. A kernel replaces a built-in op of the same name. Among
-// registered kernels the first stays, and a later one still gets true. False if `creator` is empty or memory ran out.
+// registered kernels the first stays, and a later one gets true and a logged warning.
+// False if `creator` is empty or memory ran out.
 AICPU_API bool RegistCpuKernel(const std::string& op, const KERNEL_CREATOR_FUN& creator);
 // The same, under CANN's other name.
 AICPU_API bool RegistCpuKernelV2(const std::string& op, const KERNEL_CREATOR_FUN& creator);
@@ -38,6 +39,7 @@ std::shared_ptr<T> MakeShared(Args&&... args) {
 #define REGISTER_CPU_KERNEL(op, ...)                                                            \
   [[maybe_unused]] static const bool AICPU_UNIQUE_NAME(__COUNTER__) = ::aicpu::RegistCpuKernel( \
       (op), []() -> std::shared_ptr<::aicpu::CpuKernel> { return std::make_shared<__VA_ARGS__>(); })
+#define REGISTER_CPU_KERNELV2 REGISTER_CPU_KERNEL
 
 // Two steps, so that __COUNTER__ expands before it is pasted.
 #define AICPU_UNIQUE_NAME(counter) AICPU_PASTE_NAME(counter)

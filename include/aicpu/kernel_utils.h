@@ -15,9 +15,12 @@ class AICPU_API CpuKernelUtils {
  public:
   static std::shared_ptr<NodeDef> CreateNodeDef();
   static std::shared_ptr<AttrValue> CreateAttrValue();
+  static std::shared_ptr<Tensor> CreateTensor();
+  static std::shared_ptr<TensorShape> CreateTensorShape();
 
-  // The name that NodeDefBuilder gave the tensor.
+  // NodeDefBuilder names tensors too.
   static std::string GetTensorName(const Tensor* tensor);
+  static void SetTensorName(const std::string& name, const std::shared_ptr<Tensor>& tensor);
 
   // Calls work(begin, end) on disjoint ranges that cover [0, total), and returns when all have run. `per_unit_size`
   // is a hint: the least work that is worth a thread. Calls may nest. An exception in `work` gives

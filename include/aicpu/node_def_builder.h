@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,8 @@ class AICPU_API NodeDefBuilder {
     Format format = FORMAT_NCHW;
   };
 
+  static std::shared_ptr<NodeDef> CreateNodeDef();
+
   // `op` selects the kernel; `name` is not used. With a null node, the builder does nothing.
   NodeDefBuilder(NodeDef* node, const std::string& name, const std::string& op);
 
@@ -39,7 +42,15 @@ class AICPU_API NodeDefBuilder {
   NodeDefBuilder& Attr(const std::string& name, DataType value);
   NodeDefBuilder& Attr(const std::string& name, const std::vector<int64_t>& value);
   NodeDefBuilder& Attr(const std::string& name, const std::vector<float>& value);
-  // These two give an attribute that is present but empty: AttrValue has no tensor kind.
+  NodeDefBuilder& Attr(const std::string& name, const std::vector<bool>& value);
+  NodeDefBuilder& Attr(const std::string& name, const std::vector<std::string>& value);
+  NodeDefBuilder& Attr(const std::string& name, const std::vector<DataType>& value);
+  NodeDefBuilder& Attr(const std::string& name, const std::vector<std::vector<int64_t>>& value);
+  NodeDefBuilder& Attr(const std::string& name, const std::vector<Tensor*>& value);
+  // A shape if the tag is "shape", and a list of them if it is "shape_list". Another tag adds nothing.
+  NodeDefBuilder& Attr(const std::string& name, const std::vector<int64_t>& dims, const std::string& tag);
+  NodeDefBuilder& Attr(const std::string& name, const std::vector<std::vector<int64_t>>& dims, const std::string& tag);
+  // Null gives an attribute that is present but empty.
   NodeDefBuilder& Attr(const std::string& name, Tensor* value);
   NodeDefBuilder& Attr(const std::string& name, std::nullptr_t);
 

@@ -1,6 +1,8 @@
 // The names of the built-in ops and of their attributes. docs/operators.md says what each op does.
 #pragma once
 
+#include "aicpu/export.h"
+
 namespace aicpu::ops {
 
 // (data, indices, updates) -> y; kAxis, kReduction, kIncludeSelf

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "aicpu/context.h"
 #include "aicpu/export.h"
+#include "aicpu/kernel.h"
 
 namespace aicpu {
 
@@ -31,6 +33,26 @@ class AICPU_API CpuKernelRegister {
 
   // Every op that can run, sorted.
   std::vector<std::string> OpNames() const;
+
+  // A new kernel object, for a built-in op too. Null if the op is unknown.
+  std::shared_ptr<CpuKernel> GetCpuKernel(const std::string& op);
+
+  // CANN's other names. It keeps two tables, where here there is one.
+  uint32_t RunCpuKernelV2(CpuKernelContext& ctx) noexcept { return RunCpuKernel(ctx); }
+  std::shared_ptr<CpuKernel> GetCpuKernelV2(const std::string& op) { return GetCpuKernel(op); }
+  std::vector<std::string> GetAllRegisteredOpTypes() const { return OpNames(); }
+  std::vector<std::string> GetAllRegisteredOpTypesV2() const { return OpNames(); }
+  bool IsRegisteredV2(const std::string& op) const;
+
+  // Making one registers a kernel for good.
+  class Registerar {
+   public:
+    Registerar(const std::string& op, const KERNEL_CREATOR_FUN& creator) { RegistCpuKernel(op, creator); }
+  };
+  class RegisterarV2 : public Registerar {
+   public:
+    using Registerar::Registerar;
+  };
 
  private:
   CpuKernelRegister() = default;

@@ -9,7 +9,7 @@
 
 namespace aicpu {
 
-// A dense, row-major view of a buffer that the caller owns. NodeDef makes them.
+// A dense, row-major view of a buffer that the caller owns. NodeDef and CpuKernelUtils make them.
 // This is a handle: a copy aliases the original.
 class AICPU_API Tensor {
  public:
@@ -29,7 +29,7 @@ class AICPU_API Tensor {
 
   // A live, writable view. Never null.
   std::shared_ptr<TensorShape> GetTensorShape() const;
-  // Copies the dims and the format. False if `shape` is null.
+  // Copies all of the shape. False if `shape` is null.
   bool SetTensorShape(const TensorShape* shape);
 
   // -1 if a dim is negative or the product overflows.

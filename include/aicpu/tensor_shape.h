@@ -31,6 +31,10 @@ class AICPU_API TensorShape {
   // -1 if a dim is negative or the product overflows.
   int64_t NumElements() const;
 
+  // A flag for kernels to read. Nothing else looks at it.
+  bool GetUnknownRank() const;
+  void SetUnknownRank(bool unknown);
+
   Format GetFormat() const;
   void SetFormat(Format format);
 

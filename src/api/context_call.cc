@@ -21,6 +21,14 @@ const Host& HostOf(const CpuKernelContext& ctx) {
   return *device;
 }
 
+// For an attribute of a kind that no built-in op takes, and that a Call would see as empty.
+[[gnu::cold]] void RefuseIfDeclared(std::string_view op, std::string_view name, const AttrValue& attr) {
+  const BuiltinOp* builtin = FindBuiltinOp(op);
+  for (const AttrSpec& spec : builtin != nullptr ? builtin->schema.attrs : Span<AttrSpec>()) {
+    if (spec.name == name) Refuse({"attribute ", name, " cannot be ", NameOf(KindOf(attr))});
+  }
+}
+
 class ContextRequest final : public Request {
  public:
   explicit ContextRequest(CpuKernelContext& ctx) : ctx_(ctx), node_(Access::StateOf(ctx)) {}
@@ -33,7 +41,10 @@ class ContextRequest final : public Request {
   void WithContext(Mode /*mode*/, FunctionRef<CpuKernelContext&> use) override { use(ctx_); }
 
   void ForEachAttr(AttrVisitor visit) const override {
-    for (const auto& [name, attr] : node_.attrs) visit(name, Access::StateOf(*attr).value);
+    for (const auto& [name, attr] : node_.attrs) {
+      if (Access::StateOf(*attr).rest.index() > 0) RefuseIfDeclared(node_.op, name, *attr);
+      visit(name, Access::StateOf(*attr).value);
+    }
   }
 
   void SetOutputSpec(size_t i, DataType dtype, Dims dims) override {
@@ -104,8 +115,30 @@ uint32_t Run(CpuKernelContext& ctx) {
   return status;
 }
 
+class BuiltinKernel final : public CpuKernel {
+ public:
+  explicit BuiltinKernel(const BuiltinOp& op) : op_(op) {}
+
+  uint32_t Compute(CpuKernelContext& ctx) override {
+    return Guarded(op_.schema.name, [&] {
+      ContextRequest request(ctx);
+      std::optional<Call> call;
+      return Dispatch(op_, Mode::kRun, request, call);
+    });
+  }
+
+ private:
+  const BuiltinOp& op_;
+};
+
 }  // namespace
 }  // namespace lib_impl
+
+std::shared_ptr<CpuKernel> CpuKernelRegister::GetCpuKernel(const std::string& op) {
+  if (const KERNEL_CREATOR_FUN* creator = lib_impl::FindUserKernel(op)) return (*creator)();
+  const lib_impl::BuiltinOp* builtin = lib_impl::FindBuiltinOp(op);
+  return builtin != nullptr ? std::make_shared<lib_impl::BuiltinKernel>(*builtin) : nullptr;
+}
 
 uint32_t CpuKernelRegister::RunCpuKernel(CpuKernelContext& ctx) noexcept {
   return lib_impl::Guarded(lib_impl::Access::StateOf(ctx).op, [&] { return lib_impl::Run(ctx); });

@@ -1,5 +1,7 @@
 #include "api/dispatch.h"
 
+#include <algorithm>
+
 #include "aicpu/registry.h"
 #include "api/lookup.h"
 
@@ -17,10 +19,16 @@ uint32_t RunUserKernel(const KERNEL_CREATOR_FUN& creator, Request& request) {
   return status;
 }
 
-uint32_t ApplyUserRule(const ShapeRule& rule, Request& request) {
-  const size_t wanted = rule.output_count;
-  request.ExpectOutputs(wanted);
-  if (request.output_count() != wanted) {
+std::optional<size_t> DeclaredOutputCount(std::string_view op) {
+  const std::shared_ptr<const OpSchema> schema = FindSchema(op);
+  const auto is_dynamic = [](const OpSchema::Port& port) { return port.arity == OpSchema::Arity::kDynamic; };
+  if (schema == nullptr || std::any_of(schema->outputs.begin(), schema->outputs.end(), is_dynamic)) return std::nullopt;
+  return schema->outputs.size();
+}
+
+uint32_t ApplyUserRule(std::string_view op, const ShapeRule& rule, Request& request) {
+  request.ExpectOutputs(rule.output_count ? *rule.output_count : DeclaredOutputCount(op));
+  if (const size_t wanted = rule.output_count.value_or(request.output_count()); request.output_count() != wanted) {
     Refuse({"needs ", wanted, wanted == 1 ? " output" : " outputs", ", but has ", request.output_count()});
   }
   const CancellationDeferred deferred;
@@ -32,7 +40,7 @@ uint32_t ApplyUserRule(const ShapeRule& rule, Request& request) {
 const BuiltinOp& RequireBuiltinOp(std::string_view op) {
   if (const BuiltinOp* builtin = FindBuiltinOp(op)) return *builtin;
   if (FindUserKernel(op) != nullptr) {
-    Fail({"the op has a kernel but no shape rule; give it one with RegisterShapeRule"});
+    Fail({"the op has a kernel but no shape rule; give it one with RegisterShapeRule or IMPL_OP_INFERSHAPE"});
   }
   Fail({"unknown op; the name must be ", OneOf(CpuKernelRegister::Instance().OpNames())});
 }
@@ -43,11 +51,14 @@ uint32_t Dispatch(std::string_view op, Mode mode, Request& request, std::optiona
   if (mode == Mode::kRun) {
     if (const KERNEL_CREATOR_FUN* creator = FindUserKernel(op)) return RunUserKernel(*creator, request);
   } else if (const ShapeRule* rule = FindUserShapeRule(op)) {
-    return ApplyUserRule(*rule, request);
+    return ApplyUserRule(op, *rule, request);
   }
-  const BuiltinOp& builtin = RequireBuiltinOp(op);
-  if (mode == Mode::kInfer) request.ExpectOutputs(builtin.schema.outputs.size());
-  call.emplace(builtin, mode, request).Execute(request.host());
+  return Dispatch(RequireBuiltinOp(op), mode, request, call);
+}
+
+uint32_t Dispatch(const BuiltinOp& op, Mode mode, Request& request, std::optional<Call>& call) {
+  if (mode == Mode::kInfer) request.ExpectOutputs(op.schema.outputs.size());
+  call.emplace(op, mode, request).Execute(request.host());
   for (size_t i = 0; i < call->output_count() && call->sized_outputs(); ++i) {
     request.SetOutputSpec(i, call->output(i).dtype, call->output(i).dims);
   }

@@ -14,7 +14,8 @@ class Request : public Arguments {
   virtual Host host() const = 0;
 
   // Before inference, which knows how many outputs the op has. A caller who brings outputs of its own ignores this.
-  virtual void ExpectOutputs(size_t /*count*/) {}
+  // With no count, the op has a dynamic output, and only the caller knows.
+  virtual void ExpectOutputs(std::optional<size_t> /*count*/) {}
   // Takes the dtype and dims that were worked out for an output.
   virtual void SetOutputSpec(size_t i, DataType dtype, Dims dims) = 0;
 
@@ -28,5 +29,7 @@ class Request : public Arguments {
 // Runs or infers with what a user registered for `op`, or else with the built-in op. That one's call is left in `call`,
 // from where it can be executed again. Call this inside Guarded.
 uint32_t Dispatch(std::string_view op, Mode mode, Request& request, std::optional<Call>& call);
+// The same, whatever users registered.
+uint32_t Dispatch(const BuiltinOp& op, Mode mode, Request& request, std::optional<Call>& call);
 
 }  // namespace aicpu::lib_impl

@@ -14,9 +14,15 @@ using lib_impl::CallScope;
 
 std::shared_ptr<NodeDef> CpuKernelUtils::CreateNodeDef() { return Access::Make<NodeDef>(); }
 std::shared_ptr<AttrValue> CpuKernelUtils::CreateAttrValue() { return Access::MakeAttr({}); }
+std::shared_ptr<Tensor> CpuKernelUtils::CreateTensor() { return Access::Make<Tensor>(); }
+std::shared_ptr<TensorShape> CpuKernelUtils::CreateTensorShape() { return Access::Make<TensorShape>(); }
 
 std::string CpuKernelUtils::GetTensorName(const Tensor* tensor) {
   return tensor != nullptr ? Access::StateOf(*tensor).name : std::string();
+}
+
+void CpuKernelUtils::SetTensorName(const std::string& name, const std::shared_ptr<Tensor>& tensor) {
+  if (tensor != nullptr) Access::StateOf(*tensor).name = name;
 }
 
 uint32_t CpuKernelUtils::ParallelFor(const CpuKernelContext& ctx, int64_t total, int64_t per_unit_size,

@@ -5,6 +5,7 @@
 #include "aicpu/kernel_utils.h"
 #include "aicpu/node_def_builder.h"
 #include "api/dense_copies.h"
+#include "api/lookup.h"
 #include "api/state.h"
 
 namespace aicpu::lib_impl {
@@ -24,6 +25,15 @@ NodeDefBuilder::InputOutputNode NodeOf(const View& view) {
   return {"", view.dtype, {view.dims.begin(), view.dims.end()}, view.data};
 }
 
+// A node keeps an attribute's first value, so these fill in only what is absent.
+void AddDefaults(std::string_view op, NodeDef& node) {
+  const OpSchema* schema = FindUserSchema(op);
+  if (schema == nullptr) return;
+  for (const OpSchema::Attr& attr : schema->attrs) {
+    if (!attr.required) node.AddAttrs(attr.name, attr.value.get());
+  }
+}
+
 class ListRequest final : public Request {
  public:
   ListRequest(std::string_view op, ViewList inputs, ViewList outputs, const std::vector<Attribute>& attrs,
@@ -36,6 +46,7 @@ class ListRequest final : public Request {
     return Dispatch(op_, mode, *this, call);
   }
 
+  void SetCallersOutputCount(size_t count) { callers_count_ = count; }
   std::vector<TensorSpec>& specs() { return specs_; }
 
   // A run has `outputs_`, and inference `specs_`.
@@ -44,7 +55,7 @@ class ListRequest final : public Request {
   View input(size_t i) const override { return inputs_[i]; }
   View output(size_t i) const override { return outputs_[i]; }
   Host host() const override { return {HOST, executor_}; }
-  void ExpectOutputs(size_t count) override { specs_.resize(count); }
+  void ExpectOutputs(std::optional<size_t> count) override { specs_.resize(count.value_or(callers_count_)); }
 
   void ForEachAttr(AttrVisitor visit) const override {
     for (const Attribute& attr : attrs_) visit(attr.name, attr.value);
@@ -62,6 +73,7 @@ class ListRequest final : public Request {
     for (size_t i = 0; i < outputs_.size(); ++i) builder.Output(NodeOf(dense.output(i)));
     for (size_t i = 0; i < specs_.size(); ++i) builder.Output({"", DT_UNDEFINED, {kUnknownRank}});
     for (const Attribute& attr : attrs_) node->AddAttrs(attr.name, Access::MakeAttr(attr.value).get());
+    if (mode == Mode::kRun) AddDefaults(op_, *node);
 
     CpuKernelContext ctx(HOST);
     if (ctx.Init(node.get()) != KERNEL_STATUS_OK) throw std::bad_alloc();
@@ -79,6 +91,7 @@ class ListRequest final : public Request {
   const std::vector<Attribute>& attrs_;
   Executor* executor_;
   std::vector<TensorSpec> specs_;
+  size_t callers_count_ = 0;
 };
 
 }  // namespace
@@ -93,6 +106,7 @@ uint32_t InferLists(std::string_view op, ViewList inputs, const std::vector<Attr
   ListRequest request(op, inputs, {}, attrs, executor);
   const uint32_t status = Guarded(op, [&] {
     if (outputs == nullptr) Refuse({"InferOp has nowhere to put its result: outputs is null"});
+    request.SetCallersOutputCount(outputs->size());
     return request.Serve(Mode::kInfer);
   });
   if (status == KERNEL_STATUS_OK) *outputs = std::move(request.specs());

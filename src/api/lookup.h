@@ -2,10 +2,12 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string_view>
 #include <vector>
 
 #include "aicpu/kernel.h"
+#include "aicpu/lib_impl/op_schema.h"
 #include "core/call.h"
 
 namespace aicpu::lib_impl {
@@ -15,12 +17,13 @@ const BuiltinOp* FindBuiltinOp(std::string_view name);
 std::vector<std::string> BuiltinOpNames();
 
 struct ShapeRule {
-  uint32_t output_count;
+  std::optional<uint32_t> output_count;  // empty if the op's schema says
   std::function<uint32_t(CpuKernelContext&)> infer;
 };
 
 // Null if users registered none.
 const KERNEL_CREATOR_FUN* FindUserKernel(std::string_view op);
 const ShapeRule* FindUserShapeRule(std::string_view op);
+const OpSchema* FindUserSchema(std::string_view op);
 
 }  // namespace aicpu::lib_impl

@@ -20,15 +20,16 @@ class NameTable {
     return nullptr;
   }
 
-  // A name keeps its first value.
-  void Insert(const std::string& name, const Value& value) {
+  // A name keeps its first value: false if it has one.
+  bool Insert(const std::string& name, const Value& value) {
     std::unique_ptr<Entry> added(new Entry{name, value});
     std::atomic<Entry*>* link = &buckets_[BucketOf(name)];
     for (Entry* entry = nullptr; !link->compare_exchange_strong(entry, added.get()); entry = nullptr) {
-      if (entry->name == name) return;
+      if (entry->name == name) return false;
       link = &entry->next;
     }
     static_cast<void>(added.release());
+    return true;
   }
 
   std::vector<std::string> Names() const {

@@ -1,5 +1,6 @@
 #include "aicpu/node_def.h"
 
+#include "api/attr_copy.h"
 #include "api/state.h"
 #include "base/text.h"
 
@@ -30,11 +31,15 @@ struct DescribeValue {
   std::string operator()(float value) const { return std::to_string(value); }
   std::string operator()(const std::string& value) const { return Text({"\"", value, "\""}); }
   std::string operator()(DataType value) const { return Text({value}); }
+  std::string operator()(const TensorShape& shape) const { return (*this)(shape.GetDimSizes()); }
+  std::string operator()(const Tensor& tensor) const {
+    return Text({tensor.GetDataType(), " ", (*this)(*tensor.GetTensorShape())});
+  }
 
   template <typename T>
   std::string operator()(const std::vector<T>& values) const {
     std::string list;
-    for (T value : values) list += Text({list.empty() ? "" : ", ", (*this)(value)});
+    for (const T& value : values) list += Text({list.empty() ? "" : ", ", (*this)(value)});
     return Text({"[", list, "]"});
   }
 };
@@ -54,7 +59,7 @@ int32_t NodeDef::InputsSize() const { return static_cast<int32_t>(state_->inputs
 int32_t NodeDef::OutputsSize() const { return static_cast<int32_t>(state_->outputs.size()); }
 
 bool NodeDef::AddAttrs(const std::string& name, const AttrValue* value) {
-  return value != nullptr && state_->attrs.emplace(name, Access::MakeAttr(Access::StateOf(*value).value)).second;
+  return value != nullptr && state_->attrs.emplace(name, lib_impl::CopyOf(*value)).second;
 }
 
 std::unordered_map<std::string, std::shared_ptr<AttrValue>> NodeDef::Attrs() const {
@@ -64,7 +69,10 @@ std::unordered_map<std::string, std::shared_ptr<AttrValue>> NodeDef::Attrs() con
 bool NodeDef::SerializeToString(std::string& text) const {
   text = Text({state_->op, "\n", Describe("input", state_->inputs), Describe("output", state_->outputs)});
   for (const auto& [name, attr] : state_->attrs) {
-    text += Text({"  attr ", name, ": ", std::visit(DescribeValue{}, Access::StateOf(*attr).value), "\n"});
+    const auto& state = Access::StateOf(*attr);
+    const std::string value =
+        state.rest.index() > 0 ? std::visit(DescribeValue{}, state.rest) : std::visit(DescribeValue{}, state.value);
+    text += Text({"  attr ", name, ": ", value, "\n"});
   }
   return true;
 }

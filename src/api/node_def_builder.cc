@@ -22,7 +22,17 @@ void Fill(Tensor& tensor, const NodeDefBuilder::InputOutputNode& from) {
   tensor.SetDataSize(from.data != nullptr ? bytes : 0);
 }
 
+template <typename Set>
+void AddAttr(NodeDef* node, const std::string& name, const Set& set) {
+  if (node == nullptr) return;
+  const std::shared_ptr<AttrValue> attr = Access::MakeAttr({});
+  set(*attr);
+  node->AddAttrs(name, attr.get());
+}
+
 }  // namespace
+
+std::shared_ptr<NodeDef> NodeDefBuilder::CreateNodeDef() { return Access::Make<NodeDef>(); }
 
 NodeDefBuilder::NodeDefBuilder(NodeDef* node, const std::string& /*name*/, const std::string& op) : node_(node) {
   if (node_ != nullptr) node_->SetOpType(op);
@@ -38,25 +48,48 @@ NodeDefBuilder& NodeDefBuilder::Output(const InputOutputNode& output) {
   return *this;
 }
 
-// Attribute's constructor decides the kind, for the builder and for RunOp alike.
-#define AICPU_DEFINE_ATTR(Type)                                                                        \
-  NodeDefBuilder& NodeDefBuilder::Attr(const std::string& name, Type value) {                          \
-    if (node_ != nullptr) node_->AddAttrs(name, Access::MakeAttr(Attribute(name, value).value).get()); \
-    return *this;                                                                                      \
+#define AICPU_DEFINE_ATTR(Type, ...)                                          \
+  NodeDefBuilder& NodeDefBuilder::Attr(const std::string& name, Type value) { \
+    AddAttr(node_, name, [&](AttrValue& attr) { __VA_ARGS__; });              \
+    return *this;                                                             \
   }
 
-AICPU_DEFINE_ATTR(int32_t)
-AICPU_DEFINE_ATTR(int64_t)
-AICPU_DEFINE_ATTR(bool)
-AICPU_DEFINE_ATTR(float)
-AICPU_DEFINE_ATTR(double)
-AICPU_DEFINE_ATTR(const std::string&)
-AICPU_DEFINE_ATTR(const char*)
-AICPU_DEFINE_ATTR(DataType)
-AICPU_DEFINE_ATTR(const std::vector<int64_t>&)
-AICPU_DEFINE_ATTR(const std::vector<float>&)
-AICPU_DEFINE_ATTR(std::nullptr_t)
+AICPU_DEFINE_ATTR(int32_t, attr.SetInt(value))
+AICPU_DEFINE_ATTR(int64_t, attr.SetInt(value))
+AICPU_DEFINE_ATTR(bool, attr.SetBool(value))
+AICPU_DEFINE_ATTR(float, attr.SetFloat(value))
+AICPU_DEFINE_ATTR(double, attr.SetFloat(static_cast<float>(value)))
+AICPU_DEFINE_ATTR(const std::string&, attr.SetString(value))
+AICPU_DEFINE_ATTR(const char*, if (value != nullptr) attr.SetString(value))
+AICPU_DEFINE_ATTR(DataType, attr.SetDataType(value))
+AICPU_DEFINE_ATTR(Tensor*, attr.SetTensor(value))
+AICPU_DEFINE_ATTR(std::nullptr_t, attr.SetTensor(value))
+AICPU_DEFINE_ATTR(const std::vector<int64_t>&, attr.SetListInt(value))
+AICPU_DEFINE_ATTR(const std::vector<bool>&, attr.SetListBool(value))
+AICPU_DEFINE_ATTR(const std::vector<float>&, attr.SetListFloat(value))
+AICPU_DEFINE_ATTR(const std::vector<std::string>&, attr.SetListString(value))
+AICPU_DEFINE_ATTR(const std::vector<DataType>&, attr.SetListDataType(value))
+AICPU_DEFINE_ATTR(const std::vector<std::vector<int64_t>>&, attr.SetListListInt(value))
+AICPU_DEFINE_ATTR(const std::vector<Tensor*>&, attr.SetListTensor(value))
 
-NodeDefBuilder& NodeDefBuilder::Attr(const std::string& name, Tensor* /*value*/) { return Attr(name, nullptr); }
+NodeDefBuilder& NodeDefBuilder::Attr(const std::string& name, const std::vector<int64_t>& dims,
+                                     const std::string& tag) {
+  if (tag != "shape") return *this;
+  AddAttr(node_, name, [&](AttrValue& attr) {
+    attr.SetTensorShape(Access::Make<TensorShape>().get());
+    attr.GetTensorShape()->SetDimSizes(dims);
+  });
+  return *this;
+}
+
+NodeDefBuilder& NodeDefBuilder::Attr(const std::string& name, const std::vector<std::vector<int64_t>>& dims,
+                                     const std::string& tag) {
+  if (tag != "shape_list") return *this;
+  AddAttr(node_, name, [&](AttrValue& attr) {
+    attr.SetListTensorShape({});
+    for (const std::vector<int64_t>& row : dims) attr.AddListTensorShape()->SetDimSizes(row);
+  });
+  return *this;
+}
 
 }  // namespace aicpu

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "aicpu/logging.h"
 #include "api/lookup.h"
 #include "api/name_table.h"
 
@@ -17,6 +18,10 @@ NameTable<ShapeRule> user_shape_rules;
 const KERNEL_CREATOR_FUN* FindUserKernel(std::string_view op) { return user_kernels.Find(op); }
 const ShapeRule* FindUserShapeRule(std::string_view op) { return user_shape_rules.Find(op); }
 
+void RegisterSchemaRule(const std::string& op, const std::function<uint32_t(CpuKernelContext&)>& rule) {
+  user_shape_rules.Insert(op, {std::nullopt, rule});
+}
+
 }  // namespace lib_impl
 
 using lib_impl::Guarded;
@@ -24,7 +29,9 @@ using lib_impl::Guarded;
 bool RegistCpuKernel(const std::string& op, const KERNEL_CREATOR_FUN& creator) {
   const auto insert = [&] {
     if (!creator) lib_impl::Refuse({"the kernel's creator is empty"});
-    lib_impl::user_kernels.Insert(op, creator);
+    if (!lib_impl::user_kernels.Insert(op, creator)) {
+      WriteLog(LogLevel::kWarning, lib_impl::Text({op, ": a kernel of this name is registered already, and stays"}));
+    }
     return KERNEL_STATUS_OK;
   };
   return Guarded(op, insert) == KERNEL_STATUS_OK;
@@ -47,6 +54,10 @@ bool CpuKernelRegister::RegisterShapeRule(const std::string& op, uint32_t output
     return KERNEL_STATUS_OK;
   };
   return Guarded(op, insert) == KERNEL_STATUS_OK;
+}
+
+bool CpuKernelRegister::IsRegisteredV2(const std::string& op) const {
+  return lib_impl::FindUserKernel(op) != nullptr || lib_impl::FindBuiltinOp(op) != nullptr;
 }
 
 std::vector<std::string> CpuKernelRegister::OpNames() const {

@@ -19,6 +19,7 @@ struct AICPU_HIDDEN TensorShape::State {
   std::vector<int64_t> dims;
   uint64_t revision = 0;
   Format format = FORMAT_NCHW;
+  bool unknown_rank = false;
 };
 
 struct AICPU_HIDDEN Tensor::State {
@@ -31,13 +32,14 @@ struct AICPU_HIDDEN Tensor::State {
 };
 
 struct AICPU_HIDDEN AttrValue::State {
-  Attribute::Value value;
-  uint64_t revision = 0;
+  // The kinds that Attribute cannot hold, as its layout is fixed. They follow its own, in the order of AttrKind.
+  using Rest = std::variant<std::monostate, std::vector<bool>, std::vector<std::string>, std::vector<DataType>,
+                            std::vector<std::vector<int64_t>>, TensorShape, Tensor, std::vector<TensorShape>,
+                            std::vector<Tensor>>;
 
-  Attribute::Value& Change() {
-    ++revision;
-    return value;
-  }
+  Attribute::Value value;
+  Rest rest;  // one of the two is empty
+  uint64_t revision = 0;
 };
 
 namespace lib_impl {

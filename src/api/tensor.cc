@@ -22,6 +22,8 @@ TensorShape& TensorShape::operator=(const TensorShape& other) {
 std::vector<int64_t> TensorShape::GetDimSizes() const { return state_->dims; }
 int32_t TensorShape::GetDims() const { return static_cast<int32_t>(state_->dims.size()); }
 int64_t TensorShape::NumElements() const { return lib_impl::Dims(state_->dims).Product(); }
+bool TensorShape::GetUnknownRank() const { return state_->unknown_rank; }
+void TensorShape::SetUnknownRank(bool unknown) { state_->unknown_rank = unknown; }
 Format TensorShape::GetFormat() const { return state_->format; }
 void TensorShape::SetFormat(Format format) { state_->format = format; }
 
@@ -64,6 +66,7 @@ bool Tensor::SetTensorShape(const TensorShape* shape) {
   if (shape == nullptr) return false;
   state_->shape->SetDimSizes(Access::StateOf(*shape).dims);
   state_->shape->SetFormat(shape->GetFormat());
+  state_->shape->SetUnknownRank(shape->GetUnknownRank());
   return true;
 }
 

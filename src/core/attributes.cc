@@ -1,18 +1,14 @@
 #include "core/attributes.h"
 
 #include <algorithm>
-#include <iterator>
 
+#include "aicpu/lib_impl/op_schema.h"
 #include "core/call_scope.h"
 
 namespace aicpu::lib_impl {
 namespace {
 
-const char* KindOf(const Attribute::Value& value) {
-  constexpr const char* kKinds[] = {"empty",    "an int",  "a bool",         "a float",
-                                    "a string", "a dtype", "a list of ints", "a list of floats"};
-  return value.index() < std::size(kKinds) ? kKinds[value.index()] : "of another kind";
-}
+const char* KindOf(const Attribute::Value& value) { return NameOf(static_cast<AttrKind>(value.index())); }
 
 char Lower(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter; }
 
