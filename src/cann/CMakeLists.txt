@@ -5,7 +5,8 @@ if(NOT TARGET Eigen3::Eigen)
   return()
 endif()
 
-add_library(aicpu_cann broadcast.cc core_count.cc log_message.cc memory.cc safe_printf.cc tensor_checks.cc text.cc)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+add_library(aicpu_cann ${sources})
 add_library(aicpu::cann ALIAS aicpu_cann)
 
 target_include_directories(aicpu_cann PUBLIC
@@ -16,3 +17,11 @@ set_target_properties(aicpu_cann PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
+
+# The headers that only CANN's inference tests need.
+add_library(aicpu_cann_testing INTERFACE)
+add_library(aicpu::cann_testing ALIAS aicpu_cann_testing)
+target_include_directories(aicpu_cann_testing INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/aicpu/cann/testing>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/aicpu/cann/testing>)
+target_link_libraries(aicpu_cann_testing INTERFACE aicpu_cann)

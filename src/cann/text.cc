@@ -1,126 +1,27 @@
 #include "aicpu/cann/lib_impl/text.h"
 
+#include "aicpu/cann/graph/types.h"
+#include "aicpu/cann/lib_impl/tensor_checks.h"
+
 namespace aicpu {
 
-// The switches have no default, so that the compiler names any enumerator that they lack.
-#define AICPU_NAME_CASE(prefix, name) \
-  case prefix##name:                  \
-    return #name;
-
-namespace {
-
-const char* NameOf(DataType dtype) {
-  switch (dtype) {
-    AICPU_NAME_CASE(DT_, FLOAT)
-    AICPU_NAME_CASE(DT_, FLOAT16)
-    AICPU_NAME_CASE(DT_, INT8)
-    AICPU_NAME_CASE(DT_, INT32)
-    AICPU_NAME_CASE(DT_, UINT8)
-    AICPU_NAME_CASE(DT_, INT16)
-    AICPU_NAME_CASE(DT_, UINT16)
-    AICPU_NAME_CASE(DT_, UINT32)
-    AICPU_NAME_CASE(DT_, INT64)
-    AICPU_NAME_CASE(DT_, UINT64)
-    AICPU_NAME_CASE(DT_, DOUBLE)
-    AICPU_NAME_CASE(DT_, BOOL)
-    AICPU_NAME_CASE(DT_, STRING)
-    AICPU_NAME_CASE(DT_, DUAL_SUB_INT8)
-    AICPU_NAME_CASE(DT_, DUAL_SUB_UINT8)
-    AICPU_NAME_CASE(DT_, COMPLEX64)
-    AICPU_NAME_CASE(DT_, COMPLEX128)
-    AICPU_NAME_CASE(DT_, QINT8)
-    AICPU_NAME_CASE(DT_, QINT16)
-    AICPU_NAME_CASE(DT_, QINT32)
-    AICPU_NAME_CASE(DT_, QUINT8)
-    AICPU_NAME_CASE(DT_, QUINT16)
-    AICPU_NAME_CASE(DT_, RESOURCE)
-    AICPU_NAME_CASE(DT_, STRING_REF)
-    AICPU_NAME_CASE(DT_, DUAL)
-    AICPU_NAME_CASE(DT_, BFLOAT16)
-    AICPU_NAME_CASE(DT_, UNDEFINED)
-    AICPU_NAME_CASE(DT_, INT4)
-    AICPU_NAME_CASE(DT_, UINT1)
-    AICPU_NAME_CASE(DT_, INT2)
-    AICPU_NAME_CASE(DT_, UINT2)
-    AICPU_NAME_CASE(DT_, COMPLEX32)
-    AICPU_NAME_CASE(DT_, HIFLOAT8)
-    AICPU_NAME_CASE(DT_, FLOAT8_E5M2)
-    AICPU_NAME_CASE(DT_, FLOAT8_E4M3FN)
-    AICPU_NAME_CASE(DT_, FLOAT8_E8M0)
-    AICPU_NAME_CASE(DT_, FLOAT6_E3M2)
-    AICPU_NAME_CASE(DT_, FLOAT6_E2M3)
-    AICPU_NAME_CASE(DT_, FLOAT4_E2M1)
-    AICPU_NAME_CASE(DT_, FLOAT4_E1M2)
-    case DT_MAX:
-      break;
-  }
-  return "UNDEFINED";
+std::string DTypeStr(DataType dtype) {
+#define AICPU_IS(name) dtype == (name) ||
+  const bool has_name = AICPU_SHARED_DATA_TYPES(AICPU_IS) dtype == DT_BFLOAT16;
+  return ge::TypeUtils::DataTypeToSerialString(has_name ? static_cast<ge::DataType>(dtype) : ge::DT_UNDEFINED);
 }
 
-const char* NameOf(Format format) {
-  switch (format) {
-    AICPU_NAME_CASE(FORMAT_, NCHW)
-    AICPU_NAME_CASE(FORMAT_, NHWC)
-    AICPU_NAME_CASE(FORMAT_, ND)
-    AICPU_NAME_CASE(FORMAT_, NC1HWC0)
-    AICPU_NAME_CASE(FORMAT_, FRACTAL_Z)
-    AICPU_NAME_CASE(FORMAT_, NC1C0HWPAD)
-    AICPU_NAME_CASE(FORMAT_, NHWC1C0)
-    AICPU_NAME_CASE(FORMAT_, FSR_NCHW)
-    AICPU_NAME_CASE(FORMAT_, FRACTAL_DECONV)
-    AICPU_NAME_CASE(FORMAT_, C1HWNC0)
-    AICPU_NAME_CASE(FORMAT_, FRACTAL_DECONV_TRANSPOSE)
-    AICPU_NAME_CASE(FORMAT_, FRACTAL_DECONV_SP_STRIDE_TRANS)
-    AICPU_NAME_CASE(FORMAT_, NC1HWC0_C04)
-    AICPU_NAME_CASE(FORMAT_, FRACTAL_Z_C04)
-    AICPU_NAME_CASE(FORMAT_, CHWN)
-    AICPU_NAME_CASE(FORMAT_, FRACTAL_DECONV_SP_STRIDE8_TRANS)
-    AICPU_NAME_CASE(FORMAT_, HWCN)
-    AICPU_NAME_CASE(FORMAT_, NC1KHKWHWC0)
-    AICPU_NAME_CASE(FORMAT_, BN_WEIGHT)
-    AICPU_NAME_CASE(FORMAT_, FILTER_HWCK)
-    AICPU_NAME_CASE(FORMAT_, HASHTABLE_LOOKUP_LOOKUPS)
-    AICPU_NAME_CASE(FORMAT_, HASHTABLE_LOOKUP_KEYS)
-    AICPU_NAME_CASE(FORMAT_, HASHTABLE_LOOKUP_VALUE)
-    AICPU_NAME_CASE(FORMAT_, HASHTABLE_LOOKUP_OUTPUT)
-    AICPU_NAME_CASE(FORMAT_, HASHTABLE_LOOKUP_HITS)
-    AICPU_NAME_CASE(FORMAT_, C1HWNCoC0)
-    AICPU_NAME_CASE(FORMAT_, MD)
-    AICPU_NAME_CASE(FORMAT_, NDHWC)
-    AICPU_NAME_CASE(FORMAT_, FRACTAL_ZZ)
-    AICPU_NAME_CASE(FORMAT_, FRACTAL_NZ)
-    AICPU_NAME_CASE(FORMAT_, NCDHW)
-    AICPU_NAME_CASE(FORMAT_, DHWCN)
-    AICPU_NAME_CASE(FORMAT_, NDC1HWC0)
-    AICPU_NAME_CASE(FORMAT_, FRACTAL_Z_3D)
-    AICPU_NAME_CASE(FORMAT_, CN)
-    AICPU_NAME_CASE(FORMAT_, NC)
-    AICPU_NAME_CASE(FORMAT_, DHWNC)
-    AICPU_NAME_CASE(FORMAT_, FRACTAL_Z_3D_TRANSPOSE)
-    AICPU_NAME_CASE(FORMAT_, FRACTAL_ZN_LSTM)
-    AICPU_NAME_CASE(FORMAT_, FRACTAL_Z_G)
-    AICPU_NAME_CASE(FORMAT_, RESERVED)
-    AICPU_NAME_CASE(FORMAT_, ALL)
-    AICPU_NAME_CASE(FORMAT_, NULL)
-    AICPU_NAME_CASE(FORMAT_, ND_RNN_BIAS)
-    AICPU_NAME_CASE(FORMAT_, FRACTAL_ZN_RNN)
-    AICPU_NAME_CASE(FORMAT_, NYUV)
-    AICPU_NAME_CASE(FORMAT_, NYUV_A)
-    AICPU_NAME_CASE(FORMAT_, NCL)
-    AICPU_NAME_CASE(FORMAT_, FRACTAL_Z_WINO)
-    AICPU_NAME_CASE(FORMAT_, C1HWC0)
-    AICPU_NAME_CASE(FORMAT_, FRACTAL_NZ_C0_16)
-    AICPU_NAME_CASE(FORMAT_, FRACTAL_NZ_C0_32)
-    case FORMAT_END:
-    case FORMAT_MAX:
-      break;
+DataType DType(const std::string& name) {
+  for (int32_t value = 0; value < DT_MAX; ++value) {
+    const auto dtype = static_cast<DataType>(value);
+    if (name != "DT_UNDEFINED" && name == DTypeStr(dtype)) return dtype;
   }
-  return "UNDEFINED";
+  return DT_UNDEFINED;
 }
 
-}  // namespace
-
-std::string DTypeStr(DataType dtype) { return std::string("DT_") + NameOf(dtype); }
-std::string FormatToSerialString(Format format) { return NameOf(format); }
+std::string FormatToSerialString(Format format) {
+  const std::string name = ge::GetFormatName(static_cast<ge::Format>(format));
+  return HasSubFormat(format) && name != "UNDEFINED" ? ConcatString(name, ':', GetSubFormat(format)) : name;
+}
 
 }  // namespace aicpu

@@ -11,9 +11,11 @@ set_source_files_properties(macros_test.cc PROPERTIES COMPILE_OPTIONS -Wno-pedan
 gtest_discover_tests(cann_test TEST_PREFIX cann. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 300)
 
 add_subdirectory(compile)
+add_subdirectory(inference)
 add_subdirectory(linking)
 
 # Never built. It tells clang-tidy and editors how to read the files that are compiled outside this build.
-file(GLOB compiled_elsewhere compile/*.cc ${PROJECT_SOURCE_DIR}/examples/cann_kernel/*.cc)
+set(example ${PROJECT_SOURCE_DIR}/examples/cann_kernel)
+file(GLOB compiled_elsewhere compile/*.cc ${example}/*.cc ${example}/op_*/*.cpp ${example}/tests/ut/*/*.cpp)
 add_library(cann_compiled_elsewhere OBJECT EXCLUDE_FROM_ALL ${compiled_elsewhere})
-target_link_libraries(cann_compiled_elsewhere PRIVATE aicpu::cann GTest::gtest)
+target_link_libraries(cann_compiled_elsewhere PRIVATE aicpu::cann_testing GTest::gtest)

@@ -1,4 +1,5 @@
 // CANN's values, and its tensor, attribute, node, context and builder.
+#include "aicpu/errors.h"
 #include "support.h"
 
 namespace aicpu::test {
@@ -6,6 +7,10 @@ namespace {
 
 static_assert(std::is_same_v<KernelStatus, uint32_t> && std::is_same_v<decltype(KERNEL_STATUS_OK), const uint32_t>);
 static_assert(KERNEL_STATUS_OK == 0 && KERNEL_STATUS_PARAM_INVALID == 1 && KERNEL_STATUS_INNER_ERROR == 2);
+static_assert(KERNEL_STATUS_TIMEOUT == 3 && KERNEL_STATUS_PROTOBUF_ERROR == 4 && KERNEL_STATUS_SHARDER_ERROR == 5);
+static_assert(KERNEL_STATUS_END_OF_SEQUENCE == 201 && KERNEL_STATUS_SILENT_FAULT == 501);
+static_assert(KERNEL_STATUS_DETECT_FAULT == 502 && KERNEL_STATUS_DETECT_FAULT_NORAS == 503);
+static_assert(KERNEL_STATUS_DETECT_LOW_BIT_FAULT == 504 && KERNEL_STATUS_DETECT_LOW_BIT_FAULT_NORAS == 505);
 static_assert(HOST == 0 && DEVICE == 1);
 static_assert(!std::is_default_constructible_v<Tensor> && !std::is_default_constructible_v<TensorShape>);
 static_assert(!std::is_copy_constructible_v<AttrValue> && !std::is_move_constructible_v<CpuKernelContext>);
@@ -107,6 +112,125 @@ TEST(AttrValue, HoldsOneKindAndConvertsNothing) {
   EXPECT_EQ(Read(attr.get()), Only(std::vector<float>{1, 2}));
 }
 
+TEST(AttrValue, AppendsToEachFlatList) {
+  const auto attr = CpuKernelUtils::CreateAttrValue();
+  const auto sizes = [&] {
+    return Dims{attr->ListIntSize(), attr->ListFloatSize(), attr->ListStringSize(), attr->ListBoolSize(),
+                attr->ListDataTypeSize()};
+  };
+  attr->AddListInt(1);
+  attr->AddListInt(2);
+  EXPECT_EQ(attr->GetListInt(), (Dims{1, 2}));
+  EXPECT_EQ(sizes(), (Dims{2, 0, 0, 0, 0}));
+  attr->AddListFloat(0.5F);
+  EXPECT_EQ(attr->GetListFloat(), std::vector<float>{0.5F});
+  EXPECT_EQ(sizes(), (Dims{0, 1, 0, 0, 0}));
+  attr->AddListString("a");
+  attr->SetListString({"b", "c"});
+  EXPECT_EQ(attr->GetListString(), (std::vector<std::string>{"a", "b", "c"}));
+  EXPECT_EQ(sizes(), (Dims{0, 0, 3, 0, 0}));
+  attr->AddListBool(true);
+  attr->SetListBool({false});
+  EXPECT_EQ(attr->GetListBool(), (std::vector<bool>{true, false}));
+  EXPECT_EQ(sizes(), (Dims{0, 0, 0, 2, 0}));
+  attr->AddListDataType(DT_INT8);
+  attr->SetListDataType({DT_BOOL});
+  EXPECT_EQ(attr->GetListDataType(), (std::vector<DataType>{DT_INT8, DT_BOOL}));
+  EXPECT_EQ(sizes(), (Dims{0, 0, 0, 0, 2}));
+  EXPECT_EQ(Read(attr.get()), Reading());
+  attr->SetInt(1);
+  EXPECT_EQ(sizes(), Dims(5));
+}
+
+TEST(AttrValue, ReplacesAListOfLists) {
+  const auto attr = CpuKernelUtils::CreateAttrValue();
+  EXPECT_TRUE(attr->GetListListInt().empty());
+  attr->SetListListInt({{9}});
+  attr->SetListListInt({{1, 2}, {}, {3}});
+  EXPECT_EQ(attr->GetListListInt(), (std::vector<Dims>{{1, 2}, {}, {3}}));
+}
+
+Dims DimsOf(const Tensor& tensor) { return tensor.GetTensorShape()->GetDimSizes(); }
+
+TEST(AttrValue, CopiesATensorButForItsDataAndGivesALiveView) {
+  int data = 0;
+  auto tensor = TensorOf({2});
+  tensor->SetData(&data);
+  tensor->SetDataSize(4);
+  tensor->SetDataType(DT_INT16);
+  CpuKernelUtils::SetTensorName("name", tensor);
+  const auto attr = CpuKernelUtils::CreateAttrValue();
+  EXPECT_TRUE(attr->SetTensor(tensor.get()));
+  tensor->GetTensorShape()->SetDimSizes({3});
+  tensor->SetDataType(DT_BOOL);
+  CpuKernelUtils::SetTensorName("other", tensor);
+  EXPECT_FALSE(attr->SetTensor(nullptr));
+  EXPECT_TRUE(attr->SetTensor(attr->GetTensor().get()));
+
+  const auto held = std::as_const(*attr).GetTensor();
+  EXPECT_EQ(DimsOf(*held), Dims{2});
+  EXPECT_EQ(held->GetDataType(), DT_INT16);
+  EXPECT_EQ(held->GetDataSize(), 4U);
+  EXPECT_EQ(held->GetData(), &data);
+  EXPECT_EQ(CpuKernelUtils::GetTensorName(held.get()), "name");
+  held->SetDataSize(2);
+  EXPECT_EQ(attr->GetTensor()->GetDataSize(), 2U);
+  EXPECT_EQ(attr->GetTensorShape()->GetDims(), 0);
+}
+
+TEST(AttrValue, CopiesAShapeWithItsFlagAndGivesALiveView) {
+  const auto shape = CpuKernelUtils::CreateTensorShape();
+  EXPECT_FALSE(shape->GetUnknownRank());
+  shape->SetDimSizes({2, 3});
+  shape->SetUnknownRank(true);
+  EXPECT_EQ(shape->NumElements(), 6);
+  const auto tensor = CpuKernelUtils::CreateTensor();
+  tensor->SetTensorShape(shape.get());
+  EXPECT_TRUE(tensor->GetTensorShape()->GetUnknownRank());
+
+  const auto attr = CpuKernelUtils::CreateAttrValue();
+  EXPECT_TRUE(attr->SetTensorShape(shape.get()));
+  EXPECT_FALSE(attr->SetTensorShape(nullptr));
+  attr->GetTensorShape()->SetDimSizes({4});
+  EXPECT_EQ(shape->GetDimSizes(), (Dims{2, 3}));
+  EXPECT_EQ(attr->GetTensorShape()->GetDimSizes(), Dims{4});
+  EXPECT_TRUE(attr->GetTensorShape()->GetUnknownRank());
+  EXPECT_EQ(attr->GetTensor()->GetData(), nullptr);
+}
+
+TEST(AttrValue, AppendsTensorsAndShapesAndCountsThoseNotNull) {
+  const auto tensor = TensorOf({5});
+  const auto attr = CpuKernelUtils::CreateAttrValue();
+  attr->AddListTensor()->GetTensorShape()->SetDimSizes({1});
+  EXPECT_EQ(attr->SetListTensor({tensor.get(), nullptr, tensor.get()}), 2U);
+  attr->GetListTensor()[3].GetTensorShape()->SetDimSizes({6});
+  std::vector<Dims> dims;
+  for (const Tensor& item : attr->GetListTensor()) dims.push_back(DimsOf(item));
+  EXPECT_EQ(dims, (std::vector<Dims>{{1}, {5}, {}, {6}}));
+  EXPECT_EQ(std::pair(attr->ListTensorSize(), attr->ListTensorShapeSize()), std::pair(4, 0));
+
+  attr->AddListTensorShape()->SetDimSizes({1});
+  EXPECT_EQ(attr->SetListTensorShape({nullptr, tensor->GetTensorShape().get()}), 1U);
+  attr->GetListTensorShape()[1].SetDimSizes({7});
+  dims.clear();
+  for (const TensorShape& item : attr->GetListTensorShape()) dims.push_back(item.GetDimSizes());
+  EXPECT_EQ(dims, (std::vector<Dims>{{1}, {7}, {5}}));
+  EXPECT_EQ(std::pair(attr->ListTensorSize(), attr->ListTensorShapeSize()), std::pair(0, 3));
+}
+
+TEST(NodeDef, CopiesTensorsInAttributesDeeply) {
+  const auto node = NodeDefBuilder::CreateNodeDef();
+  const auto attr = CpuKernelUtils::CreateAttrValue();
+  attr->SetTensor(TensorOf({1}).get());
+  node->AddAttrs("one", attr.get());
+  attr->GetTensor()->GetTensorShape()->SetDimSizes({2});
+  const auto item = attr->AddListTensorShape();
+  node->AddAttrs("list", attr.get());
+  item->SetDimSizes({3});
+  EXPECT_EQ(DimsOf(*node->Attrs().at("one")->GetTensor()), Dims{1});
+  EXPECT_EQ(node->Attrs().at("list")->GetListTensorShape().at(0).GetDims(), 0);
+}
+
 TEST(NodeDef, GivesLiveViewsOfItsTensors) {
   const auto node = CpuKernelUtils::CreateNodeDef();
   node->AddInputs();
@@ -200,7 +324,41 @@ TEST(Builder, StoresEachKindOfAttribute) {
   EXPECT_EQ(Built(Dims{1, 2}), Only(Dims{1, 2}));
   EXPECT_EQ(Built(std::vector<float>{1}), Only(std::vector<float>{1}));
   EXPECT_EQ(Built(nullptr), Reading());
-  EXPECT_EQ(Built(TensorOf({}).get()), Reading());
+  EXPECT_EQ(Built(static_cast<Tensor*>(nullptr)), Reading());
+}
+
+TEST(Builder, GivesABuiltInOpKindsThatItRefusesByName) {
+  int32_t x = 1;
+  int32_t y = 0;
+  Node node("RepeatInterleave");
+  node.build.Input({"x", DT_INT32, {1}, &x}).Input({"repeats", DT_INT32, {}, &x}).Output({"y", DT_INT32, {1}, &y});
+  node.build.Attr("frameworks_own", Dims{1}, "shape");
+  EXPECT_EQ(node.Run(), KERNEL_STATUS_OK);
+  node.build.Attr("axis", std::vector<bool>{true});
+  EXPECT_EQ(node.Run(), KERNEL_STATUS_PARAM_INVALID);
+  EXPECT_EQ(LastErrorMessage(), "RepeatInterleave: attribute axis cannot be a list of bools");
+}
+
+TEST(Builder, StoresListsShapesAndTensors) {
+  const auto tensor = TensorOf({4});
+  std::vector<Tensor*> tensors = {tensor.get()};
+  const std::vector<Dims> rows = {{1}, {2, 3}};
+  Node node;
+  node.build.Attr("a", std::vector<bool>{true}).Attr("b", std::vector<std::string>{"x"});
+  node.build.Attr("c", std::vector<DataType>{DT_INT8}).Attr("d", rows).Attr("e", tensor.get()).Attr("f", tensors);
+  node.build.Attr("g", Dims{5, 6}, "shape").Attr("h", rows, "shape_list");
+  node.build.Attr("none", Dims{5}, "shape_list").Attr("none", rows, "shape");
+  const auto attrs = node.def->Attrs();
+  EXPECT_EQ(attrs.at("e")->GetTensor()->NumElements(), 4);
+  EXPECT_EQ(attrs.at("g")->GetTensorShape()->NumElements(), 30);
+  EXPECT_EQ(attrs.at("d")->GetListListInt(), rows);
+  EXPECT_EQ(attrs.at("h")->ListTensorShapeSize(), 2);
+  std::string text;
+  node.def->SerializeToString(text);
+  EXPECT_EQ(
+      text,
+      "Op\n  attr a: [true]\n  attr b: [\"x\"]\n  attr c: [int8]\n  attr d: [[1], [2, 3]]\n  attr e: float32 [4]\n"
+      "  attr f: [float32 [4]]\n  attr g: [5, 6]\n  attr h: [[1], [2, 3]]\n");
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // kernel_util.h and eigen_tensor.h, in one file because Eigen is slow to compile.
 #include "utils/kernel_util.h"
 
+#include <fstream>
 #include <thread>
 
 #include "aicpu/errors.h"
@@ -17,11 +18,21 @@ constexpr bool CountsFrom(int first, Types... values) {
 
 static_assert(CountsFrom<uint32_t>(2, kResvCpuNum));
 static_assert(CountsFrom<uint32_t>(0, kFirstInputIndex, kSecondInputIndex, kThirdInputIndex, kFourthInputIndex,
-                                   kFifthInputIndex));
-static_assert(CountsFrom<uint32_t>(0, kFirstOutputIndex, kSecondOutputIndex));
+                                   kFifthInputIndex, kSixthInputIndex, kSeventhInputIndex, kEighthInputIndex,
+                                   kNinthInputIndex, kTenthInputIndex, kEleventhInputIndex, kTwelfthInputIndex));
+static_assert(CountsFrom<uint32_t>(0, kFirstOutputIndex, kSecondOutputIndex, kThirdOutputIndex));
 static_assert(CountsFrom<int32_t>(-2, kDynamicOutput, kDynamicInput));
 static_assert(CountsFrom<int>(1, kRank1, kRank2, kRank3, kRank4, kRank5, kRank6, kRank7, kRank8));
-static_assert(CountsFrom<size_t>(2, INPUT_NUM2, INPUT_NUM3));
+static_assert(CountsFrom<size_t>(0, INPUT_NUM0, INPUT_NUM1, INPUT_NUM2, INPUT_NUM3, INPUT_NUM4, INPUT_NUM5, INPUT_NUM6,
+                                 INPUT_NUM7, INPUT_NUM8, INPUT_NUM9));
+static_assert(CountsFrom<size_t>(32, INPUT_NUM32) && CountsFrom<uint32_t>(32, kThreadNum));
+static_assert(CountsFrom<uint64_t>(16, kEigenAlignmentBytes) && CountsFrom<int>(8, kShift8) &&
+              CountsFrom<int>(32, kShift32));
+static_assert(CountsFrom<SocVersion>(0, SocVersion::ASCEND910, SocVersion::ASCEND910B, SocVersion::ASCEND910_93,
+                                     SocVersion::ASCEND950, SocVersion::ASCEND910E, SocVersion::ASCEND310,
+                                     SocVersion::ASCEND310P, SocVersion::ASCEND310B, SocVersion::ASCEND310C,
+                                     SocVersion::ASCEND610LITE));
+static_assert(CountsFrom<SocVersion>(99999, SocVersion::RESERVED_VERSION));
 static_assert(CountsFrom<uint64_t>(0, kFormatNCHWIndexN, kFormatNCHWIndexC, kFormatNCHWIndexH, kFormatNCHWIndexW));
 static_assert(CountsFrom<uint64_t>(0, kFormatNHWCIndexN, kFormatNHWCIndexH, kFormatNHWCIndexW, kFormatNHWCIndexC));
 static_assert(CountsFrom<uint64_t>(0, kFormatCHWIndexC, kFormatCHWIndexH, kFormatCHWIndexW));
@@ -42,7 +53,9 @@ TEST(KernelUtil, KnowsEachDataTypesValueNameAndWidth) {
     if (value >= 0 && value < DT_MAX) known >> name >> width;
     EXPECT_EQ(DTypeStr(static_cast<DataType>(value)), "DT_" + name);
     EXPECT_EQ(GetSizeByDataType(static_cast<DataType>(value)), width) << name;
+    EXPECT_EQ(DType("DT_" + name), name == "UNDEFINED" ? DT_UNDEFINED : value);
   }
+  for (const char* name : {"", "FLOAT", "DT_BF16", "DT_VARIANT", "DT_MAX"}) EXPECT_EQ(DType(name), DT_UNDEFINED);
 }
 
 TEST(KernelUtil, KnowsEachFormatsValueAndName) {
@@ -63,6 +76,11 @@ TEST(KernelUtil, KnowsEachFormatsValueAndName) {
     EXPECT_EQ(FormatToSerialString(static_cast<Format>(value)), name);
   }
   EXPECT_EQ(GetPrimaryFormat(0x03001200 | FORMAT_FRACTAL_Z), FORMAT_FRACTAL_Z);
+  EXPECT_EQ(GetSubFormat(0x03ab1204), 0xab12);
+  EXPECT_TRUE(HasSubFormat(0x104));
+  EXPECT_FALSE(HasSubFormat(0x03000004));
+  EXPECT_EQ(FormatToSerialString(static_cast<Format>(0x03000c04)), "FRACTAL_Z:12");
+  EXPECT_EQ(FormatToSerialString(static_cast<Format>(0x03000004)), "FRACTAL_Z");
 }
 
 // The message of a refusal, or "" for success.
@@ -123,7 +141,9 @@ TEST(KernelUtil, ClassifiesShapes) {
     const Dims dims(rank, 1);
     EXPECT_EQ(std::tuple(IsScalar(dims), IsVector(dims), IsMatrix(dims), IsVectorOrHigher(dims)),
               std::tuple(rank == 0, rank == 1, rank == 2, rank >= 1));
+    EXPECT_EQ(IsSquareMatrix(dims), rank == 2);
   }
+  EXPECT_FALSE(IsSquareMatrix({2, 3}));
 }
 
 TEST(KernelUtil, ComparesFloatsApproximately) {
@@ -176,6 +196,35 @@ TEST(KernelUtil, DoesArithmetic) {
   EXPECT_FALSE(CheckFloatAddOverflow(-FLT_MAX, -FLT_MAX));
 }
 
+TEST(KernelUtil, SeesOverflowInEachType) {
+  int64_t sum = 0;
+  EXPECT_TRUE(AddWithoutOverflow(-5, 2, sum));
+  EXPECT_EQ(sum, -3);
+  EXPECT_FALSE(AddWithoutOverflow(INT64_MAX, 1, sum));
+  EXPECT_EQ(sum, INT64_MIN);
+  EXPECT_TRUE(CheckInt32MulOverflow(-65536, 32768));
+  EXPECT_FALSE(CheckInt32MulOverflow(65536, 32768));
+  EXPECT_TRUE(CheckUint32MulOverflow(65536, 65535));
+  EXPECT_FALSE(CheckUint32MulOverflow(65536, 65536));
+  EXPECT_TRUE(CheckUint64MulOverflow(UINT64_MAX, 1));
+  EXPECT_FALSE(CheckUint64MulOverflow(UINT64_MAX, 2));
+  EXPECT_EQ(std::tuple(AlignedTo(0, 8), AlignedTo(8, 8), AlignedTo(9, 8)), std::tuple(0U, 8U, 16U));
+}
+
+TEST(KernelUtil, FindsNans) {
+  EXPECT_TRUE(IsNanVal(NAN) && IsNanVal<double>(NAN) && IsNanVal(Eigen::half(NAN)) && IsNanVal(Eigen::bfloat16(NAN)));
+  EXPECT_TRUE(IsNanVal(std::complex<float>(0, NAN)) && IsNanVal(std::complex<double>(NAN, 0)));
+  EXPECT_FALSE(IsNanVal(-1) || IsNanVal(HUGE_VAL) || IsNanVal(Eigen::half(1)) || IsNanVal(std::complex<float>(1, 2)));
+}
+
+TEST(KernelUtil, SizesFiles) {
+  const std::string path = testing::TempDir() + "aicpu size " + std::to_string(getpid());
+  std::ofstream(path) << "12345";
+  EXPECT_EQ(CalFileSize(path), 5U);
+  std::remove(path.c_str());
+  EXPECT_EQ(CalFileSize(path), 0U);
+}
+
 TEST(KernelUtil, HandlesPointers) {
   alignas(32) char bytes[32] = {};
   EXPECT_TRUE(AddrAlignedCheck(bytes + 16));
@@ -222,8 +271,26 @@ TEST(KernelUtil, CapsTheCompilersCores) {
   EXPECT_EQ(GetMaxCompilerCoreNum(), 1);
 }
 
-template <typename T, int Rank, typename Index = Eigen::DenseIndex>
-using Map = Eigen::TensorMap<Eigen::Tensor<T, Rank, Eigen::RowMajor, Index>, Eigen::Aligned>;
+template <typename T, int Rank, typename Index = Eigen::DenseIndex, int Alignment = Eigen::Aligned>
+using Map = Eigen::TensorMap<Eigen::Tensor<T, Rank, Eigen::RowMajor, Index>, Alignment>;
+template <typename T, int Rank>
+using Loose = Map<T, Rank, Eigen::DenseIndex, Eigen::Unaligned>;
+template <typename T, int Alignment>
+using ScalarMap = Eigen::TensorMap<Eigen::TensorFixedSize<T, Eigen::Sizes<>, Eigen::RowMajor>, Alignment>;
+using Views = TTypes<float, 3>;
+static_assert(std::is_same_v<std::tuple<Views::ConstVec, Views::ConstMatrix, Views::Tensor32Bit>,
+                             std::tuple<Map<const float, 1>, Map<const float, 2>, Map<float, 3, int>>>);
+static_assert(
+    std::is_same_v<std::tuple<Views::Scalar, Views::ConstScalar, Views::UnalignedScalar, Views::UnalignedConstScalar>,
+                   std::tuple<ScalarMap<float, Eigen::Aligned>, ScalarMap<const float, Eigen::Aligned>,
+                              ScalarMap<float, Eigen::Unaligned>, ScalarMap<const float, Eigen::Unaligned>>>);
+static_assert(std::is_same_v<
+              std::tuple<Views::UnalignedTensor, Views::UnalignedFlat, Views::UnalignedVec, Views::UnalignedMatrix>,
+              std::tuple<Loose<float, 3>, Loose<float, 1>, Loose<float, 1>, Loose<float, 2>>>);
+static_assert(std::is_same_v<
+              std::tuple<Views::UnalignedConstTensor, Views::UnalignedConstFlat, Views::UnalignedConstVec,
+                         Views::UnalignedConstMatrix>,
+              std::tuple<Loose<const float, 3>, Loose<const float, 1>, Loose<const float, 1>, Loose<const float, 2>>>);
 static_assert(std::is_same_v<TTypes<float>::Tensor, Map<float, 1>>);
 static_assert(std::is_same_v<TTypes<float, 3, int>::ConstTensor, Map<const float, 3, int>>);
 static_assert(std::is_same_v<TTypes<float, 3>::Flat, Map<float, 1>>);
@@ -234,7 +301,10 @@ static_assert(std::is_same_v<TTypes<float, 3>::Matrix, Map<float, 2>>);
 TEST(EigenTensor, ViewsTheDataInRowMajorOrder) {
   alignas(64) float data[] = {0, 1, 2, 3, 4, 5};
   const auto tensor = TensorOf({2, 3});
-  EigenTensor view(tensor.get(), data);
+  const EigenTensor view(tensor.get(), data);
+  EXPECT_EQ(view.AsEigenDSizes<2>()[1], 3);
+  const Eigen::DSizes<int, 3> sizes = view.AsEigenDSizesWithPadding<3, int>();
+  EXPECT_EQ((Dims{sizes[0], sizes[1], sizes[2]}), (Dims{2, 3, 1}));
   EXPECT_EQ(view.GetTensor(), tensor.get());
   EXPECT_EQ(view.matrix<float>()(1, 0), 3);
   EXPECT_EQ(view.flat<float>().size(), 6);

@@ -6,6 +6,7 @@
 #include "aicpu/errors.h"
 #include "aicpu/logging.h"
 #include "aicpu/threads.h"
+#include "cust_cpu_utils.h"
 #include "log.h"
 #include "support.h"
 
@@ -207,6 +208,80 @@ TEST_F(Macros, PrintAMismatchedArgumentAsWhatItIs) {
   EXPECT_EQ(Mismatched("%d", reinterpret_cast<char*>(0x10)), "0x10");
   EXPECT_EQ(Mismatched("%d and %5s and %*d", 1), "1 and %5s and %*d");
   EXPECT_EQ(Mismatched("%n %[x] %d 5%", 1, 2), "%n %[x] 1 5%");
+}
+
+TEST_F(Macros, CheckWithOrWithoutAnError) {
+  LogFrom(LogLevel::kDebug);
+  int reached = 0;
+  for (const int* pointer : {&reached, static_cast<int*>(nullptr)}) {
+    [&] {
+      KERNEL_CHECK_NULLPTR_VOID(pointer, "null %d", 1)
+      ++reached;
+    }();
+  }
+  EXPECT_EQ(reached, 1);
+  const auto check = [](int value) {
+    KERNEL_CHECK_FALSE_RUN_INFO(value != 1, 10, "event %d", value)
+    KERNEL_CHECK_RET(value == 2, 20);
+    KERNEL_CHECK_FALSE_EXEC(value != 3, return std::pair<int, int>(30, 0).first)
+    return 0;
+  };
+  EXPECT_EQ((Dims{check(0), check(1), check(2), check(3)}), (Dims{0, 10, 20, 30}));
+  EXPECT_EQ(logged_, (Entries{{LogLevel::kError, "null 1"}, {LogLevel::kInfo, "event 1"}}));
+
+  Dims seen;
+  for (int i = 0; i < 5; ++i) {
+    KERNEL_CHECK_FALSE_EXEC(i != 1, continue);
+    KERNEL_CHECK_FALSE_EXEC(i != 3, break)
+    seen.push_back(i);
+  }
+  EXPECT_EQ(seen, (Dims{0, 2}));
+}
+
+TEST_F(Macros, MultiplyWithCannsTestForOverflow) {
+  const auto multiply = [](int64_t a, int64_t b) {
+    KERNEL_CHECK_ASSIGN_64S_MULTI(a, b, a, std::pair(false, a))
+    return std::pair(true, a);
+  };
+  const std::tuple<int64_t, int64_t, bool, int64_t> cases[] = {
+      {6, 7, true, 42},   {0, INT64_MAX, true, 0}, {-1, 0, true, 0},       {1, INT64_MAX, false, 1},
+      {-2, 3, false, -2}, {2, -3, true, -6},       {2, INT64_MIN, true, 0}};
+  for (const auto& [a, b, fits, product] : cases) EXPECT_EQ(multiply(a, b), std::pair(fits, product)) << a << " " << b;
+  EXPECT_EQ(LastErrorMessage(), "a times b overflows int64");
+}
+
+TEST_F(Macros, KnowTheThreadsId) {
+  EXPECT_EQ(GetTid(), getpid());
+  std::thread([] { EXPECT_NE(GetTid(), getpid()); }).join();
+}
+
+TEST_F(Macros, CustomLogsGoToTheLogAtTheirLevels) {
+  LogFrom(LogLevel::kDebug);
+  CpuKernelContext ctx(HOST);
+  CUST_KERNEL_LOG_DEBUG(ctx, "a");
+  CUST_KERNEL_LOG_INFO(ctx, "b%d", 1);
+  CUST_KERNEL_LOG_WARNING(ctx, "c");
+  CUST_KERNEL_LOG_ERROR(ctx, "d");
+  CustCpuKernelUtils::CustLogError(ctx, nullptr);
+  CustCpuKernelUtils::CustLogInfo(ctx, "%s", 2);
+  for (int level : {-1, 2, 4}) CustCpuKernelUtils::DumpCustomLog(7, level, "e%d", level);
+  EXPECT_EQ(logged_, (Entries{{LogLevel::kDebug, "a"},
+                              {LogLevel::kInfo, "b1"},
+                              {LogLevel::kWarning, "c"},
+                              {LogLevel::kError, "d"},
+                              {LogLevel::kInfo, "2"},
+                              {LogLevel::kWarning, "e2"}}));
+}
+
+TEST_F(Macros, CustomLogsEvaluateAndReportWithLoggingOff) {
+  int evaluated = 0;
+  RunAsKernel([&](CpuKernelContext& ctx) {
+    CUST_KERNEL_LOG_DEBUG(ctx, "%d", ++evaluated);
+    CUST_KERNEL_LOG_ERROR(ctx, "cause %d", ++evaluated);
+    return KERNEL_STATUS_PARAM_INVALID;
+  });
+  EXPECT_EQ(LastErrorMessage(), "cause 2");
+  EXPECT_TRUE(logged_.empty());
 }
 
 }  // namespace

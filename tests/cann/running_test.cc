@@ -2,19 +2,24 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <thread>
 
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wkeyword-macro"
 #endif
 #define private public
 #define protected public
+#include "async_cpu_kernel.h"
 #include "cpu_kernel_utils.h"
 #include "node_def_builder.h"
 #undef private
 #undef protected
 
 #include "aicpu/errors.h"
+#include "aicpu/logging.h"
 #include "aicpu/threads.h"
+#include "driver/ascend_hal.h"
+#include "fwk_adpt_struct.h"
 #include "support.h"
 
 namespace aicpu {
@@ -37,7 +42,7 @@ class Returns : public CpuKernel {
 const char* first_op = "First";
 const char* second_op = "Second";
 REGISTER_CPU_KERNEL(first_op, Returns<70>);
-REGISTER_CPU_KERNEL(second_op, Returns<80>);
+REGISTER_CPU_KERNELV2(second_op, Returns<80>);
 
 TEST(Registry, RunsANewKernelByItsNamesValueAndReturnsItsStatus) {
   EXPECT_EQ(Node("First").Run(), 70U);
@@ -57,6 +62,82 @@ TEST(Registry, AnExceptionBecomesAStatusAndAMessage) {
   EXPECT_EQ(RunAsKernel([](CpuKernelContext&) -> uint32_t { throw std::runtime_error("broken"); }),
             KERNEL_STATUS_INNER_ERROR);
   EXPECT_EQ(LastErrorMessage(), "RunAsKernel: broken");
+}
+
+TEST(Registry, WarnsOfASecondKernelOfOneName) {
+  std::vector<std::string> warnings;
+  SetLogSink(LogLevel::kWarning, [&](LogLevel, std::string_view text) { warnings.emplace_back(text); });
+  CpuKernelRegister::Registerar("Again", [] { return MakeShared<Returns<10>>(); });
+  EXPECT_TRUE(warnings.empty());
+  CpuKernelRegister::RegisterarV2("Again", [] { return MakeShared<Returns<20>>(); });
+  SetLogSink(LogLevel::kOff, nullptr);
+  EXPECT_EQ(warnings, std::vector<std::string>{"Again: a kernel of this name is registered already, and stays"});
+  EXPECT_EQ(CpuKernelRegister::Instance().RunCpuKernelV2(Node("Again").Context()), 10U);
+}
+
+TEST(Registry, ListsAndMakesKernelsBuiltInOnesToo) {
+  CpuKernelRegister& registry = CpuKernelRegister::Instance();
+  const std::vector<std::string> names = registry.GetAllRegisteredOpTypes();
+  EXPECT_EQ(names, registry.GetAllRegisteredOpTypesV2());
+  EXPECT_TRUE(std::is_sorted(names.begin(), names.end()));
+  for (const std::string op : {"First", "LinSpace", "Unknown"}) {
+    const bool known = op != "Unknown";
+    EXPECT_EQ(std::binary_search(names.begin(), names.end(), op), known);
+    EXPECT_EQ(registry.IsRegisteredV2(op), known);
+    EXPECT_EQ(registry.GetCpuKernelV2(op) != nullptr, known);
+  }
+  EXPECT_NE(registry.GetCpuKernel("First"), registry.GetCpuKernel("First"));
+
+  int32_t x[] = {1, 2, 0};
+  std::vector<int32_t> y(3);
+  Node node("AnyName");
+  node.build.Input({"x", DT_INT32, {3}, x}).Output({"y", DT_INT32, {3}, y.data()});
+  EXPECT_EQ(registry.GetCpuKernel("First")->Compute(node.Context()), 70U);
+  EXPECT_EQ(registry.GetCpuKernel("InvertPermutation")->Compute(node.Context()), KERNEL_STATUS_OK);
+  EXPECT_EQ(y, (std::vector<int32_t>{2, 0, 1}));
+  EXPECT_EQ(registry.GetCpuKernel("LinSpace")->Compute(node.Context()), KERNEL_STATUS_PARAM_INVALID);
+}
+
+struct Async : AsyncCpuKernel {
+  uint32_t ComputeAsync(CpuKernelContext& /*ctx*/, DoneCallback done) override {
+    start(done);
+    return 5;
+  }
+  std::function<void(const DoneCallback&)> start;
+};
+
+TEST(AsyncCpuKernel, WaitsForTheCallbackAndReturnsTheOtherStatus) {
+  CpuKernelContext ctx(HOST);
+  Async kernel;
+  std::thread worker;
+  bool finished = false;
+  Async::DoneCallback kept;
+  kernel.start = [&](const Async::DoneCallback& done) {
+    kept = done;
+    worker = std::thread([&] {
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+      finished = true;
+      kept(9);
+    });
+  };
+  EXPECT_EQ(kernel.Compute(ctx), 5U);
+  EXPECT_TRUE(finished);
+  worker.join();
+
+  kernel.start = [](const Async::DoneCallback& done) { done(9); };
+  EXPECT_EQ(kernel.Compute(ctx), 5U);
+  kernel.start = [](const Async::DoneCallback& /*dropped*/) {};
+  EXPECT_EQ(kernel.Compute(ctx), 5U);
+}
+
+TEST(OtherComponents, HaveWhatKernelsUse) {
+  using Summary = FWKAdapter::ResultSummary;
+  static_assert(sizeof(Summary) == 32 && offsetof(Summary, shape_data_ptr) == 0 &&
+                offsetof(Summary, shape_data_size) == 8 && offsetof(Summary, raw_data_ptr) == 16 &&
+                offsetof(Summary, raw_data_size) == 24);
+  static_assert(std::is_unsigned_v<DVdeviceptr> && sizeof(DVdeviceptr) == 8);
+  static_assert(DRV_ERROR_NONE == 0 && DRV_ERROR_NOT_SUPPORT == 0xfffe);
+  EXPECT_TRUE(&halSdmaCopy == nullptr);
 }
 
 class ParallelFor : public testing::Test {

@@ -44,13 +44,35 @@ add_spelling_test(cpu_kernel_register.h KERNEL REGISTER)
 add_spelling_test(cpu_kernel_utils.h ${context} NODE KERNEL_UTILS)
 add_spelling_test(node_def_builder.h KERNEL REGISTER STATUS BUILDER)
 add_spelling_test(securec.h SECUREC)
-add_spelling_test(utils/bcast.h ${context} BCAST)
-add_spelling_test(utils/eigen_tensor.h TENSOR LOG EIGEN EIGEN_TENSOR)
+add_spelling_test(async_cpu_kernel.h KERNEL ASYNC)
+add_spelling_test(cust_cpu_utils.h ${context} LOG CUSTOM)
+add_spelling_test(driver/ascend_hal.h DRIVER)
 foreach(folder "" utils/)
+  add_spelling_test(${folder}bcast.h ${context} BCAST)
+  add_spelling_test(${folder}eigen_tensor.h TENSOR LOG EIGEN EIGEN_TENSOR)
   add_spelling_test(${folder}status.h STATUS)
   add_spelling_test(${folder}log.h LOG)
   add_spelling_test(${folder}kernel_util.h ${context} LOG STATUS EIGEN KERNEL_UTIL)
 endforeach()
+
+# Likewise for inference_spelling.cc. A header stands for those that only forward to the same one.
+list(APPEND own_dirs ${PROJECT_SOURCE_DIR}/include/aicpu/cann/testing)
+function(add_inference_spelling_test header)
+  list(TRANSFORM ARGN PREPEND -DUSE_)
+  add_parse_test(spelling.${header} inference_spelling.cc INCLUDE_WITH -I FLAGS -Werror "-DHEADER=<${header}>" ${ARGN})
+endfunction()
+
+add_inference_spelling_test(graph/ge_error_codes.h VALUES)
+add_inference_spelling_test(graph/operator.h VALUES PROTO)
+add_inference_spelling_test(runtime/shape.h SHAPE)
+add_inference_spelling_test(op_common/log/log.h VALUES SHAPE LOG)
+add_inference_spelling_test(op_common/op_host/util/math_util.h VALUES SHAPE LOG HELPERS)
+add_inference_spelling_test(register/op_impl_registry_base.h VALUES SHAPE REGISTRY)
+add_inference_spelling_test(op_tiling_context_builder.h VALUES SHAPE REGISTRY BUILDERS EVERY_SPELLING)
+
+add_test(NAME cann.cxx14 COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER}
+  -DINCLUDE=${PROJECT_SOURCE_DIR}/include -P ${CMAKE_CURRENT_SOURCE_DIR}/cxx14.cmake)
+set_tests_properties(cann.cxx14 PROPERTIES LABELS compile)
 
 # Each numbered line must get a warning, and none an error. An installed package's headers are system headers.
 set(warnings)

@@ -31,6 +31,7 @@ using namespace std;
 map<DataType, int> widths = {{DT_FLOAT, GetSizeByDataType(DT_FLOAT)}};
 Format layout = FORMAT_ND;
 DeviceType device = HOST;
+class AICPU_VISIBILITY Visible {};
 #endif
 
 #ifdef USE_SHAPE
@@ -105,6 +106,20 @@ uint32_t CheckAll(const int* pointer, uint32_t status) {
   KERNEL_CHECK_ERROR(status);
   return 0;
 }
+#endif
+
+#ifdef USE_ASYNC
+AsyncCpuKernel::DoneCallback done = [](uint32_t) {};
+#endif
+
+#ifdef USE_CUSTOM
+// As CANN's template for a new op does.
+const uint32_t kFirstInputIndex = 0;
+void LogInput(CpuKernelContext& ctx) { CUST_KERNEL_LOG_ERROR(ctx, "%u", kFirstInputIndex); }
+#endif
+
+#ifdef USE_DRIVER
+extern "C" drvError_t halSdmaCopy(DVdeviceptr, size_t, DVdeviceptr, size_t) { return DRV_ERROR_NOT_SUPPORT; }
 #endif
 
 #ifdef USE_EIGEN

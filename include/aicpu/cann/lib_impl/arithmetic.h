@@ -16,6 +16,12 @@ bool IsClose(T a, T b, T tolerance) {
   return std::abs(a - b) <= tolerance * std::max(std::abs(a), std::abs(b));
 }
 
+template <typename T>
+bool ProductFits(T a, T b) {
+  T product = 0;
+  return !__builtin_mul_overflow(a, b, &product);
+}
+
 }  // namespace lib_impl
 
 // Approximate for half, float and double, where an infinity equals every finite value but not itself.
@@ -33,6 +39,20 @@ bool IsValueEqual(T a, T b) {
   }
 }
 
+template <typename T>
+bool IsNanVal(T value) {
+  if constexpr (std::is_integral_v<T>) {
+    return false;
+  } else if constexpr (Eigen::NumTraits<T>::IsComplex) {
+    return std::isnan(value.real()) || std::isnan(value.imag());
+  } else {
+    return Eigen::numext::isnan(value);
+  }
+}
+
+// Rounds up. `alignment` is a power of two.
+inline uint64_t AlignedTo(uint64_t size, uint64_t alignment) { return (size + alignment - 1) & ~(alignment - 1); }
+
 // Despite its name: the quotient, plus 1 if there is a remainder. A base of 0 counts as 1.
 inline int64_t CeilMultiple(int64_t x, int64_t base) { return base == 0 ? x : x / base + (x % base != 0 ? 1 : 0); }
 
@@ -44,11 +64,14 @@ inline bool MulWithoutOverflow(int64_t a, int64_t b, int64_t& product) {
   return true;
 }
 
-// These two are true if there is no overflow.
-inline bool CheckInt64MulOverflow(int64_t a, int64_t b) {
-  int64_t product = 0;
-  return !__builtin_mul_overflow(a, b, &product);
-}
+// False on overflow, after which `sum` has wrapped.
+inline bool AddWithoutOverflow(int64_t a, int64_t b, int64_t& sum) { return !__builtin_add_overflow(a, b, &sum); }
+
+// These are true if there is no overflow.
+inline bool CheckInt32MulOverflow(int32_t a, int32_t b) { return lib_impl::ProductFits(a, b); }
+inline bool CheckInt64MulOverflow(int64_t a, int64_t b) { return lib_impl::ProductFits(a, b); }
+inline bool CheckUint32MulOverflow(uint32_t a, uint32_t b) { return lib_impl::ProductFits(a, b); }
+inline bool CheckUint64MulOverflow(uint64_t a, uint64_t b) { return lib_impl::ProductFits(a, b); }
 inline bool CheckFloatAddOverflow(float a, float b) { return std::isfinite(a + b); }
 
 }  // namespace aicpu

@@ -1,6 +1,8 @@
 // Eigen's Tensor module, with its half and bfloat16.
 #pragma once
 
+#include "aicpu/export.h"
+
 // As in standard_headers.h: Eigen brings in much of the standard library.
 #pragma push_macro("private")
 #pragma push_macro("protected")

@@ -1,6 +1,8 @@
 // The standard headers that kernels use without including them.
 #pragma once
 
+#include "aicpu/export.h"
+
 // Tests include CANN's headers under `#define private public`, which <sstream> does not survive.
 #pragma push_macro("private")
 #pragma push_macro("protected")
@@ -8,6 +10,7 @@
 #undef protected
 
 #include <algorithm>
+#include <array>
 #include <cfloat>
 #include <climits>
 #include <cmath>
@@ -15,10 +18,12 @@
 #include <cstdint>
 #include <cstring>
 #include <functional>
+#include <iostream>
 #include <limits>
 #include <map>
 #include <memory>
 #include <numeric>
+#include <set>
 #include <sstream>
 #include <string>
 #include <unordered_map>

@@ -25,9 +25,12 @@ AICPU_API bool IsEmptyTensor(Tensor* tensor);
 inline bool IsScalar(const std::vector<int64_t>& dims) { return dims.empty(); }
 inline bool IsVector(const std::vector<int64_t>& dims) { return dims.size() == 1; }
 inline bool IsMatrix(const std::vector<int64_t>& dims) { return dims.size() == 2; }
+inline bool IsSquareMatrix(const std::vector<int64_t>& dims) { return IsMatrix(dims) && dims[0] == dims[1]; }
 inline bool IsVectorOrHigher(const std::vector<int64_t>& dims) { return !dims.empty(); }
 
 // Drops the sub-format and the C0 code.
 inline int32_t GetPrimaryFormat(int32_t format) { return format & 0xff; }
+inline int32_t GetSubFormat(int32_t format) { return format >> 8 & 0xffff; }
+inline bool HasSubFormat(int32_t format) { return GetSubFormat(format) != 0; }
 
 }  // namespace aicpu

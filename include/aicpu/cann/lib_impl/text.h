@@ -12,7 +12,9 @@ namespace aicpu {
 
 // "DT_FLOAT", or "DT_UNDEFINED" for an unknown value.
 AICPU_API std::string DTypeStr(DataType dtype);
-// "NCHW", or "UNDEFINED" for an unknown value.
+// The reverse.
+AICPU_API DataType DType(const std::string& name);
+// "NCHW", "FRACTAL_Z:4" if there is a sub-format, or "UNDEFINED" for an unknown value.
 AICPU_API std::string FormatToSerialString(Format format);
 
 template <typename... Args>

@@ -5,6 +5,7 @@
 #include "aicpu/cann/lib_impl/constants.h"
 #include "aicpu/cann/lib_impl/core_count.h"
 #include "aicpu/cann/lib_impl/eigen.h"
+#include "aicpu/cann/lib_impl/file_size.h"
 #include "aicpu/cann/lib_impl/memory.h"
 #include "aicpu/cann/lib_impl/tensor_checks.h"
 #include "aicpu/cann/lib_impl/text.h"

@@ -1,0 +1,82 @@
+// An op's proto, which becomes its schema. Inside namespace ge:
+//   REG_OP(Cumsum).INPUT(x, TensorType::NumberType()).OUTPUT(y, ...).ATTR(reverse, Bool,
+//   false).OP_END_FACTORY_REG(Cumsum)
+#pragma once
+
+#include "aicpu/cann/lib_impl/attr_of.h"
+#include "aicpu/kernel.h"
+#include "aicpu/kernel_utils.h"
+#include "aicpu/lib_impl/op_schema.h"
+
+namespace ge {
+
+using std::string;
+using std::vector;
+
+// The graph engine's classes, as names only. `Tensor()` is the default of an attribute of that kind.
+class Operator {};
+class Tensor {};
+
+}  // namespace ge
+
+namespace aicpu::lib_impl {
+
+namespace attr_kinds {
+using Int = int64_t;
+using Bool = bool;
+using Float = float;
+using String = std::string;
+using Type = ge::DataType;
+using Tensor = ge::Tensor;
+using ListInt = std::vector<Int>;
+using ListBool = std::vector<Bool>;
+using ListFloat = std::vector<Float>;
+using ListString = std::vector<String>;
+using ListType = std::vector<Type>;
+using ListListInt = std::vector<ListInt>;
+}  // namespace attr_kinds
+
+inline std::shared_ptr<AttrValue> AttrOf(ge::Tensor /*empty*/) { return AttrOf(CpuKernelUtils::CreateTensor().get()); }
+
+// Types come as text, since real protos have many that are not valid C++.
+class AICPU_API Proto {
+ public:
+  explicit Proto(const char* op) : op_(op) {}
+
+  Proto& Input(const char* name, OpSchema::Arity arity, const char* types);
+  Proto& Output(const char* name, OpSchema::Arity arity, const char* types);
+  Proto& Symbol(const char* name, const char* types);
+
+  template <typename Kind>
+  Proto& Attr(const char* name, bool required, const Kind& value) {
+    schema_.attrs.push_back({name, AttrOf(value), required});
+    return *this;
+  }
+
+  bool Register() const {
+    RegisterSchema(op_, schema_);
+    return true;
+  }
+
+ private:
+  // The index of the type that is written so, which is added if it is new.
+  AICPU_HIDDEN size_t TypeOf(const std::string& text);
+
+  std::string op_;
+  OpSchema schema_;
+  std::vector<std::string> type_texts_;
+};
+
+}  // namespace aicpu::lib_impl
+
+#define REG_OP(op) [[maybe_unused]] static const bool AICPU_UNIQUE_NAME(__COUNTER__) = ::aicpu::lib_impl::Proto(#op)
+#define OP_END_FACTORY_REG(op) Register();
+
+#define INPUT(name, ...) Input(#name, ::aicpu::lib_impl::OpSchema::Arity::kOne, #__VA_ARGS__)
+#define OPTIONAL_INPUT(name, ...) Input(#name, ::aicpu::lib_impl::OpSchema::Arity::kOptional, #__VA_ARGS__)
+#define DYNAMIC_INPUT(name, ...) Input(#name, ::aicpu::lib_impl::OpSchema::Arity::kDynamic, #__VA_ARGS__)
+#define OUTPUT(name, ...) Output(#name, ::aicpu::lib_impl::OpSchema::Arity::kOne, #__VA_ARGS__)
+#define DYNAMIC_OUTPUT(name, ...) Output(#name, ::aicpu::lib_impl::OpSchema::Arity::kDynamic, #__VA_ARGS__)
+#define DATATYPE(name, ...) Symbol(#name, #__VA_ARGS__)
+#define ATTR(name, Kind, ...) Attr<::aicpu::lib_impl::attr_kinds::Kind>(#name, false, __VA_ARGS__)
+#define REQUIRED_ATTR(name, Kind) Attr<::aicpu::lib_impl::attr_kinds::Kind>(#name, true, {})

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "aicpu/cann/register/op_impl_registry.h"

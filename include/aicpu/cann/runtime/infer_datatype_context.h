@@ -1,0 +1,3 @@
+#pragma once
+
+#include "aicpu/cann/exe_graph/runtime/infer_datatype_context.h"

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "aicpu/cann/testing/context_builders.h"

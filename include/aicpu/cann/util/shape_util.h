@@ -1,0 +1,3 @@
+#pragma once
+
+#include "aicpu/cann/lib_impl/inference_helpers.h"

@@ -1,0 +1,140 @@
+#include "binding.h"
+
+#include <optional>
+
+#include "aicpu/cann/lib_impl/attr_of.h"
+#include "aicpu/kernel_utils.h"
+
+namespace aicpu::lib_impl {
+namespace {
+
+using Arity = OpSchema::Arity;
+using Ports = std::vector<OpSchema::Port>;
+using Integers = std::vector<int64_t>;
+
+size_t CountOf(const Ports& ports, Arity arity) {
+  return std::count_if(ports.begin(), ports.end(), [&](const OpSchema::Port& port) { return port.arity == arity; });
+}
+
+// "the inputs (x, [bias], more...), but has 4"
+std::string Complaint(const char* role, const Ports& ports, size_t count) {
+  std::vector<std::string> names;
+  for (const auto& [name, arity, type] : ports) {
+    names.push_back(arity == Arity::kOne ? name : arity == Arity::kOptional ? FmtToStr(name) : name + "...");
+  }
+  return ConcatString("the ", role, " (", VectorToString(names), "), but has ", count);
+}
+
+// Empty unless the ports can have that many tensors.
+std::optional<Runs> Share(const Ports& ports, const std::vector<std::string>& names) {
+  const size_t required = CountOf(ports, Arity::kOne);
+  const size_t dynamic = CountOf(ports, Arity::kDynamic);
+  if (names.size() < required) return std::nullopt;
+
+  // Optional ports are filled by name first, and then in order.
+  size_t surplus = names.size() - required;
+  std::vector<size_t> counts(ports.size());
+  for (const bool by_name : {true, false}) {
+    for (size_t i = 0; i < ports.size() && surplus > 0; ++i) {
+      const bool wanted = by_name ? std::count(names.begin(), names.end(), ports[i].name) > 0 : dynamic == 0;
+      if (ports[i].arity != Arity::kOptional || counts[i] > 0 || !wanted) continue;
+      counts[i] = 1;
+      --surplus;
+    }
+  }
+  if (dynamic == 0 ? surplus > 0 : surplus % dynamic > 0) return std::nullopt;
+
+  Runs runs;
+  size_t start = 0;
+  for (size_t i = 0; i < ports.size(); ++i) {
+    if (ports[i].arity != Arity::kOptional) counts[i] = ports[i].arity == Arity::kOne ? 1 : surplus / dynamic;
+    runs.emplace_back(start, counts[i]);
+    start += counts[i];
+  }
+  return runs;
+}
+
+// Ints, bools and dtypes are all integers, and kernels' tests give one for another.
+std::optional<int64_t> AsInteger(const AttrValue& value) {
+  switch (KindOf(value)) {  // clang-format off
+    case AttrKind::kInt:  return value.GetInt();
+    case AttrKind::kBool: return value.GetBool() ? 1 : 0;
+    case AttrKind::kType: return value.GetDataType();
+    default:              return std::nullopt;
+  }  // clang-format on
+}
+
+template <typename To, typename From>
+std::vector<To> CastAll(const std::vector<From>& values) {
+  std::vector<To> cast;
+  cast.reserve(values.size());
+  for (const From value : values) cast.push_back(static_cast<To>(value));
+  return cast;
+}
+
+std::optional<Integers> AsIntegers(const AttrValue& value) {
+  switch (KindOf(value)) {  // clang-format off
+    case AttrKind::kListInt:   return value.GetListInt();
+    case AttrKind::kListBool:  return CastAll<int64_t>(value.GetListBool());
+    case AttrKind::kListType:  return CastAll<int64_t>(value.GetListDataType());
+    case AttrKind::kListFloat: return value.ListFloatSize() == 0 ? std::optional(Integers()) : std::nullopt;
+    default:                   return std::nullopt;
+  }  // clang-format on
+}
+
+bool AllBelow(int64_t bound, const Integers& values) {
+  return std::all_of(values.begin(), values.end(), [&](int64_t value) { return value >= 0 && value < bound; });
+}
+
+// Null if the value means nothing in that kind.
+std::shared_ptr<const AttrValue> Convert(const AttrValue& value, AttrKind kind) {
+  const AttrKind from = KindOf(value);
+  if (const std::optional<int64_t> number = AsInteger(value)) {
+    if (kind == AttrKind::kInt) return AttrOf(*number);
+    if (from != AttrKind::kInt) return nullptr;
+    if (kind == AttrKind::kFloat) return AttrOf(static_cast<float>(*number));
+    if (kind == AttrKind::kBool && AllBelow(2, {*number})) return AttrOf(*number == 1);
+    if (kind == AttrKind::kType && AllBelow(DT_MAX, {*number})) return AttrOf(static_cast<DataType>(*number));
+  } else if (const std::optional<Integers> numbers = AsIntegers(value)) {
+    if (kind == AttrKind::kListInt) return AttrOf(*numbers);
+    if (from != AttrKind::kListInt && !numbers->empty()) return nullptr;
+    if (kind == AttrKind::kListFloat) return AttrOf(CastAll<float>(*numbers));
+    if (kind == AttrKind::kListBool && AllBelow(2, *numbers)) return AttrOf(CastAll<bool>(*numbers));
+    if (kind == AttrKind::kListType && AllBelow(DT_MAX, *numbers)) return AttrOf(CastAll<DataType>(*numbers));
+    if (kind == AttrKind::kListString && numbers->empty()) return AttrOf(std::vector<std::string>());
+    if (kind == AttrKind::kListListInt && numbers->empty()) return AttrOf(std::vector<Integers>());
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Runs BindInputs(const OpSchema& schema, const CpuKernelContext& ctx) {
+  std::vector<std::string> names(ctx.GetInputsSize());
+  for (uint32_t i = 0; i < names.size(); ++i) names[i] = CpuKernelUtils::GetTensorName(ctx.Input(i));
+  if (std::optional<Runs> runs = Share(schema.inputs, names)) return *std::move(runs);
+  throw Mismatch("needs ", Complaint("inputs", schema.inputs, names.size()));
+}
+
+Runs BindOutputs(const OpSchema& schema, const CpuKernelContext& ctx) {
+  const size_t count = ctx.GetOutputsSize();
+  std::optional<Runs> runs = Share(schema.outputs, std::vector<std::string>(count));
+  if (runs && count >= schema.outputs.size()) return *std::move(runs);
+  const bool is_dynamic = CountOf(schema.outputs, Arity::kDynamic) > 0;
+  throw Mismatch("needs ", Complaint("outputs", schema.outputs, count),
+                 is_dynamic ? "; give the context, or InferOp's vector, an element for each" : "");
+}
+
+std::shared_ptr<const AttrValue> BindAttr(const OpSchema::Attr& declared, const CpuKernelContext& ctx) {
+  const AttrValue* given = ctx.GetAttr(declared.name);
+  if (given == nullptr || KindOf(*given) == AttrKind::kEmpty) {
+    if (declared.required) throw Mismatch("attribute ", declared.name, " is required, but is missing");
+    return declared.value;
+  }
+  const AttrKind kind = KindOf(*declared.value);
+  if (KindOf(*given) == kind) return {std::shared_ptr<const AttrValue>(), given};  // the context owns it
+  if (std::shared_ptr<const AttrValue> converted = Convert(*given, kind)) return converted;
+  throw Mismatch("attribute ", declared.name, " is ", NameOf(KindOf(*given)), ", but must be ", NameOf(kind));
+}
+
+}  // namespace aicpu::lib_impl

@@ -1,0 +1,29 @@
+// Matches a call, which has flat lists of tensors and attributes by name, to an op's schema.
+#pragma once
+
+#include <stdexcept>
+
+#include "aicpu/cann/exe_graph/runtime/compute_node_info.h"
+#include "aicpu/cann/lib_impl/text.h"
+#include "aicpu/lib_impl/op_schema.h"
+
+namespace aicpu::lib_impl {
+
+// What is thrown at a call that does not match.
+struct Mismatch : std::runtime_error {
+  template <typename... Parts>
+  explicit Mismatch(const char* first, const Parts&... rest) : std::runtime_error(ConcatString(first, rest...)) {}
+};
+
+// A run of tensors for each port.
+using Runs = std::vector<gert::AnchorInstanceInfo>;
+
+// The tensors beyond those that the ports require go to the dynamic ports, equally, or else to the optional ones, in
+// order. A tensor that has the name of an optional port goes to that one.
+Runs BindInputs(const OpSchema& schema, const CpuKernelContext& ctx);
+Runs BindOutputs(const OpSchema& schema, const CpuKernelContext& ctx);
+
+// The call's value, in the declared kind, or else the default.
+std::shared_ptr<const AttrValue> BindAttr(const OpSchema::Attr& declared, const CpuKernelContext& ctx);
+
+}  // namespace aicpu::lib_impl

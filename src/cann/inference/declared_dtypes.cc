@@ -1,0 +1,107 @@
+// The outputs' dtypes, for an op that has no rule for them.
+#include "declared_dtypes.h"
+
+#include "conversions.h"
+
+namespace aicpu::lib_impl {
+namespace {
+
+enum class Family { kBool, kUnsigned, kSigned, kReal, kComplex };
+
+struct Number {
+  DataType dtype;
+  Family family;
+  int bytes;  // of each part, if it is complex
+};
+
+// In each family from narrow to wide, and the families from narrow to wide.
+constexpr Number kNumbers[] = {
+    {DT_BOOL, Family::kBool, 1},         {DT_UINT8, Family::kUnsigned, 1},    {DT_UINT16, Family::kUnsigned, 2},
+    {DT_UINT32, Family::kUnsigned, 4},   {DT_UINT64, Family::kUnsigned, 8},   {DT_INT8, Family::kSigned, 1},
+    {DT_INT16, Family::kSigned, 2},      {DT_INT32, Family::kSigned, 4},      {DT_INT64, Family::kSigned, 8},
+    {DT_FLOAT16, Family::kReal, 2},      {DT_BFLOAT16, Family::kReal, 2},     {DT_FLOAT, Family::kReal, 4},
+    {DT_DOUBLE, Family::kReal, 8},       {DT_COMPLEX32, Family::kComplex, 2}, {DT_COMPLEX64, Family::kComplex, 4},
+    {DT_COMPLEX128, Family::kComplex, 8}};
+
+template <typename Predicate>
+const Number* FindNumber(const Predicate& predicate) {
+  const Number* found = std::find_if(std::begin(kNumbers), std::end(kNumbers), predicate);
+  return found != std::end(kNumbers) ? found : nullptr;
+}
+
+// As torch.promote_types, with DT_UNDEFINED where that fails.
+DataType Promote(DataType a, DataType b) {
+  if (a == b) return a;
+  const Number* low = FindNumber([&](const Number& number) { return number.dtype == a; });
+  const Number* high = FindNumber([&](const Number& number) { return number.dtype == b; });
+  if (low == nullptr || high == nullptr) return DT_UNDEFINED;
+  if (low > high) std::swap(low, high);
+
+  const auto is_wide_unsigned = [](const Number* n) { return n->family == Family::kUnsigned && n->bytes > 1; };
+  if (is_wide_unsigned(low) || is_wide_unsigned(high))
+    return high->family == Family::kReal ? high->dtype : DT_UNDEFINED;
+  if (low->dtype == DT_UINT8 && high->dtype == DT_INT8) return DT_INT16;
+  if (low->family < Family::kReal) return high->dtype;
+  // Neither kind of half holds the other.
+  const bool has_bfloat16 = low->dtype == DT_BFLOAT16 || high->dtype == DT_BFLOAT16;
+  const int bytes = std::max({low->bytes, high->bytes, has_bfloat16 ? 4 : 2});
+  return FindNumber([&](const Number& n) { return n.family == high->family && n.bytes == bytes; })->dtype;
+}
+
+class Resolver {
+ public:
+  Resolver(const OpSchema& schema, const Runs& inputs, const CpuKernelContext& ctx)
+      : schema_(schema), inputs_(inputs), ctx_(ctx) {}
+
+  // A symbol follows the call first. A list of one dtype is that dtype, whatever an input with the same list has.
+  DataType Resolve(size_t index, size_t depth = 0) const {
+    const OpSchema::Type& type = schema_.types[index];
+    const DataType only = type.dtypes.size() == 1 ? type.dtypes.front() : DT_UNDEFINED;
+    for (DataType dtype : {type.symbol.empty() ? only : DT_UNDEFINED, OfInput(index), OfAttr(type.symbol), only}) {
+      if (dtype != DT_UNDEFINED) return dtype;
+    }
+    const bool is_circular = depth > schema_.types.size();
+    if (type.promotes.empty() || is_circular) return DT_UNDEFINED;
+    DataType common = OfSymbol(type.promotes.front(), depth + 1);
+    for (size_t i = 1; i < type.promotes.size(); ++i) common = Promote(common, OfSymbol(type.promotes[i], depth + 1));
+    return common;
+  }
+
+ private:
+  DataType OfInput(size_t type) const {
+    for (size_t port = 0; port < inputs_.size(); ++port) {
+      if (schema_.inputs[port].type != type || inputs_[port].GetInstanceNum() == 0) continue;
+      return ctx_.Input(inputs_[port].GetInstanceStart())->GetDataType();
+    }
+    return DT_UNDEFINED;
+  }
+
+  DataType OfAttr(const std::string& symbol) const {
+    for (const OpSchema::Attr& attr : schema_.attrs) {
+      if (attr.name != symbol) continue;
+      const std::shared_ptr<const AttrValue> value = BindAttr(attr, ctx_);
+      if (KindOf(*value) == AttrKind::kType) return value->GetDataType();
+      if (KindOf(*value) == AttrKind::kInt) return FromGe(static_cast<ge::DataType>(value->GetInt()));
+    }
+    return DT_UNDEFINED;
+  }
+
+  DataType OfSymbol(const std::string& symbol, size_t depth) const {
+    for (size_t index = 0; index < schema_.types.size(); ++index) {
+      if (schema_.types[index].symbol == symbol) return Resolve(index, depth);
+    }
+    return DT_UNDEFINED;
+  }
+
+  const OpSchema& schema_;
+  const Runs& inputs_;
+  const CpuKernelContext& ctx_;
+};
+
+}  // namespace
+
+DataType DeclaredDataType(const OpSchema& schema, size_t type, const Runs& inputs, const CpuKernelContext& ctx) {
+  return Resolver(schema, inputs, ctx).Resolve(type);
+}
+
+}  // namespace aicpu::lib_impl

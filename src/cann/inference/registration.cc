@@ -1,0 +1,75 @@
+#include <mutex>
+
+#include "aicpu/cann/register/op_impl_registry.h"
+#include "infer.h"
+
+namespace aicpu::lib_impl {
+namespace {
+
+std::mutex table_mutex;
+// Made on first use and never destroyed, as static constructors register and static destructors may still infer.
+std::map<std::string, Inference>* inferences = nullptr;
+
+template <typename Use>
+auto WithTable(const Use& use) {
+  const std::lock_guard lock(table_mutex);
+  if (inferences == nullptr) inferences = new std::map<std::string, Inference>;
+  return use(*inferences);
+}
+
+template <typename Field>
+void SetOnce(const char* op, Field Inference::*field, const Field& value) {
+  WithTable([&](auto& table) {
+    if (table[op].*field == Field()) table[op].*field = value;
+  });
+}
+
+}  // namespace
+
+InferenceRegistration::InferenceRegistration(const char* op) : op_(op) {
+  WithTable([&](auto& table) { table.try_emplace(op); });
+}
+
+InferenceRegistration& InferenceRegistration::InferShape(Registry::InferShapeKernelFunc rule) {
+  if (rule == nullptr) return *this;
+  SetOnce(op_, &Inference::infer_shape, rule);
+  // The other fields and the proto may be registered later, so each call looks them up.
+  RegisterSchemaRule(op_, [](CpuKernelContext& ctx) {
+    return Infer(WithTable([&](auto& table) { return table.at(ctx.GetOpType()); }), ctx);
+  });
+  return *this;
+}
+
+InferenceRegistration& InferenceRegistration::InferDataType(Registry::InferDataTypeKernelFunc rule) {
+  SetOnce(op_, &Inference::infer_datatype, rule);
+  return *this;
+}
+
+InferenceRegistration& InferenceRegistration::InferShapeRange(Registry::InferShapeRangeKernelFunc rule) {
+  SetOnce(op_, &Inference::infer_shape_range, rule);
+  return *this;
+}
+
+InferenceRegistration& InferenceRegistration::InputsDataDependency(std::initializer_list<int32_t> ports) {
+  SetOnce(op_, &Inference::value_inputs, std::vector(ports));
+  return *this;
+}
+
+InferenceRegistration& InferenceRegistration::AddPrivateAttr(const OpSchema::Attr& attr) {
+  WithTable([&](auto& table) {
+    std::vector<OpSchema::Attr>& attrs = table[op_].private_attrs;
+    const auto has_its_name = [&](const OpSchema::Attr& other) { return other.name == attr.name; };
+    if (std::none_of(attrs.begin(), attrs.end(), has_its_name)) attrs.push_back(attr);
+  });
+  return *this;
+}
+
+const Inference* FindInference(const char* op) {
+  if (op == nullptr) return nullptr;
+  return WithTable([&](const auto& table) {
+    const auto found = table.find(op);
+    return found != table.end() ? &found->second : nullptr;
+  });
+}
+
+}  // namespace aicpu::lib_impl

@@ -1,0 +1,70 @@
+// Lays attributes out as the bytes that rules cast them from.
+#include "aicpu/cann/exe_graph/runtime/runtime_attrs.h"
+
+#include "aicpu/lib_impl/op_schema.h"
+#include "conversions.h"
+
+namespace gert {
+namespace {
+
+using aicpu::lib_impl::AttrKind;
+using Bytes = std::vector<char>;
+
+template <typename T>
+void Put(Bytes& bytes, const T& value) {
+  const auto* first = reinterpret_cast<const char*>(&value);
+  bytes.insert(bytes.end(), first, first + sizeof(T));
+}
+
+void Put(Bytes& bytes, const std::string& text) {
+  bytes.insert(bytes.end(), text.c_str(), text.c_str() + text.size() + 1);
+}
+
+// A ContinuousVector.
+template <typename T>
+void Put(Bytes& bytes, const std::vector<T>& items) {
+  Put(bytes, std::array<size_t, 2>{items.size(), items.size()});
+  for (const T& item : items) Put(bytes, item);
+}
+
+// A ContinuousVectorVector.
+void Put(Bytes& bytes, const std::vector<std::vector<int64_t>>& rows) {
+  std::vector<size_t> offsets;
+  size_t offset = sizeof(ContinuousVector) + rows.size() * sizeof(size_t);
+  for (const auto& row : rows) {
+    offsets.push_back(offset);
+    offset += sizeof(ContinuousVector) + row.size() * sizeof(int64_t);
+  }
+  Put(bytes, offsets);
+  for (const auto& row : rows) Put(bytes, row);
+}
+
+void Put(Bytes& bytes, const aicpu::AttrValue& value) {
+  switch (aicpu::lib_impl::KindOf(value)) {  // clang-format off
+    case AttrKind::kInt:         return Put(bytes, value.GetInt());
+    case AttrKind::kBool:        return Put(bytes, value.GetBool());
+    case AttrKind::kFloat:       return Put(bytes, value.GetFloat());
+    case AttrKind::kString:      return Put(bytes, value.GetString());
+    case AttrKind::kType:        return Put(bytes, value.GetDataType());
+    case AttrKind::kListInt:     return Put(bytes, value.GetListInt());
+    case AttrKind::kListFloat:   return Put(bytes, value.GetListFloat());
+    case AttrKind::kListBool:    return Put(bytes, value.GetListBool());
+    case AttrKind::kListString:  return Put(bytes, value.GetListString());
+    case AttrKind::kListType:    return Put(bytes, value.GetListDataType());
+    case AttrKind::kListListInt: return Put(bytes, value.GetListListInt());
+    case AttrKind::kTensor:      return Put(bytes, aicpu::lib_impl::ToGert(*value.GetTensor()));
+    default:                     return;  // no proto has the other kinds
+  }  // clang-format on
+}
+
+}  // namespace
+
+void RuntimeAttrs::Append(const aicpu::AttrValue& value) {
+  Bytes bytes;
+  Put(bytes, value);
+  // With zeros after it, a number that is read as a wider one keeps its value, and one that is read as a list is empty.
+  bytes.resize(std::max(bytes.size(), sizeof(ContinuousVector)));
+  values_.push_back(std::move(bytes));
+}
+
+}  // namespace gert
