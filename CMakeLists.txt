@@ -25,6 +25,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
 
 include(GNUInstallDirs)
 add_subdirectory(src)
+include(cmake/aicpu-add-op.cmake)
 
 if(AICPU_BUILD_PYTHON)
   add_subdirectory(python)

@@ -2,6 +2,7 @@
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 include("${CMAKE_CURRENT_LIST_DIR}/aicpu-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/aicpu-add-op.cmake")
 
 set(aicpu_cann_FOUND FALSE)
 if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/aicpu-cann-targets.cmake")

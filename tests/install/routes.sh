@@ -31,6 +31,21 @@ check_consumer() {
   check_demo build/demo20
 }
 
+# check_tests BUILD_FOLDER NAME...: those are all its tests, and they pass.
+check_tests() {
+  local names
+  names=$(ctest --test-dir "$1" -N | sed -n 's/^ *Test *#[0-9]*: //p' | LC_ALL=C sort | xargs)
+  [[ $names == "${*:2}" ]] || fail "the tests are: $names"
+  ctest --test-dir "$1" --output-on-failure
+}
+
+# check_refusal PATTERN CMAKE_ARGUMENT...
+check_refusal() {
+  if configure "${@:2}" &>log || ! tr -s ' \n' ' ' <log | grep -q "$1"; then
+    fail "configuring with ${*:2} must fail, and say: $1"
+  fi
+}
+
 # Builds in one tree for both linkages, so that the second only relinks.
 prepare() {
   for linkage in static shared; do
@@ -49,9 +64,7 @@ prepare() {
 find_package() {
   check_consumer -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_DISABLE_FIND_PACKAGE_Eigen3=ON
   grep -rqE -- '-z(,| -Xlinker )nodelete' build || fail "the target does not pass on -z nodelete"
-  if configure -S . -B build -DAICPU_COMPONENTS=cann &>log || ! grep -q libeigen3-dev log; then
-    fail "asking for cann without Eigen does not name what is missing"
-  fi
+  check_refusal libeigen3-dev -S . -B build -DAICPU_COMPONENTS=cann
 }
 
 # compile_with PACKAGE SOURCE: makes ./program
@@ -77,7 +90,28 @@ cann_example() {
   cp -r "$checkout/examples/cann_kernel" example
   configure -S example -B build -DCMAKE_PREFIX_PATH="$prefix"
   cmake --build build
-  ctest --test-dir build --output-on-failure --no-tests=error
+  check_tests build abs_diff.inference abs_diff.kernel app
+  [[ $(build/app | xargs) == "1 3 11 10 6 2" ]] || fail "the example's program prints the wrong result"
+}
+
+# check_op_folders CMAKE_ARGUMENT...
+check_op_folders() {
+  local repository="$outside/ops [v1] @a@" before
+  bash "$here/op_repository.sh" "$repository"
+  before=$(find "$repository" -printf '%p %T@\n')
+  cp -r "$here/op_folders" .
+  configure -S op_folders -B "ops build" -DREPOSITORY="$repository" -DCMAKE_BUILD_TYPE=None "$@"
+  cmake --build "ops build"
+  check_tests "ops build" app_archive app_shared app_sum_archive_total app_total sum.inference sum.kernel total.kernel
+  [[ $(find "$repository" -printf '%p %T@\n') == "$before" ]] || fail "something was written into the repository"
+  (($(find "ops build" -name 'aicpu_test_utils*.o' | wc -l) == 1)) || fail "the ops do not share the tests' support"
+}
+
+op_folders() {
+  check_op_folders -DCMAKE_PREFIX_PATH="$prefix" "$(shared_option)"
+  check_refusal 'Looked for op_kernel_aicpu/\*.cpp' "ops build" -DBAD_ARGUMENTS=nowhere
+  check_refusal 'unknown arguments: SOURCE' "ops build" -DBAD_ARGUMENTS='.;SOURCE;a.cc'
+  check_refusal libeigen3-dev -S op_folders -B bare -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_DISABLE_FIND_PACKAGE_Eigen3=ON
 }
 
 packages() {
@@ -91,11 +125,20 @@ packages() {
 }
 
 # The repository is a snapshot of the working tree, so that uncommitted changes are tested too.
-fetch_content() {
+make_git_repository() {
   git init --quiet --initial-branch=main repository
   cp -r "$checkout"/{CMakeLists.txt,LICENSE,cmake,include,src} repository
   git -C repository add .
   git -C repository -c user.name=test -c user.email=test@example.invalid commit --quiet --no-gpg-sign -m Snapshot
+}
+
+cann_fetch_content() {
+  make_git_repository
+  check_op_folders -DAICPU_GIT_URL="file://$outside/repository"
+}
+
+fetch_content() {
+  make_git_repository
   for linkage in static shared; do
     check_consumer -DAICPU_GIT_URL="file://$outside/repository" "$(shared_option)"
   done
@@ -114,7 +157,7 @@ shared_library() {
   done
 }
 
-# The only names from lib_impl that belong in the list are those that CANN's log macros expand to.
+# The only names from lib_impl that belong in the list are those that CANN's headers and libaicpu_cann call.
 exported_symbols() {
   nm --dynamic --defined-only --demangle --format=just-symbols "$prefix"/lib/libaicpu*.so |
     sed -E 's/std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >/std::string/g' |

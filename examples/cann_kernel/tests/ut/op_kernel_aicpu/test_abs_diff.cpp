@@ -47,12 +47,5 @@ TEST_F(AbsDiffTest, SaysWhyItFails) {
   EXPECT_EQ(LastErrorMessage(), "AbsDiff: [2] and [3] do not broadcast");
 }
 
-TEST_F(AbsDiffTest, InfersItsOutput) {
-  Prepare({"x", DT_FLOAT16, {5, 1}, nullptr}, {"y", DT_FLOAT16, {4, 1, 3}, nullptr}, {"z", DT_UNDEFINED, {}, nullptr});
-  ASSERT_EQ(registry_.InferShape(ctx_), KERNEL_STATUS_OK) << LastErrorMessage();
-  EXPECT_EQ(ctx_.Output(0)->GetDataType(), DT_FLOAT16);
-  EXPECT_EQ(ctx_.Output(0)->GetTensorShape()->GetDimSizes(), (std::vector<int64_t>{4, 5, 3}));
-}
-
 }  // namespace
 }  // namespace aicpu

@@ -1,4 +1,4 @@
-// AbsDiff(x, y) -> z: |x - y|, with broadcasting. The kernel uses CANN's API alone; the shape rule is an addition.
+// AbsDiff(x, y) -> z: |x - y|, with broadcasting.
 #include "cpu_kernel.h"
 #include "cpu_kernel_utils.h"
 #include "utils/bcast.h"
@@ -69,18 +69,8 @@ class AbsDiffCpuKernel : public CpuKernel {
   }
 };
 
-uint32_t InferAbsDiff(CpuKernelContext& ctx) {
-  KERNEL_CHECK_ERROR(NormalMathCheck(ctx));
-  std::vector<int64_t> shape;
-  KERNEL_CHECK_ERROR(BroadcastShape(ctx, shape));
-  ctx.Output(kFirstOutputIndex)->SetDataType(ctx.Input(kFirstInputIndex)->GetDataType());
-  ctx.Output(kFirstOutputIndex)->GetTensorShape()->SetDimSizes(shape);
-  return KERNEL_STATUS_OK;
-}
-
 }  // namespace
 
 REGISTER_CPU_KERNEL(kAbsDiff, AbsDiffCpuKernel);
-const bool kHasShapeRule = CpuKernelRegister::Instance().RegisterShapeRule(kAbsDiff, kOutputNum, InferAbsDiff);
 
 }  // namespace aicpu
