@@ -11,7 +11,7 @@ from typing import Literal, SupportsIndex
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _convert, _native
+from . import _convert, _messages, _native
 from ._convert import Array, Input, Output
 from ._native import __version__
 
@@ -66,11 +66,6 @@ def scatter_elements(
     >>> totals
     array([1.5, 0. , 2. ], dtype=float32)
     """
-    if type(indices) in _LISTS and not indices:
-        data = _convert.as_array(data, "data")
-        indices = np.empty((0,) * max(data.ndim, 1), np.int64)
-        if type(updates) in _LISTS and not updates:
-            updates = indices.astype(data.dtype)
     return _native.scatter_elements(data, indices, updates, axis, reduction, include_self, out)
 
 
@@ -88,7 +83,7 @@ def sparse_reshape(
     if out is None:
         out = (None, None)
     elif not isinstance(out, tuple | list):
-        raise TypeError(f"out must be a pair of arrays, not {type(out).__name__}")
+        _messages.refuse_type(out, "out", "a pair of arrays")
     elif len(out) != 2:
         raise ValueError(f"out must be a pair of arrays, but has length {len(out)}")
     if type(indices) in _LISTS and not indices:
@@ -139,7 +134,8 @@ def linspace(
 def set_num_threads(count: SupportsIndex) -> None:
     """Set how many threads a large op uses, the caller's included. A count below 1 restores the default.
 
-    The default is AICPU_NUM_THREADS, or else the CPUs that the process may use. Results do not depend on the count.
+    The default is the first of AICPU_NUM_THREADS, MAX_COMPILE_CORE_NUMBER and OMP_NUM_THREADS that is set, or else the
+    CPUs that the process may use. Results do not depend on the count.
 
     >>> set_num_threads(3)
     >>> get_num_threads()

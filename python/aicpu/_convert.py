@@ -2,14 +2,15 @@
 
 import operator
 from collections import deque
-from typing import Any, NoReturn, Protocol, SupportsIndex, TypeAlias
+from typing import Any, Protocol, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
-from ._messages import quote
-from ._numbers import cast_numbers
+from . import _dlpack
+from ._layout import copy, unexpanded
+from ._messages import quote, quote_number, refuse_type
+from ._numbers import cast_numbers, refuse_number
 
 
 class SupportsDLPack(Protocol):
@@ -45,9 +46,10 @@ def as_indices(value: Any, name: str) -> Array:
     array = as_integers(value, name)
     if array.dtype.kind not in "iu" or (array.dtype.kind == "i" and array.itemsize >= 4):
         return array
-    stored = _unexpanded(array, array.strides)
+    stored = unexpanded(np.asarray(array), array.strides)
     if array.itemsize == 8 and array.size > 0 and stored.max() >= 2**63:
-        return cast_numbers(stored, _INT64, name)
+        first = int((stored >= 2**63).argmax())
+        refuse_number(stored.item(first), first, stored.shape, _INT64, name)
     return copy(array, _INT64)
 
 
@@ -66,9 +68,7 @@ def as_end(value: Any, dtype: np.dtype[Any], name: str) -> Array:
 def as_output(value: Any, name: str) -> Array:
     if not hasattr(value, "__dlpack__"):
         refuse_type(value, name, "a NumPy array or a DLPack tensor")
-    if getattr(value, "requires_grad", False) or _is_lazy_view(value):
-        raise ValueError(f"{name} cannot be written in place: it requires grad, or is a conjugated or negated view")
-    return _from_dlpack(value, name)
+    return _dlpack.write(value, name)
 
 
 def as_integer(value: SupportsIndex, name: str, bits: int = 64) -> int:
@@ -77,7 +77,7 @@ def as_integer(value: SupportsIndex, name: str, bits: int = 64) -> int:
     except TypeError:
         refuse_type(value, name, "an integer")
     if number.bit_length() >= bits:
-        raise ValueError(f"{name} = {number} is out of range")
+        raise ValueError(f"{name} = {quote_number(number)} is out of range")
     return number
 
 
@@ -90,23 +90,9 @@ def as_bool(value: object, name: str) -> bool:
 def as_dtype(value: Any) -> np.dtype[Any]:
     try:
         return np.dtype(value)
-    except TypeError as error:
-        raise TypeError(f"dtype is not a NumPy dtype: {quote(error)}") from None
-
-
-def refuse_type(value: object, name: str, wanted: str) -> NoReturn:
-    raise TypeError(f"{name} must be {wanted}, not {quote(type(value).__name__)}") from None
-
-
-def copy(array: Array, dtype: np.dtype[Any] | None = None) -> Array:
-    """Aligned, and in native byte order. What was expanded by a stride of 0 still is."""
-    array = np.asarray(array)
-    stored = np.array(_unexpanded(array, array.strides), dtype or array.dtype.newbyteorder("="), order="C")
-    return stored if stored.shape == array.shape else np.broadcast_to(stored, array.shape)
-
-
-def _unexpanded(tensor: Any, strides: tuple[int, ...]) -> Any:
-    return tensor[tuple(slice(None if stride else 1) for stride in strides)] if 0 in strides else tensor
+    except (TypeError, ValueError) as error:
+        kind = TypeError if isinstance(error, TypeError) else ValueError
+        raise kind(f"dtype is not a NumPy dtype: {quote(error)}") from None
 
 
 def _to_numpy(value: Any, name: str) -> Array:
@@ -114,13 +100,11 @@ def _to_numpy(value: Any, name: str) -> Array:
     if isinstance(value, np.ndarray):
         return value
     if hasattr(value, "__dlpack__"):
-        if _is_lazy_view(value):
-            value = _unexpanded(value, value.stride()).resolve_conj().resolve_neg().expand(value.shape)
-        return _from_dlpack(value, name)
+        return _dlpack.read(value, name)
     try:
         array = np.asarray(value)
     except ValueError as error:
-        raise ValueError(f"{name} is not a rectangular array: {error}") from None
+        raise ValueError(f"{name} is not a rectangular array: {quote(error)}") from None
     except (RuntimeError, TypeError):
         if not isinstance(value, _SEQUENCES):
             raise
@@ -138,7 +122,7 @@ def _lost_its_integers(value: object, array: Array) -> bool:
 
 def _has_only_integers(value: object) -> bool:
     if isinstance(value, _SEQUENCES):
-        return all(map(_has_only_integers, value))
+        return all(type(item) is int or _has_only_integers(item) for item in value)
     if isinstance(value, np.ndarray | np.generic):
         return value.dtype.kind in "iu"
     return isinstance(value, int) and not isinstance(value, bool)
@@ -147,18 +131,5 @@ def _has_only_integers(value: object) -> bool:
 def _is_untyped(value: object) -> bool:
     """Whether this is a Python number, or a sequence that is not made of arrays and NumPy scalars alone."""
     if isinstance(value, _SEQUENCES):
-        return not value or any(map(_is_untyped, value))
+        return not value or any(_is_untyped(item) for item in value if not isinstance(item, np.generic))
     return isinstance(value, _NUMBER_TYPES) and not isinstance(value, np.generic)
-
-
-def _is_lazy_view(tensor: Any) -> bool:
-    """PyTorch can put off a negation or a conjugation, and DLPack then shows the memory without it."""
-    return hasattr(tensor, "is_neg") and (tensor.is_neg() or tensor.is_conj())
-
-
-def _from_dlpack(tensor: object, name: str) -> Array:
-    try:
-        return _native.from_dlpack(tensor)
-    except (BufferError, RuntimeError, ValueError) as error:
-        cause = str(error).partition("\n")[0]  # PyTorch appends a C++ backtrace
-        raise ValueError(f"{name} cannot be shared through DLPack: {cause}") from None

@@ -1,8 +1,21 @@
 """Keeps messages short, whatever they quote."""
 
-_LONGEST = 200
+from typing import NoReturn
+
+_LONGEST = 500
 
 
 def quote(value: object) -> str:
     text = str(value)
     return text if len(text) <= _LONGEST else text[:_LONGEST] + "..."
+
+
+def quote_number(number: object) -> str:
+    # Python refuses to print a very long int.
+    if isinstance(number, int) and abs(number) >= 10 ** (_LONGEST - 1):
+        return f"an integer of {number.bit_length()} bits"
+    return quote(repr(number))
+
+
+def refuse_type(value: object, name: str, wanted: str) -> NoReturn:
+    raise TypeError(f"{name} must be {wanted}, not {quote(type(value).__name__)}") from None

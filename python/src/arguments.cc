@@ -1,44 +1,26 @@
 #include "arguments.h"
 
-#include <cmath>
-
 #include "dtypes.h"
 #include "interpreter.h"
+#include "lists.h"
 #include "pytorch.h"
 
 namespace aicpu::python {
 namespace {
 
-// Null unless the value is an array, or a PyTorch tensor whose memory is its value.
-nb::object PlainArray(nb::handle value) { return PyArray_Check(value.ptr()) ? nb::borrow(value) : ReadTensor(value); }
-
-// An array of rank 0. Null if NumPy refuses the number, as it does an int outside an integer dtype.
-nb::object Scalar(nb::handle number, DataType dtype) {
-  nb::object array = Checked(PyArray_SimpleNewFromDescr(0, nullptr, ToNumpyDtype(dtype)));
-  if (PyArray_Pack(PyArray_DESCR(ArrayOf(array)), PyArray_DATA(ArrayOf(array)), number.ptr()) == 0) return array;
-  PyErr_Clear();
-  return {};
+// Null unless the value is an array, one of NumPy's own numbers, or a PyTorch tensor whose memory is its value.
+nb::object PlainArray(nb::handle value) {
+  if (PyArray_Check(value.ptr())) return nb::borrow(value);
+  return PyArray_IsScalar(value.ptr(), Number) ? Checked(PyArray_FromScalar(value.ptr(), nullptr)) : ReadTensor(value);
 }
 
-// Whether Scalar would neither truncate this number, nor round it twice or to infinity.
-bool PacksSafely(nb::handle number, DataType dtype) {
-  double value = 0;
-  const bool is_number =
-      (PyFloat_CheckExact(number.ptr()) || PyLong_CheckExact(number.ptr())) && nb::try_cast(number, value);
-  switch (dtype) {
-    case DT_DOUBLE:
-    case DT_FLOAT:
-      return is_number && std::abs(value) < 1e38;
-    case DT_BFLOAT16:  // packed by way of float32
-      return is_number && std::abs(value) < 0x1p53 && static_cast<float>(value) == value;
-    case DT_FLOAT16:
-      return is_number && std::abs(value) <= 65504;
-    case DT_BOOL:
-    case DT_COMPLEX64:
-      return false;
-    default:
-      return PyLong_CheckExact(number.ptr());
-  }
+template <typename... Arguments>
+nb::object Convert(const char* function, const Arguments&... arguments) {
+  return CallIn("aicpu._convert", function, arguments...);
+}
+
+nb::object AsInt64(nb::handle number) {
+  return CastNumbers(number, nb::steal(reinterpret_cast<PyObject*>(ToNumpyDtype(DT_INT64))));
 }
 
 }  // namespace
@@ -54,22 +36,26 @@ nb::object AsIntegers(nb::handle value, const char* name) {
 }
 
 nb::object AsIndices(nb::handle value, const char* name) {
-  nb::object array = PyLong_CheckExact(value.ptr()) ? Scalar(value, DT_INT64) : PlainArray(value);
+  nb::object array = PyLong_CheckExact(value.ptr()) ? AsInt64(value) : PlainArray(value);
   if (array && HasIndexDtype(array)) return array;
   return Convert("as_indices", value, name);
 }
 
 nb::object AsValues(nb::handle value, nb::handle data, const char* name) {
-  const std::optional<DataType> wanted = FromNumpyDtype(PyArray_DESCR(ArrayOf(data)));
-  if (nb::object array = wanted && PacksSafely(value, *wanted) ? Scalar(value, *wanted) : PlainArray(value))
-    return array;
-  return Convert("as_values", value, DtypeOf(data), name);
+  nb::object array = PlainArray(value);
+  if (!array && !PyArray_IsScalar(value.ptr(), Generic)) array = CastNumbers(value, DtypeOf(data));
+  return array ? array : Convert("as_values", value, DtypeOf(data), name);
 }
 
 nb::object AsEnd(nb::handle value, nb::handle dtype, const char* name) {
-  const std::optional<DataType> wanted = FromNumpyDtype(reinterpret_cast<PyArray_Descr*>(dtype.ptr()));
-  nb::object array = wanted && PacksSafely(value, *wanted) ? Scalar(value, *wanted) : PlainArray(value);
+  if (nb::object array = CastNumbers(value, dtype)) return array;
+  const std::optional<DataType> wanted = FromNumpyDtype(DescrOf(dtype));
+  nb::object array = PlainArray(value);
   if (array && wanted && FromNumpyDtype(PyArray_DESCR(ArrayOf(array))) == wanted) return array;
+  if (array && wanted && PyArray_NDIM(ArrayOf(array)) == 0 && PyArray_ISNUMBER(ArrayOf(array))) {
+    const nb::object scalar = Checked(PyArray_ToScalar(PyArray_DATA(ArrayOf(array)), ArrayOf(array)));
+    if (nb::object cast = CastNumbers(scalar, dtype)) return cast;
+  }
   return Convert("as_end", value, dtype, name);
 }
 
@@ -91,7 +77,7 @@ bool AsBool(nb::handle value, const char* name) {
 }
 
 std::string_view AsString(nb::handle value, const char* name) {
-  if (!PyUnicode_Check(value.ptr())) Convert("refuse_type", value, name, "a string");
+  if (!PyUnicode_Check(value.ptr())) CallIn("aicpu._messages", "refuse_type", value, name, "a string");
   Py_ssize_t length = 0;
   const char* text = PyUnicode_AsUTF8AndSize(value.ptr(), &length);
   if (text == nullptr) throw nb::python_error();

@@ -1,5 +1,5 @@
 // Each kind of argument as a NumPy array. The forms that a small call cannot afford to convert in Python are done
-// here; all others, and every error, are left to the function of the same name in aicpu/_convert.py.
+// here; all others, and every error, are left to aicpu/_convert.py.
 #pragma once
 
 #include <cstdint>

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "dtypes.h"
+#include "interpreter.h"
 
 namespace aicpu::python {
 namespace {
@@ -72,15 +73,6 @@ void Release(void* pointer) noexcept {
   if (managed->deleter != nullptr) managed->deleter(managed);
 }
 
-nb::object Export(nb::handle tensor) {
-  try {
-    return tensor.attr("__dlpack__")(nb::arg("max_version") = nb::make_tuple(1, 0));
-  } catch (const nb::python_error& error) {
-    if (!error.matches(PyExc_TypeError)) throw;
-    return tensor.attr("__dlpack__")();  // from before DLPack 1.0
-  }
-}
-
 const ExchangeApi* ExchangeApiOf(nb::handle tensor) {
   static const nb::handle kName = PyUnicode_InternFromString("__dlpack_c_exchange_api__");
   const auto* api = Contents<ExchangeApi>(nb::getattr(tensor.type(), kName, nb::none()), "dlpack_exchange_api");
@@ -97,18 +89,24 @@ nb::object BorrowFromDlpack(nb::handle tensor) {
   return View(description, false, nb::borrow(tensor));
 }
 
-nb::object FromDlpack(nb::handle tensor) {
+nb::object FromDlpack(nb::handle tensor, bool to_write) {
   if (const ExchangeApi* api = ExchangeApiOf(tensor)) {
     ManagedTensor* managed = nullptr;
     if (api->export_tensor(tensor.ptr(), &managed) != 0) throw nb::python_error();
     return View(*managed, nb::capsule(managed, Release));
   }
   // A capsule that is never marked as used releases its tensor when it goes.
-  const nb::object capsule = Export(tensor);
+  const nb::object capsule = CallIn("aicpu._dlpack", "export", tensor);
   if (const auto* managed = Contents<ManagedTensor>(capsule, "dltensor_versioned")) return View(*managed, capsule);
-  // The old form does not say whether the memory may be written.
-  if (const auto* old = Contents<nb::dlpack::dltensor>(capsule, "dltensor")) return View(*old, false, capsule);
-  throw nb::value_error("its __dlpack__ returned no DLPack capsule");
+  const auto* old = Contents<nb::dlpack::dltensor>(capsule, "dltensor");
+  if (old == nullptr) throw nb::value_error("its __dlpack__ returned no DLPack capsule");
+  nb::object array = View(*old, false, capsule);
+  if (to_write && !PyArray_ISWRITEABLE(ArrayOf(array))) {
+    throw nb::value_error(
+        "its DLPack is older than 1.0, as in PyTorch before 2.9, and does not tell whether a tensor is read-only. "
+        "Upgrade, or pass a NumPy view of it");
+  }
+  return array;
 }
 
 }  // namespace aicpu::python

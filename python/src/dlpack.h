@@ -7,7 +7,7 @@
 namespace aicpu::python {
 
 // A NumPy array that shares the tensor's memory, and keeps it alive.
-nb::object FromDlpack(nb::handle tensor);
+nb::object FromDlpack(nb::handle tensor, bool to_write);
 
 // Quicker, but read-only, and null unless the tensor's type offers it.
 nb::object BorrowFromDlpack(nb::handle tensor);

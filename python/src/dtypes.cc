@@ -2,6 +2,8 @@
 
 #include <string_view>
 
+#include "interpreter.h"
+
 namespace aicpu::python {
 namespace {
 
@@ -15,7 +17,6 @@ struct Entry {
   int width;
 };
 
-// bfloat16 is not here: its number is given out when ml_dtypes is imported.
 constexpr Entry kEntries[] = {
     {DT_INT64, NPY_INT64, 'i', Code::Int, 8},
     {DT_FLOAT, NPY_FLOAT32, 'f', Code::Float, 4},
@@ -33,6 +34,21 @@ constexpr Entry kEntries[] = {
     {DT_COMPLEX128, NPY_COMPLEX128, 'c', Code::Complex, 16},
 };
 
+// These have no fixed number: NumPy gives them one when ml_dtypes is imported.
+struct MlEntry {
+  DataType dtype;
+  const char* name;
+  Code dlpack_code;
+  int width;
+};
+
+constexpr MlEntry kMlEntries[] = {
+    {DT_BFLOAT16, "bfloat16", Code::Bfloat, 2},
+    {DT_FLOAT8_E4M3FN, "float8_e4m3fn", Code::Float8_E4M3FN, 1},
+    {DT_FLOAT8_E5M2, "float8_e5m2", Code::Float8_E5M2, 1},
+    {DT_FLOAT8_E8M0, "float8_e8m0fnu", Code::Float8_E8M0FNU, 1},
+};
+
 }  // namespace
 
 std::optional<DataType> FromNumpyDtype(const PyArray_Descr* dtype) {
@@ -42,7 +58,11 @@ std::optional<DataType> FromNumpyDtype(const PyArray_Descr* dtype) {
       if (entry.numpy_kind == dtype->kind && entry.width == PyDataType_ELSIZE(dtype)) return entry.dtype;
     }
   }
-  if (std::string_view(dtype->typeobj->tp_name) == "ml_dtypes.bfloat16") return DT_BFLOAT16;
+  constexpr std::string_view kPackage = "ml_dtypes.";
+  const std::string_view name = dtype->typeobj->tp_name;
+  for (const MlEntry& entry : kMlEntries) {
+    if (name.substr(0, kPackage.size()) == kPackage && name.substr(kPackage.size()) == entry.name) return entry.dtype;
+  }
   return std::nullopt;
 }
 
@@ -52,7 +72,9 @@ std::optional<DataType> FromDlpackDtype(nb::dlpack::dtype dtype) {
   for (const Entry& entry : kEntries) {
     if (entry.dlpack_code == code && entry.width * 8 == dtype.bits) return entry.dtype;
   }
-  if (code == Code::Bfloat && dtype.bits == 16) return DT_BFLOAT16;
+  for (const MlEntry& entry : kMlEntries) {
+    if (entry.dlpack_code == code && entry.width * 8 == dtype.bits) return entry.dtype;
+  }
   return std::nullopt;
 }
 
@@ -60,8 +82,9 @@ PyArray_Descr* ToNumpyDtype(DataType dtype) {
   for (const Entry& entry : kEntries) {
     if (entry.dtype == dtype) return PyArray_DescrFromType(entry.numpy_number);
   }
-  const nb::object bfloat16 = nb::module_::import_("ml_dtypes").attr("bfloat16");
-  return PyArray_DescrFromTypeObject(bfloat16.ptr());
+  const MlEntry* entry = kMlEntries;
+  while (entry->dtype != dtype) ++entry;
+  return PyArray_DescrFromTypeObject(Attr(Import("ml_dtypes"), entry->name).ptr());
 }
 
 }  // namespace aicpu::python

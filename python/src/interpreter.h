@@ -33,7 +33,11 @@ inline nb::object Attr(nb::handle object, const char* name) {
   return Checked(MayWaitForGil(PyObject_GetAttrString, object.ptr(), name));
 }
 
-inline nb::object Import(const char* module) { return Checked(MayWaitForGil(PyImport_ImportModule, module)); }
+inline nb::object Import(const char* module) {
+  // An import costs about as much as a small op, even of a module that is loaded.
+  if (PyObject* loaded = MayWaitForGil(PyImport_GetModule, nb::str(module).ptr())) return nb::steal(loaded);
+  return Checked(MayWaitForGil(PyImport_ImportModule, module));
+}
 
 template <typename... Objects>
 nb::object Call(nb::handle function, const Objects&... objects) {
@@ -41,10 +45,9 @@ nb::object Call(nb::handle function, const Objects&... objects) {
   return Checked(MayWaitForGil(PyObject_Vectorcall, function.ptr(), +arguments, sizeof...(objects), nullptr));
 }
 
-// Calls a function of aicpu/_convert.py.
 template <typename... Arguments>
-nb::object Convert(const char* function, const Arguments&... arguments) {
-  return Call(Attr(Import("aicpu._convert"), function), nb::cast(arguments)...);
+nb::object CallIn(const char* module, const char* function, const Arguments&... arguments) {
+  return Call(Attr(Import(module), function), nb::cast(arguments)...);
 }
 
 }  // namespace aicpu::python

@@ -8,8 +8,9 @@
 
 #include "aicpu/aicpu.h"
 #include "arguments.h"
-#include "dlpack.h"
+#include "lists.h"
 #include "numpy_api.h"
+#include "pytorch.h"
 #include "run.h"
 
 namespace aicpu::python {
@@ -119,7 +120,8 @@ void Define(nb::module_& module) {
   module.def("invert_permutation", InvertPermutation, any, any);
   module.def("repeat_interleave", RepeatInterleave, any, any, any, any);
   module.def("linspace", LinSpace, any, any, any, any, any);
-  module.def("from_dlpack", FromDlpack);
+  module.def("from_dlpack", ShareAnyTensor);
+  module.def("cast_items", CastItems);
   module.def("set_num_threads", SetNumThreads);
   module.def("get_num_threads", GetNumThreads);
 }

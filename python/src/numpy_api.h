@@ -25,4 +25,7 @@ inline nb::object Checked(PyObject* new_reference) {
 inline PyArrayObject* ArrayOf(nb::handle array) { return reinterpret_cast<PyArrayObject*>(array.ptr()); }
 inline nb::handle DtypeOf(nb::handle array) { return reinterpret_cast<PyObject*>(PyArray_DESCR(ArrayOf(array))); }
 
+// For an object that is known to be a dtype.
+inline PyArray_Descr* DescrOf(nb::handle dtype) { return reinterpret_cast<PyArray_Descr*>(dtype.ptr()); }
+
 }  // namespace aicpu::python

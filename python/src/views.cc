@@ -13,9 +13,11 @@ namespace {
 DataType RequireDtype(const char* op, const Argument& argument) {
   if (const std::optional<DataType> dtype = FromNumpyDtype(PyArray_DESCR(ArrayOf(argument.array)))) return *dtype;
   Refuse(op, argument.name,
-         "has dtype " + std::string(nb::str(Convert("quote", DtypeOf(argument.array))).c_str()) +
+         "has dtype " + std::string(nb::str(CallIn("aicpu._messages", "quote", DtypeOf(argument.array))).c_str()) +
              ", which is not supported");
 }
+
+nb::object Copy(nb::handle array) { return CallIn("aicpu._layout", "copy", array); }
 
 std::vector<int64_t> DimsOf(PyArrayObject* array) {
   return {PyArray_DIMS(array), PyArray_DIMS(array) + PyArray_NDIM(array)};
@@ -59,7 +61,7 @@ void Refuse(const char* op, const char* name, const std::string& fault) {
 InputTensor BindInput(const char* op, Argument& input) {
   const DataType dtype = RequireDtype(op, input);
   if (!PyArray_ISBEHAVED_RO(ArrayOf(input.array)) || !StepsByElements(ArrayOf(input.array))) {
-    input.array = Convert("copy", input.array);
+    input.array = Copy(input.array);
   }
   PyArrayObject* array = ArrayOf(input.array);
   return {dtype, PyArray_DATA(array), DimsOf(array), StridesOf(array)};
@@ -83,7 +85,7 @@ void KeepApart(Argument& input, const Argument& output) {
   if (input.on_overlap == OnOverlap::kCopyUnlessContiguous && PyArray_IS_C_CONTIGUOUS(ArrayOf(input.array))) return;
   const Extent read(ArrayOf(input.array));
   const Extent written(ArrayOf(output.array));
-  if (read.begin < written.end && written.begin < read.end) input.array = Convert("copy", input.array);
+  if (read.begin < written.end && written.begin < read.end) input.array = Copy(input.array);
 }
 
 bool IsSameView(const Argument& input, const Argument& output) {

@@ -9,6 +9,7 @@ INTEGERS = [np.dtype(f"{sign}{width}") for sign in "iu" for width in (1, 2, 4, 8
 HALVES = [np.dtype(np.float16), np.dtype(ml_dtypes.bfloat16)]
 FLOATS = [*HALVES, np.dtype(np.float32), np.dtype(np.float64)]
 DTYPES = [*INTEGERS, *FLOATS, np.dtype(bool), np.dtype(np.complex64), np.dtype(np.complex128)]
+FLOAT8S = [np.dtype(name) for name in ("float8_e4m3fn", "float8_e5m2", "float8_e8m0fnu")]
 REDUCTIONS = ["none", "add", "mul", "min", "max"]
 
 

@@ -9,7 +9,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 from forms import DLPack, OldDLPack, backwards, fortran, read_only, strided, swapped, unaligned
-from support import DTYPES, INTEGERS, assert_same, scatter_inputs, sparse_inputs
+from support import DTYPES, FLOAT8S, INTEGERS, assert_same, scatter_inputs, sparse_inputs
 
 import aicpu
 
@@ -49,6 +49,18 @@ def test_forms(form):
 def test_dlpack_dtypes(dtype):
     x = np.arange(3).astype(dtype)
     assert_same(aicpu.repeat_interleave(DLPack(x), 2), x.repeat(2))
+
+
+@pytest.mark.parametrize("dtype", FLOAT8S, ids=str)
+def test_float8_is_moved(dtype):
+    bits = np.arange(256, dtype=np.uint8)
+    x = bits.view(dtype)
+    assert_same(aicpu.repeat_interleave(x[::-1], 2).view(np.uint8), bits[::-1].repeat(2))
+    assert aicpu.scatter_elements(x, bits, x[::-1], out=x).view(np.uint8).tolist() == list(range(255, -1, -1))
+    with pytest.raises(ValueError, match=r'data has dtype float8.* with reduction "add"'):
+        aicpu.scatter_elements(x, bits, x, 0, "add")
+    with pytest.raises(ValueError, match="start has dtype float8"):
+        aicpu.linspace(1, 2, 2, dtype)
 
 
 def test_broadcast_arrays_and_other_sequences():
@@ -226,7 +238,7 @@ def test_bad_indices(x, cause):
         aicpu.invert_permutation(x)
 
 
-@pytest.mark.parametrize("dtype", ["U2", object, "M8[s]", np.longdouble, "i4,i4", ml_dtypes.float8_e5m2])
+@pytest.mark.parametrize("dtype", ["U2", object, "M8[s]", np.longdouble, "i4,i4", ml_dtypes.float8_e5m2fnuz])
 def test_unsupported_dtypes(dtype):
     data, cause = np.zeros(1, dtype), re.escape(f"dtype {np.dtype(dtype)}, which is not supported")
     with pytest.raises(ValueError, match=f"data has {cause}"):

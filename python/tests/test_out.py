@@ -30,7 +30,7 @@ def test_out_is_written_and_returned(call):
     [
         (read_only, "read-only"),
         (lambda x: DLPack(read_only(x)), "read-only"),
-        (OldDLPack, "read-only"),
+        (OldDLPack, r"DLPack is older than 1\.0, as in PyTorch before 2\.9"),
         (unaligned, "not aligned"),
         (swapped, "byte order"),
         (lambda x: x.astype(float), "dtype float64"),

@@ -1,7 +1,7 @@
 import ml_dtypes
 import numpy as np
 import pytest
-from support import REDUCTIONS, assert_same, scatter_inputs
+from support import FLOAT8S, REDUCTIONS, assert_same, scatter_inputs
 
 import aicpu
 
@@ -117,8 +117,71 @@ def test_tensors_as_out():
 
 
 @pytest.mark.parametrize(
-    "tensor", [torch.ones(2, device="meta"), torch.ones(2).to_sparse(), torch.ones(2).to(torch.float8_e5m2)]
+    "tensor", [torch.ones(2, device="meta"), torch.ones(2).to_sparse(), torch.ones(2).to(torch.float8_e5m2fnuz)]
 )
 def test_tensors_that_cannot_be_read(tensor):
     with pytest.raises(ValueError, match="x cannot be shared through DLPack"):
         aicpu.repeat_interleave(tensor, 2)
+
+
+@pytest.mark.parametrize("dtype", FLOAT8S, ids=str)
+def test_float8(dtype):
+    x = torch.tensor([1.0, 2.0, 4.0]).to(getattr(torch, dtype.name))
+    assert_same(aicpu.repeat_interleave(x[::2], 2), np.array([1, 1, 4, 4], dtype))
+    aicpu.scatter_elements(x, [1], 0.5, out=x)
+    assert x.float().tolist() == [1, 0.5, 4]
+
+
+WRITES = {
+    "scatter_elements": lambda out: aicpu.scatter_elements(out, [0], [50], out=out),
+    "invert_permutation": lambda out: aicpu.invert_permutation([1, 0], out=out),
+    "repeat_interleave": lambda out: aicpu.repeat_interleave([50], 2, out=out),
+    "linspace": lambda out: aicpu.linspace(50, 0, 2, np.int64, out=out),
+    "new coordinates": lambda out: aicpu.sparse_reshape([[5]], [6], [2, 3], out=(out[None], None)),
+    "new shape": lambda out: aicpu.sparse_reshape([[5]], [6], [2, 3], out=(None, out)),
+}
+
+
+@pytest.mark.parametrize("write", WRITES.values(), ids=WRITES)
+def test_autograd_notices_a_write(write):
+    weights, saved = torch.ones(2, requires_grad=True), torch.tensor([7, 8])
+    loss = (weights * saved).sum()
+    aicpu.scatter_elements(saved, [0], [50])
+    loss.backward(retain_graph=True)
+    write(saved)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+
+
+@pytest.mark.parametrize("write", WRITES.values(), ids=WRITES)
+def test_inference_tensors_are_written(write):
+    with torch.inference_mode():
+        inside, outside = torch.tensor([7, 8]), torch.tensor([7, 8])
+        write(inside)
+    write(outside)
+    assert inside.tolist() == outside.tolist() != [7, 8]
+
+
+def fake():
+    with torch._subclasses.FakeTensorMode():
+        return torch.ones(8, dtype=torch.int64)[2:4]
+
+
+def freed():
+    tensor = torch.ones(8, dtype=torch.int64)[2:4]
+    tensor.untyped_storage().resize_(0)
+    return tensor
+
+
+@pytest.mark.parametrize("make", [fake, freed])
+def test_a_slice_with_no_storage_is_refused(make):
+    tensor = make()
+    for call in [
+        *WRITES.values(),
+        aicpu.invert_permutation,
+        lambda x: aicpu.repeat_interleave(x, 2),
+        lambda x: aicpu.scatter_elements([1, 2], [0, 1], x),
+        lambda x: aicpu.linspace(x, 1, 2),
+    ]:
+        with pytest.raises((ValueError, RuntimeError), match=r"it has no data|out of bounds for storage"):
+            call(tensor)

@@ -137,7 +137,8 @@ def test_a_copy_stays_expanded(form):
         (
             "data, index = np.ones((1000, 64), 'f4'), np.arange(200_000)[:, None] % 1000\n"
             "updates = np.ones((200_000, 64), 'f4')",
-            "assert (aicpu.scatter_elements(data, np.broadcast_to(index, updates.shape), updates, 0, 'add') == 201).all()",
+            "index = np.broadcast_to(index, updates.shape)\n"
+            "assert (aicpu.scatter_elements(data, index, updates, 0, 'add') == 201).all()",
         ),
         (
             "x, counts = np.ones((40_000, 512), 'f4', order='F'), np.zeros(40_000, int); counts[[5, 30_000]] = 2",
