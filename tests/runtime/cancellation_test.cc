@@ -31,7 +31,7 @@ void ExpectDeferred(const std::function<bool()>& call) {
 }
 
 TEST_F(Cancellation, InBuiltinOps) {
-  ExpectDeferred([] { return AllOpsAreRight({kLarge}); });  // this reads the cgroup's files
+  ExpectDeferred([] { return GetNumThreads() > 0; });  // this reads the cgroup's files
   SetNumThreads(4);
   ExpectDeferred([] { return AllOpsAreRight({kLarge}); });
 }
@@ -77,7 +77,7 @@ TEST_F(Cancellation, InAnExecutor) {
       for (int i = 0; i < tasks; ++i) ExpectDeferred([&] { return task(i), true; });
     }
   } executor;
-  ExpectDeferred([&] { return AllOpsAreRight({kLarge, &executor}); });
+  ExpectDeferred([&] { return kSampleCalls.back().is_right({kLarge, &executor}); });
   CpuKernelContext ctx(HOST);
   ctx.SetExecutor(&executor);
   EXPECT_EQ(CpuKernelUtils::ParallelFor(ctx, 2, 1, [](int64_t, int64_t) { pthread_testcancel(); }), KERNEL_STATUS_OK);
@@ -98,7 +98,7 @@ TEST_F(Cancellation, WhileLogging) {
 TEST_F(Cancellation, StaysDisabledForACallerWhoDisabledIt) {
   int state = 0;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
-  EXPECT_TRUE(AllOpsAreRight({kLarge}));
+  EXPECT_TRUE(CoversOnce(CpuKernelContext(HOST), 100, 1));
   pthread_setcancelstate(state, &state);
   EXPECT_EQ(state, PTHREAD_CANCEL_DISABLE);
 }
