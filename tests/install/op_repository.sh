@@ -6,6 +6,7 @@ cd "$1"
 write() { mkdir -p "$(dirname "$1")" && cat >"$1"; }
 
 touch version.cmake build.sh
+mkdir -p random # a category of ops, and a standard header
 for ignored in common/inc/op_host/infershape_reduce_util.h tests/ut/common/tiling_faker.cpp math/sum/CMakeLists.txt \
   math/sum/{op_kernel_aicpu/sum_aicpu_def,op_kernel/sum,op_host/sum_tiling,op_host/sum_def}.cpp \
   math/sum/tests/ut/{op_host/test_sum_tiling,op_kernel/test_sum}.cpp; do
@@ -39,6 +40,7 @@ struct Sum : aicpu::CpuKernel {
 };
 END
 write math/sum/op_kernel_aicpu/sum_aicpu.cpp <<'END'
+#include <random>
 #include "sum_aicpu.h"
 uint32_t Sum::Compute(aicpu::CpuKernelContext& ctx) {
   int unused = 0;

@@ -1,3 +1,5 @@
+#include <pthread.h>
+
 #include <mutex>
 
 #include "aicpu/cann/register/op_impl_registry.h"
@@ -13,7 +15,11 @@ std::map<std::string, Inference>* inferences = nullptr;
 template <typename Use>
 auto WithTable(const Use& use) {
   const std::lock_guard lock(table_mutex);
-  if (inferences == nullptr) inferences = new std::map<std::string, Inference>;
+  if (inferences == nullptr) {
+    inferences = new std::map<std::string, Inference>;
+    // A fork must not catch another thread with the lock, as that thread does not exist in the child.
+    pthread_atfork([] { table_mutex.lock(); }, [] { table_mutex.unlock(); }, [] { table_mutex.unlock(); });
+  }
   return use(*inferences);
 }
 

@@ -200,6 +200,7 @@ TEST_F(Inference, ReportsTheFirstErrorOrTheLikelyCause) {
 }
 
 TEST_F(Inference, RefusesRanksOver25) {
+  EXPECT_NE(Infer("Merged", {{DT_INT8, nullptr, Dims(99, 1)}}).find("rank 99"), std::string::npos);
   EXPECT_EQ(Infer("Merged", {{DT_INT8, nullptr, Dims(26, 1)}}),
             "Merged: input 0 has rank 26, but inference allows at most 25 dims");
   const char* message = "Merged: output 1 has too high a rank, but inference allows at most 25 dims";

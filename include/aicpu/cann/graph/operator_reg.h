@@ -4,17 +4,14 @@
 #pragma once
 
 #include "aicpu/cann/lib_impl/attr_of.h"
+#include "aicpu/cann/lib_impl/ge_names.h"
 #include "aicpu/kernel.h"
 #include "aicpu/kernel_utils.h"
 #include "aicpu/lib_impl/op_schema.h"
 
 namespace ge {
 
-using std::string;
-using std::vector;
-
-// The graph engine's classes, as names only. `Tensor()` is the default of an attribute of that kind.
-class Operator {};
+// The graph engine's class, as a name only: `Tensor()` is the default of an attribute of that kind.
 class Tensor {};
 
 }  // namespace ge

@@ -1,7 +1,9 @@
 // What the OP_LOG macros call, and values as text for their messages.
 #pragma once
 
-#include "aicpu/cann/exe_graph/runtime/kernel_context.h"
+#include "aicpu/cann/exe_graph/runtime/infer_datatype_context.h"
+#include "aicpu/cann/exe_graph/runtime/infer_shape_context.h"
+#include "aicpu/cann/exe_graph/runtime/infer_shape_range_context.h"
 #include "aicpu/cann/lib_impl/log_message.h"
 
 namespace aicpu::lib_impl {

@@ -6,6 +6,7 @@
 #include "aicpu/cann/exe_graph/runtime/infer_shape_context.h"
 #include "aicpu/cann/exe_graph/runtime/infer_shape_range_context.h"
 #include "aicpu/cann/lib_impl/attr_of.h"
+#include "aicpu/cann/lib_impl/ge_names.h"
 #include "aicpu/cann/securec.h"
 #include "aicpu/kernel.h"
 #include "aicpu/lib_impl/op_schema.h"

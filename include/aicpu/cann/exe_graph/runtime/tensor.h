@@ -11,7 +11,7 @@ enum TensorPlacement { kOnDeviceHbm = 0, kOnHost = 1, kFollowing = 2, kTensorPla
 // A borrowed buffer. CANN's second argument, a function that manages the buffer, has to be null here.
 class TensorData {
  public:
-  explicit TensorData(void* address = nullptr, std::nullptr_t /*manager*/ = nullptr) : address_(address) {}
+  TensorData(void* address = nullptr, std::nullptr_t /*manager*/ = nullptr) : address_(address) {}
   TensorData(void* address, std::nullptr_t /*manager*/, size_t size, TensorPlacement placement)
       : address_(address), size_(size), placement_(placement) {}
 
