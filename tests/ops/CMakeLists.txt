@@ -1,7 +1,13 @@
+# These tests choose the machine that plans are made for, which a shared library hides.
+add_library(aicpu_with_internals STATIC $<TARGET_OBJECTS:aicpu>)
+target_include_directories(aicpu_with_internals PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+find_package(Threads REQUIRED)
+target_link_libraries(aicpu_with_internals PUBLIC Threads::Threads)
+
 file(GLOB support CONFIGURE_DEPENDS ../support/*.cc)
 add_library(ops_test_support STATIC ${support})
 target_include_directories(ops_test_support PUBLIC ..)
-target_link_libraries(ops_test_support PUBLIC aicpu::aicpu GTest::gtest_main)
+target_link_libraries(ops_test_support PUBLIC aicpu_with_internals GTest::gtest_main)
 # The references and generators do most of the tests' work, and all of it on one thread.
 target_compile_options(ops_test_support PRIVATE -O1 -fno-sanitize=thread)
 

@@ -105,18 +105,25 @@ TEST(ScatterErrors, Structure) {
     ExpectRefusal({ops::kScatterElements, {data, indices, updates}, axis, reduction}, {data}, message);
   };
   const Value one = Floats({1}), index = Longs({0}), complex(DT_COMPLEX64, {1}), nibbles(DT_FLOAT4_E2M1, {1});
-  expect(one, index, one, 0, "sum", R"(reduction = "sum", but must be "none", "add", "mul", "min" or "max")");
-  expect(one, index, one, 0, "%s%n", R"(reduction = "%s%n", but must be "none", "add", "mul", "min" or "max")");
+  expect(one, index, one, 0, "sum", R"(reduction = "sum", but must be "none", "add", "mul", "min", "max" or "mean")");
+  expect(one, index, one, 0, "%s%n", R"(reduction = "%s%n", but must be "none", "add", "mul", "min", "max" or "mean")");
   expect(complex, index, complex, 0, "max",
          "data has dtype complex64, but with reduction \"max\" it must be float32, float16, int8, int32, uint8, int16, "
          "uint16, uint32, int64, uint64, float64, bool or bfloat16");
   EXPECT_EQ(Prepared({ops::kScatterElements, {nibbles, index, nibbles}}, {nibbles}).Run(), KERNEL_STATUS_PARAM_INVALID);
-  expect(one, one, one, 0, "none", "indices has dtype float32, but must be int32 or int64");
+  expect(one, one, one, 0, "none",
+         "indices has dtype float32, but must be int8, int32, uint8, int16, uint16, uint32, int64 or uint64");
   expect(one, index, index, 0, "none", "updates has dtype int64, but must be float32, as data is");
   expect(one, index, one, 1, "none", "axis = 1 is outside [-1, 0], the axes of data");
   expect(one, index, one, INT64_MIN, "none", "axis = -9223372036854775808 is outside [-1, 0], the axes of data");
   expect(Floats({1, 1}), index, one, 0, "none", "indices has shape [1], but must have rank 2");
-  expect(one, index, Floats({}), 0, "none", "updates has shape [], but must have rank 1");
+  expect(one, index, Floats({1, 1}), 0, "none", "updates has shape [1, 1], but must have rank 1");
+  expect(one, Longs({0, 0}), Floats({}), 0, "none",
+         "indices has shape [2], but in dim 0 it must be no larger than updates, which has shape []");
+  expect(
+      complex, index, complex, 0, "mean",
+      "data has dtype complex64, but with reduction \"mean\" it must be float32, float16, int8, int32, uint8, int16, "
+      "uint16, uint32, int64, uint64, float64 or bfloat16");
   expect(Floats({1, 1}), Value(DT_INT32, {1, 2}), Floats({1, 2}), 0, "none",
          "indices has shape [1, 2], but in dim 1 it must be no larger than data, which has shape [1, 1]");
   expect(one, Longs({9, 9}), one, 0, "none",
@@ -132,6 +139,16 @@ TEST(ScatterErrors, Indices) {
   expect(4, -5, "indices[0] = -5 is outside [-4, 3], the range of axis 0");
   expect(40, INT64_MIN, "indices[0] = -9223372036854775808 is outside [-40, 39], the range of axis 0");
   expect(0, 0, "indices[0] = 0 is outside axis 0, which is empty");
+}
+
+TEST(ScatterErrors, AnUnsignedIndexIsNeverNegative) {
+  for (const auto& [dtype, text] : {std::pair{DT_UINT8, "255"},
+                                    {DT_UINT16, "65535"},
+                                    {DT_UINT32, "4294967295"},
+                                    {DT_UINT64, "18446744073709551615"}}) {
+    ExpectRefusal({ops::kScatterElements, {Floats({4}), Ints(dtype, {0, -1}), Floats({2})}}, {Floats({4})},
+                  std::string("indices[1] = ") + text + " is outside [-4, 3], the range of axis 0");
+  }
 }
 
 TEST(RepeatErrors, All) {

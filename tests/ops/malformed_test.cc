@@ -20,7 +20,8 @@ int64_t OddNumber(Random& random, int64_t near) {
 void DamageCase(Random& random, Case& call, std::vector<Value>& outputs) {
   const int64_t kind = random.Between(0, 9);
   if (kind == 0) call.axis = OddNumber(random, call.axis.value_or(0));
-  if (kind == 1) call.reduction = random.Pick<std::string>({"none", "add", "mul", "min", "max", "", "Add", "%n"});
+  if (kind == 1)
+    call.reduction = random.Pick<std::string>({"none", "add", "mul", "min", "max", "mean", "", "Add", "%n"});
   if (kind == 2) {
     std::vector<Value>& tensors = random.OneIn(2) ? call.inputs : outputs;
     tensors.resize(tensors.empty() || random.OneIn(2) ? tensors.size() + 1 : tensors.size() - 1, Value(DT_INT32, {1}));
@@ -64,7 +65,7 @@ void DamageTensor(Random& random, const Prepared& prepared, int index) {
 
 // The call that the tensors now describe, or nothing if they describe none.
 std::optional<Case> AsClaimed(const Case& original, const Prepared& prepared) {
-  Case call{original.op, {}, original.axis, original.reduction};
+  Case call{original.op, {}, original.axis, original.reduction, original.include_self};
   const int wanted = std::min(prepared.node().InputsSize(), InputCountOf(call.op));
   for (int i = 0; i < wanted; ++i) {
     const Tensor& tensor = prepared.input(i);

@@ -4,17 +4,70 @@
 #include "support/generators.h"
 #include "support/harness.h"
 #include "support/reference.h"
+#include "support/strategy_cases.h"
 
 namespace aicpu::test {
 namespace {
 
 class Properties : public testing::TestWithParam<std::string> {};
 
-TEST_P(Properties, RandomCallsMatchTheReference) {
+int64_t SizeOfCase(int number) { return number % 25 == 0 ? 200000 : number % 2 == 0 ? 5000 : 100; }
+
+// Each machine's plans meet random calls, dense and as views, and then one call for each strategy that is still
+// missing.
+TEST_P(Properties, EveryStrategyOfEveryMachineMatchesTheReference) {
   Random random(1);
-  for (int i = 0; i < 500 && !HasFailure(); ++i) {
-    ExpectMatchesReference(AnyCase(random, GetParam(), i % 25 == 0 ? 200000 : i % 2 == 0 ? 5000 : 100));
+  for (const NamedMachine& machine : kMachines) {
+    SCOPED_TRACE(machine.name);
+    const Plans plans;
+    for (int i = 0; i < 150 && !HasFailure(); ++i) {
+      const Case call = AnyCase(random, GetParam(), SizeOfCase(i));
+      const std::vector<Value> expected = Reference(call).value();
+      ExpectResult(call, expected, {{machine, 2}, {machine, i % 2 == 0 ? 7 : 1}});
+      ExpectResultOnViews(random, Layouts::kRandom, call, expected, {machine, random.Pick<int>({1, 2, 7})});
+    }
+    std::set<std::string> missing;
+    for (const StrategyCase& wanted : StrategyCases()) {
+      const std::string strategy = plans.InPlaceOf(wanted.strategy);
+      const bool cannot_stream = machine.machine == kArm.machine && strategy.rfind("streamed", 0) == 0;
+      if (wanted.op != GetParam() || cannot_stream || plans.strategies.count(strategy) > 0) continue;
+      missing.insert(strategy);
+      const Case call = wanted.make(random);
+      wanted.stepped ? ExpectResultOnViews(random, Layouts::kStepped, call, Reference(call).value(), {machine, 7})
+                     : ExpectResult(call, Reference(call).value(), {{machine, 7}});
+    }
+    for (const std::string& strategy : plans.strategies) missing.erase(strategy);
+    EXPECT_EQ(missing, std::set<std::string>());
   }
+}
+
+// With expanded inputs, and now and then a bad value.
+TEST_P(Properties, ViewsGiveWhatTheirDenseCopiesGive) {
+  Random random(9);
+  int refused = 0;
+  for (int i = 0; i < 600 && !HasFailure(); ++i) {
+    Case call = AnyCase(random, GetParam(), SizeOfCase(i));
+    const std::vector<Value> outputs = Reference(call).value();
+    MakeExpandable(random, call);
+    for (Value& input : call.inputs) {
+      if (!IsOneOf(input.dtype, kIndexTypes) || input.size() == 0 || !random.OneIn(6)) continue;
+      for (int times = 0; times < 2; ++times) input.SetInt(random.Between(0, input.size() - 1), INT32_MIN + times);
+    }
+    const Setting setting = {kMachines[random.Bits() % std::size(kMachines)], random.Pick<int>({1, 2, 7})};
+    if (const auto expected = Reference(call)) {
+      ExpectResultOnViews(random, Layouts::kRandom, call, *expected, setting);
+      continue;
+    }
+    ++refused;
+    SCOPED_TRACE(setting.Apply());
+    const ViewedCall viewed(random, Layouts::kRandom, call, outputs,
+                            call.op == ops::kScatterElements && random.OneIn(2));
+    ASSERT_EQ(viewed.Run(), KERNEL_STATUS_PARAM_INVALID) << call << ", " << viewed;
+    const std::string message = LastErrorMessage();
+    EXPECT_EQ(message, Prepared(call, outputs).Refusal()) << call << ", " << viewed;
+    EXPECT_TRUE(viewed.NothingElseChanged(/*failed=*/true)) << call << ", " << viewed;
+  }
+  EXPECT_GT(refused, 20);
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, Properties, testing::ValuesIn(kOps), [](const auto& param) { return param.param; });
@@ -23,9 +76,15 @@ TEST(ScatterProperties, EveryDtypeAndReductionInEachKindOfLoop) {
   Random random(2);
   for (const std::string& reduction : kReductions) {
     for (DataType dtype : TypesFor(reduction)) {
-      ExpectMatchesReference(MakeScatter(random, {{4}, {9}, 0}, dtype, reduction));
-      ExpectMatchesReference(MakeScatter(random, {{3, 40, 5}, {3, 33, 5}, 1, Pattern::kDistinct}, dtype, reduction));
-      ExpectMatchesReference(MakeScatter(random, {{30, 45}, {100, 45}, 0, Pattern::kRowConstant}, dtype, reduction));
+      for (const ScatterShape& shape : {ScatterShape{{4}, {9}, 0},
+                                        {{3, 40, 5}, {3, 33, 5}, 1, Pattern::kDistinct},
+                                        {{30, 45}, {100, 45}, 0, Pattern::kRowConstant},
+                                        {{3000}, {7}, 0}}) {
+        Case call = MakeScatter(random, shape, dtype, reduction);
+        ExpectMatchesReference(call);
+        call.include_self = false;
+        ExpectResult(call, Reference(call).value(), {{kZen, 2}});
+      }
     }
   }
 }

@@ -48,15 +48,17 @@ TEST_P(Strategy, IsReachedAndRight) {
   Random random(GetParam());
   Case call = wanted.make(random);
   const std::vector<Value> expected = Reference(call).value();
+  const Setting on_views = {kMachines[GetParam() % std::size(kMachines)], 7};
   {
     const Plans plans;
-    ExpectResult(call, expected);
+    wanted.stepped ? ExpectResultOnViews(random, Layouts::kStepped, call, expected, {kZen, 7})
+                   : ExpectResult(call, expected);
     const bool tiny = expected[0].size() < 100;
-    const bool shuffles = std::set<std::string>{"shuffle", "replay", "broadcast"}.count(wanted.strategy) > 0;
-    const std::string strategy = shuffles && plans.isas.count("baseline") > 0 ? "stamp" : wanted.strategy;
+    const std::string strategy = plans.InPlaceOf(wanted.strategy);
     EXPECT_EQ((tiny || wanted.large ? plans.strategies : plans.threaded).count(strategy), 1U)
         << testing::PrintToString(plans.strategies) << ", and with threads " << testing::PrintToString(plans.threaded);
   }
+  if (!wanted.large) ExpectResultOnViews(random, Layouts::kRandom, call, expected, on_views);
   if (call.op == ops::kLinSpace) return;
   const std::string message = Spoil(call);
   ExpectRefusal(call, expected, message);
@@ -69,7 +71,7 @@ INSTANTIATE_TEST_SUITE_P(Each, Strategy, testing::Range(size_t{0}, StrategyCases
 TEST(Strategies, NoticeOneBadValue) {
   Random random(7);
   for (const StrategyCase& wanted : StrategyCases()) {
-    if (wanted.large && wanted.strategy != "windows") continue;
+    if (wanted.stepped || (wanted.large && wanted.strategy != "windows")) continue;
     const Case call = wanted.make(random);
     if (call.op == ops::kLinSpace || call.op == ops::kRepeatInterleave) continue;
     SCOPED_TRACE(wanted.name);

@@ -9,6 +9,17 @@
 namespace aicpu::test {
 namespace {
 
+// An index that the new dtype cannot hold becomes one that it can.
+void ChangeIndexType(Value& indices, DataType dtype, int64_t length) {
+  Value changed(dtype, indices.dims);
+  for (int64_t i = 0, size = indices.size(); i < size; ++i) {
+    changed.SetInt(i, indices.Int(i));
+    if (changed.Int(i) != indices.Int(i) || dtype == DT_UINT64)
+      changed.SetInt(i, (indices.Int(i) + length) % length % 128);
+  }
+  indices = changed;
+}
+
 Case AnyScatter(Random& random, int64_t elements) {
   const int64_t rank = random.Between(0, 5);
   ScatterShape shape{random.Shape(rank, elements), {}, random.Between(0, std::max<int64_t>(rank, 1) - 1)};
@@ -26,7 +37,12 @@ Case AnyScatter(Random& random, int64_t elements) {
   for (int64_t& dim : *shape.updates) dim += ragged && random.OneIn(4) ? 1 : 0;
   if (random.OneIn(2)) shape.axis -= std::max<int64_t>(rank, 1);
   const std::string reduction = random.Pick(kReductions);
-  return MakeScatter(random, shape, random.Pick(TypesFor(reduction)), reduction);
+  Case call = MakeScatter(random, shape, random.Pick(TypesFor(reduction)), reduction);
+  if (random.OneIn(2)) call.include_self = random.OneIn(3);
+  if (random.OneIn(3))
+    ChangeIndexType(call.inputs[1], random.Pick(kIntegerTypes),
+                    shape.data.empty() ? 1 : shape.data[(shape.axis + rank) % rank]);
+  return call;
 }
 
 Case AnyRepeat(Random& random, int64_t elements) {
@@ -63,7 +79,7 @@ Case AnyReshape(Random& random, int64_t elements) {
 
 const std::vector<std::string> kOps = {"ScatterElements", "SparseReshape", "InvertPermutation", "RepeatInterleave",
                                        "LinSpace"};
-const std::vector<std::string> kReductions = {"none", "add", "mul", "min", "max"};
+const std::vector<std::string> kReductions = {"none", "add", "mul", "min", "max", "mean"};
 
 int64_t Random::Size(int64_t greatest) {
   const int bits = 64 - __builtin_clzll(greatest);

@@ -10,11 +10,9 @@
 namespace aicpu::test {
 namespace {
 
-constexpr uint8_t kPattern = 0xA5;
-
 // All the bytes are equal if the range equals itself moved by one.
 bool HoldsPattern(const uint8_t* begin, const uint8_t* end) {
-  return begin == end || (*begin == kPattern && std::memcmp(begin, begin + 1, end - begin - 1) == 0);
+  return begin == end || (*begin == GuardedBuffer::kPattern && std::memcmp(begin, begin + 1, end - begin - 1) == 0);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@ namespace aicpu::test {
 class GuardedBuffer {
  public:
   enum class Placement { kAtEnd, kAtStart, kNearStart };
+  static constexpr uint8_t kPattern = 0xA5;
 
   GuardedBuffer(size_t bytes, size_t alignment, Placement placement);
   GuardedBuffer(const GuardedBuffer&) = delete;

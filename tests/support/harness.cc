@@ -9,7 +9,7 @@
 namespace aicpu::test {
 namespace {
 
-constexpr int kThreadCounts[] = {1, 2, 7};
+const Settings kUsualSettings = {{kZen, 1}, {kZen, 2}, {kSkylake, 7}};
 
 GuardedBuffer::Placement NextPlacement() {
   using Placement = GuardedBuffer::Placement;
@@ -30,7 +30,21 @@ testing::AssertionResult Holds(const Tensor& tensor, const Value& expected) {
   if (tensor.GetDataType() != expected.dtype || tensor.GetTensorShape()->GetDimSizes() != expected.dims) {
     return testing::AssertionFailure() << "wrong dtype or dims";
   }
-  const auto* actual = static_cast<const uint8_t*>(tensor.GetData());
+  return BytesAre(static_cast<const uint8_t*>(tensor.GetData()), expected);
+}
+
+void ExpectInference(const Case& call, const std::vector<Value>& expected) {
+  const Prepared prepared(call, std::vector<Value>(expected.size(), Value(DT_BOOL, {3})));
+  ASSERT_EQ(prepared.Infer(), KERNEL_STATUS_OK) << LastErrorMessage();
+  for (int i = 0; i < static_cast<int>(expected.size()); ++i) {
+    EXPECT_EQ(prepared.output(i).GetDataType(), expected[i].dtype);
+    EXPECT_EQ(prepared.output(i).GetTensorShape()->GetDimSizes(), expected[i].dims);
+  }
+}
+
+}  // namespace
+
+testing::AssertionResult BytesAre(const uint8_t* actual, const Value& expected) {
   if (std::equal(expected.bytes.begin(), expected.bytes.end(), actual)) return testing::AssertionSuccess();
   Value got = expected;
   std::copy_n(actual, got.bytes.size(), got.bytes.begin());
@@ -46,22 +60,9 @@ testing::AssertionResult Holds(const Tensor& tensor, const Value& expected) {
   return testing::AssertionSuccess();
 }
 
-void ExpectInference(const Case& call, const std::vector<Value>& expected) {
-  const Prepared prepared(call, std::vector<Value>(expected.size(), Value(DT_BOOL, {3})));
-  ASSERT_EQ(prepared.Infer(), KERNEL_STATUS_OK) << LastErrorMessage();
-  for (int i = 0; i < static_cast<int>(expected.size()); ++i) {
-    EXPECT_EQ(prepared.output(i).GetDataType(), expected[i].dtype);
-    EXPECT_EQ(prepared.output(i).GetTensorShape()->GetDimSizes(), expected[i].dims);
-  }
-}
-
-}  // namespace
-
 Prepared::Prepared(const Case& call, const std::vector<Value>& outputs) {
   const auto place = [&](const Value& value) {
-    const bool complex = IsOneOf(value.dtype, {DT_COMPLEX32, DT_COMPLEX64, DT_COMPLEX128});
-    uint8_t* data =
-        buffers_.emplace_back(value.bytes.size(), value.width() / (complex ? 2 : 1), NextPlacement()).data();
+    uint8_t* data = buffers_.emplace_back(value.bytes.size(), AlignmentOf(value.dtype), NextPlacement()).data();
     return NodeDefBuilder::InputOutputNode{"", value.dtype, value.dims, value.bytes.empty() ? nullptr : data};
   };
   NodeDefBuilder builder(node_.get(), "node", call.op);
@@ -72,6 +73,7 @@ Prepared::Prepared(const Case& call, const std::vector<Value>& outputs) {
   for (const Value& value : outputs) builder.Output(place(value));
   if (call.axis) builder.Attr(ops::kAxis, *call.axis);
   if (call.reduction) builder.Attr(ops::kReduction, *call.reduction);
+  if (call.include_self) builder.Attr(ops::kIncludeSelf, *call.include_self);
 }
 
 uint32_t Prepared::Run() const { return WithContext(*node_, &CpuKernelRegister::RunCpuKernel); }
@@ -104,21 +106,35 @@ testing::AssertionResult Prepared::NothingElseChanged(const Case& call, size_t f
 }
 
 void ExpectResult(const Case& call, const std::vector<Value>& expected) {
+  ExpectResult(call, expected, kUsualSettings);
+}
+
+void ExpectResult(const Case& call, const std::vector<Value>& expected, const Settings& settings) {
   SCOPED_TRACE(call);
   ExpectInference(call, expected);
-  for (int threads : kThreadCounts) {
-    SCOPED_TRACE(std::to_string(threads) + " threads");
-    SetNumThreads(threads);
+  for (const Setting& setting : settings) {
+    SCOPED_TRACE(setting.Apply());
     const Prepared prepared(call, expected);
     ASSERT_EQ(prepared.Run(), KERNEL_STATUS_OK) << LastErrorMessage();
     ASSERT_TRUE(prepared.OutputsAre(expected));
     ASSERT_TRUE(prepared.NothingElseChanged(call));
-    if (call.op != ops::kScatterElements || threads != 2) continue;
+    if (call.op != ops::kScatterElements || setting.threads != 2) continue;
     prepared.output(0).SetData(prepared.input(0).GetData());
     ASSERT_EQ(prepared.Run(), KERNEL_STATUS_OK) << LastErrorMessage();
     ASSERT_TRUE(prepared.OutputsAre(expected)) << "in place";
     ASSERT_TRUE(prepared.NothingElseChanged(call, 1));
   }
+}
+
+void ExpectResultOnViews(Random& random, Layouts layouts, const Case& call, const std::vector<Value>& expected,
+                         const Setting& setting) {
+  SCOPED_TRACE(call);
+  SCOPED_TRACE(setting.Apply());
+  const ViewedCall viewed(random, layouts, call, expected, call.op == ops::kScatterElements && random.OneIn(3));
+  SCOPED_TRACE(viewed);
+  ASSERT_EQ(viewed.Run(), KERNEL_STATUS_OK) << LastErrorMessage();
+  ASSERT_TRUE(viewed.OutputsAre(expected));
+  ASSERT_TRUE(viewed.NothingElseChanged());
 }
 
 void ExpectMatchesReference(const Case& call) {
@@ -130,9 +146,9 @@ void ExpectMatchesReference(const Case& call) {
 void ExpectRefusal(const Case& call, const std::vector<Value>& outputs, const std::string& message) {
   SCOPED_TRACE(call);
   const Prepared prepared(call, outputs);
-  for (int threads : kThreadCounts) {
-    SetNumThreads(threads);
-    EXPECT_EQ(prepared.Refusal(), call.op + ": " + message) << threads << " threads";
+  for (const Setting& setting : kUsualSettings) {
+    SCOPED_TRACE(setting.Apply());
+    EXPECT_EQ(prepared.Refusal(), call.op + ": " + message);
   }
   if (call.op == ops::kScatterElements && outputs.size() == 1) {
     prepared.output(0).SetData(prepared.input(0).GetData());
@@ -145,13 +161,19 @@ Plans::Plans() {
   SetLogSink(LogLevel::kDebug, [this](LogLevel level, std::string_view message) {
     if (level != LogLevel::kDebug) return;
     std::istringstream words{std::string(message)};
-    std::string op, strategy, threads, isa;
-    words >> op >> strategy >> threads >> isa;
+    std::string op, strategy, threads, isa, scratch;
+    words >> op >> strategy >> threads >> isa >> scratch;
     const auto value_of = [](const std::string& word) { return word.substr(word.find('=') + 1); };
     strategies.insert(value_of(strategy));
     if (value_of(threads) != "1") threaded.insert(value_of(strategy));
     isas.insert(value_of(isa));
+    last_scratch = std::stoll(value_of(scratch));
   });
+}
+
+std::string Plans::InPlaceOf(const std::string& strategy) const {
+  const bool shuffles = strategy == "shuffle" || strategy == "replay" || strategy == "broadcast";
+  return shuffles && isas.count("baseline") > 0 ? "stamp" : strategy;
 }
 
 Plans::~Plans() { SetLogSink(LogLevel::kOff, nullptr); }

@@ -8,9 +8,13 @@
 #include <set>
 
 #include "support/guarded_buffer.h"
-#include "support/value.h"
+#include "support/machines.h"
+#include "support/views.h"
 
 namespace aicpu::test {
+
+// NaNs count as equal, whatever their payloads.
+testing::AssertionResult BytesAre(const uint8_t* actual, const Value& expected);
 
 class Prepared {
  public:
@@ -27,7 +31,6 @@ class Prepared {
   // The message, if Run() gives KERNEL_STATUS_PARAM_INVALID.
   std::string Refusal() const;
 
-  // NaNs count as equal, whatever their payloads.
   testing::AssertionResult OutputsAre(const std::vector<Value>& expected) const;
   // The inputs from `first_input` on, and the bytes around every tensor.
   testing::AssertionResult NothingElseChanged(const Case& call, size_t first_input = 0) const;
@@ -37,8 +40,12 @@ class Prepared {
   std::shared_ptr<NodeDef> node_ = CpuKernelUtils::CreateNodeDef();
 };
 
-// Also checks inference, the in-place form of ScatterElements, and 1, 2 and 7 threads.
+// Also checks inference, and at 2 threads the in-place form of ScatterElements. Usually for 1, 2 and 7 threads.
+void ExpectResult(const Case& call, const std::vector<Value>& expected, const Settings& settings);
 void ExpectResult(const Case& call, const std::vector<Value>& expected);
+// A scatter is sometimes in place.
+void ExpectResultOnViews(Random& random, Layouts layouts, const Case& call, const std::vector<Value>& expected,
+                         const Setting& setting);
 void ExpectMatchesReference(const Case& call);
 // `message` leaves out the op's name.
 void ExpectRefusal(const Case& call, const std::vector<Value>& outputs, const std::string& message);
@@ -51,9 +58,13 @@ class Plans {
   Plans& operator=(const Plans&) = delete;
   ~Plans();
 
+  // The strategy that stands in for this one on the instruction set that ran.
+  std::string InPlaceOf(const std::string& strategy) const;
+
   std::set<std::string> strategies;
   std::set<std::string> threaded;  // those that ran on more than one thread
   std::set<std::string> isas;
+  int64_t last_scratch = 0;
 };
 
 }  // namespace aicpu::test

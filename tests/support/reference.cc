@@ -75,35 +75,64 @@ Value Converted(const Value& value, DataType dtype) {
   return converted;
 }
 
+// Where a reduction that forgets a cell's old value starts.
+void SetIdentity(Value& y, int64_t cell, const std::string& reduction) {
+  std::fill_n(&y.bytes[cell * y.width()], y.width(), 0);
+  const bool real = y.RealCount() > 0;
+  if (reduction == "mul") return real ? y.SetReal(cell * (y.RealCount() / y.size()), 1) : y.SetInt(cell, 1);
+  if (reduction != "min" && reduction != "max") return;
+  const bool greatest = reduction == "min";
+  if (real) return y.SetReal(cell, greatest ? INFINITY : -INFINITY);
+  if (y.dtype == DT_BOOL) return y.SetInt(cell, greatest ? 1 : 0);
+  const uint64_t least =
+      IsOneOf(y.dtype, {DT_INT8, DT_INT16, DT_INT32, DT_INT64}) ? uint64_t{1} << (8 * y.width() - 1) : 0;
+  y.SetInt(cell, static_cast<int64_t>(greatest ? least - 1 : least));
+}
+
+void Divide(Value& y, int64_t cell, int64_t count) {
+  if (y.dtype == DT_DOUBLE) return y.SetReal(cell, y.Real(cell) / static_cast<double>(count));
+  if (y.dtype == DT_FLOAT) return y.SetReal(cell, y.Get<float>(cell) / static_cast<float>(count));
+  const Int128 sum = Exact(y, cell);
+  y.SetInt(cell, static_cast<int64_t>((sum - (sum % count + count) % count) / count));
+}
+
 Result ScatterElements(const Case& call) {
   const Value &data = call.inputs[0], &indices = call.inputs[1], &updates = call.inputs[2];
   const std::string reduction = call.reduction.value_or("none");
-  if (!IsOneOf(data.dtype, TypesFor(reduction)) || updates.dtype != data.dtype || !IsOneOf(indices.dtype, kIndexTypes))
+  if (!IsOneOf(data.dtype, TypesFor(reduction)) || updates.dtype != data.dtype ||
+      !IsOneOf(indices.dtype, kIntegerTypes))
     return {};
-  if (indices.dims.size() != data.dims.size() || updates.dims.size() != data.dims.size()) return {};
   const auto dims_of = [](const Value& value) { return value.dims.empty() ? Dims{1} : value.dims; };
   const Dims data_dims = dims_of(data), index_dims = dims_of(indices), update_dims = dims_of(updates);
   const auto rank = static_cast<int64_t>(data_dims.size());
   if (call.axis.value_or(0) < -rank || call.axis.value_or(0) >= rank) return {};
+  if (indices.size() == 0) return {{data}};
+  if (index_dims.size() != data_dims.size() || update_dims.size() != data_dims.size()) return {};
   const int64_t axis = (call.axis.value_or(0) + rank) % rank;
   for (int64_t d = 0; d < rank; ++d) {
     if (index_dims[d] > update_dims[d] || (d != axis && index_dims[d] > data_dims[d])) return {};
   }
 
-  const bool widen = data.width() == 2 && data.RealCount() > 0 && (reduction == "add" || reduction == "mul");
+  const bool mean = reduction == "mean", include_self = call.include_self.value_or(true);
+  const bool widen = data.width() == 2 && data.RealCount() > 0 && (reduction == "add" || reduction == "mul" || mean);
   Value y = widen ? Converted(data, DT_FLOAT) : data;
-  const Combine combine = CombineFor(y, updates, reduction);
+  const Combine combine = CombineFor(y, updates, mean ? "add" : reduction);
+  std::vector<int32_t> counts(mean || !include_self ? data.size() : 0);
   Dims at(rank, 0);
   for (int64_t i = 0, size = indices.size(); i < size; ++i) {
-    const int64_t index = indices.Int(i), length = data_dims[axis];
-    if (index < -length || index >= length) return {};
+    const int64_t length = data_dims[axis];
+    if (const Int128 index = Exact(indices, i); index < -length || index >= length) return {};
     int64_t cell = 0, update = 0;
     for (int64_t d = 0; d < rank; ++d) {
-      cell = cell * data_dims[d] + (d == axis ? (index + length) % length : at[d]);
+      cell = cell * data_dims[d] + (d == axis ? (indices.Int(i) + length) % length : at[d]);
       update = update * update_dims[d] + at[d];
     }
+    if (!counts.empty() && counts[cell]++ == 0 && !include_self) SetIdentity(y, cell, reduction);
     combine(cell, update);
     for (int64_t d = rank - 1; d >= 0 && ++at[d] == index_dims[d]; --d) at[d] = 0;
+  }
+  for (int64_t cell = 0; mean && cell < static_cast<int64_t>(counts.size()); ++cell) {
+    if (counts[cell] > 0) Divide(y, cell, counts[cell] + (include_self ? 1 : 0));
   }
   return {{widen ? Converted(y, data.dtype) : y}};
 }
@@ -250,7 +279,9 @@ int InputCountOf(const std::string& op) { return op == "InvertPermutation" ? 1 :
 std::vector<DataType> TypesFor(const std::string& reduction) {
   if (reduction == "none") return kMovableTypes;
   std::vector<DataType> dtypes = kIntegerTypes;
-  dtypes.insert(dtypes.end(), {DT_FLOAT16, DT_BFLOAT16, DT_FLOAT, DT_DOUBLE, DT_BOOL});
+  dtypes.insert(dtypes.end(), {DT_FLOAT16, DT_BFLOAT16, DT_FLOAT, DT_DOUBLE});
+  if (reduction == "mean") return dtypes;
+  dtypes.push_back(DT_BOOL);
   if (reduction == "min" || reduction == "max") return dtypes;
   dtypes.insert(dtypes.end(), {DT_COMPLEX64, DT_COMPLEX128});
   return reduction == "add" || reduction == "mul" ? dtypes : std::vector<DataType>();

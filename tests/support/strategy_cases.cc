@@ -8,35 +8,37 @@ namespace {
 class Catalogue {
  public:
   // Later cases belong to this strategy.
-  void Expect(const std::string& strategy, bool large) {
+  void Expect(const std::string& strategy, bool large, bool stepped = false) {
     strategy_ = strategy;
     large_ = large;
+    stepped_ = stepped;
   }
 
   void Add(const std::string& op, const std::string& name, const std::function<Case(Random&)>& make) {
     std::string full_name = op + "_" + strategy_ + "_" + name;
     std::replace(full_name.begin(), full_name.end(), '-', '_');
-    cases.push_back({full_name, strategy_, large_, make});
+    cases.push_back({full_name, op, strategy_, large_, stepped_, make});
   }
 
   void Scatter(const std::string& name, const ScatterShape& shape, DataType dtype, const std::string& reduction) {
-    Add("scatter", name, [=](Random& random) { return MakeScatter(random, shape, dtype, reduction); });
+    Add(ops::kScatterElements, name, [=](Random& random) { return MakeScatter(random, shape, dtype, reduction); });
   }
 
   void Repeat(const std::string& name, DataType dtype, const Dims& dims, int64_t axis, int64_t count, bool varying) {
-    Add("repeat", name, [=](Random& random) { return MakeRepeat(random, dtype, dims, axis, count, varying); });
+    Add(ops::kRepeatInterleave, name,
+        [=](Random& random) { return MakeRepeat(random, dtype, dims, axis, count, varying); });
   }
 
   void Reshape(const std::string& name, DataType dtype, int64_t rows, const Dims& from, const Dims& to) {
-    Add("reshape", name, [=](Random& random) { return MakeReshape(random, dtype, rows, from, to); });
+    Add(ops::kSparseReshape, name, [=](Random& random) { return MakeReshape(random, dtype, rows, from, to); });
   }
 
   void Invert(const std::string& name, DataType dtype, int64_t n, int64_t reach = INT64_MAX) {
-    Add("invert", name, [=](Random& random) { return MakeInvert(random, dtype, n, reach); });
+    Add(ops::kInvertPermutation, name, [=](Random& random) { return MakeInvert(random, dtype, n, reach); });
   }
 
   void LinSpace(const std::string& name, const Value& start, const Value& stop, int64_t num) {
-    Add("linspace", name, [=](Random&) { return Case{ops::kLinSpace, {start, stop, Ints(DT_INT64, {num})}}; });
+    Add(ops::kLinSpace, name, [=](Random&) { return Case{ops::kLinSpace, {start, stop, Ints(DT_INT64, {num})}}; });
   }
 
   std::vector<StrategyCase> cases;
@@ -44,18 +46,19 @@ class Catalogue {
  private:
   std::string strategy_;
   bool large_ = false;
+  bool stepped_ = false;
 };
 
-constexpr bool kSmall = false, kLarge = true;
+constexpr bool kModest = false, kLarge = true, kStepped = true;
 constexpr bool kOneCount = false, kVarying = true;
 
 void AddScatters(Catalogue& c) {
-  c.Expect("few", kSmall);
-  c.Scatter("at_limit", {{2, 8, 2}, {2, 8, 2}, 1}, DT_BFLOAT16, "add");
-  c.Expect("tiles", kSmall);
+  c.Expect("few", kModest);
+  c.Scatter("at_limit", {{2, 8, 2}, {2, 8, 2}, 1}, DT_FLOAT, "add");
+  c.Expect("tiles", kModest);
   c.Scatter("past_few", {{33}, {32}, 0}, DT_FLOAT, "mul");
   c.Scatter("many_in_a_block", {{5003, 5}, {5003, 7}, 1}, DT_FLOAT, "add");
-  c.Add("scatter", "undecoded_until_a_negative", [](Random& random) {
+  c.Add(ops::kScatterElements, "undecoded_until_a_negative", [](Random& random) {
     Case call = MakeScatter(random, {{14, 300}, {14, 1403}, 1}, DT_FLOAT, "add");
     Value& indices = call.inputs[1] = Value(DT_INT64, {14, 1403});
     for (int64_t i = 0; i < indices.size(); ++i)
@@ -74,30 +77,37 @@ void AddScatters(Catalogue& c) {
             "add");
   c.Scatter("strips_of_the_only_plane_reached", {{40, 60, 128}, {1, 400, 128}, 1}, DT_FLOAT, "add");
   c.Scatter("ragged_strips", {{700, 300, 2}, {650, 250, 1}, 0}, DT_FLOAT16, "add");
-  c.Expect("rows", kSmall);
-  c.Scatter("planes", {{3, 50, 37}, {3, 1803, 37}, 1, Pattern::kRowConstant}, DT_DOUBLE, "add");
+  c.Scatter("long_half", {{3, 70000, 2}, {3, 10000, 2}, 1}, DT_FLOAT16, "add");
+  c.Scatter("mean_in_strips", {{300, 131}, {610, 131}, 0}, DT_INT8, "mean");
+  c.Expect("row-tiles", kModest);
+  c.Scatter("planes", {{14, 50, 37}, {14, 403, 37}, 1, Pattern::kRowConstant}, DT_DOUBLE, "add");
+  c.Scatter("half_mean", {{6, 9, 9}, {6, 2603, 9}, 1, Pattern::kRowConstant}, DT_FLOAT16, "mean");
+  c.Expect("rows", kModest);
+  c.Scatter("owners", {{3, 50, 37}, {3, 1803, 37}, 1, Pattern::kRowConstant}, DT_DOUBLE, "add");
+  c.Scatter("strips", {{130, 1100}, {290, 1100}, 0, Pattern::kRowConstant}, DT_FLOAT, "min");
+  c.Expect("sorted", kModest);
   c.Scatter("wide_half", {{130, 1100}, {290, 1100}, 0, Pattern::kRowConstant}, DT_FLOAT16, "add");
-  c.Expect("direct", kSmall);
+  c.Scatter("mean_of_planes", {{15, 3000, 9}, {15, 140, 9}, 1, Pattern::kRowConstant}, DT_INT16, "mean");
+  c.Scatter("lone_cells", {{50000, 5}, {210, 5}, 0}, DT_BFLOAT16, "mul");
+  c.Expect("direct", kModest);
   c.Scatter("ragged", {{1500, 3, 150}, {130, 2, 140}, 0, Pattern::kUniform, Dims{131, 3, 140}}, DT_INT64, "add");
   c.Scatter("sparse_columns", {{2500, 130}, {300, 130}, 0}, DT_INT64, "max");
-  c.Scatter("long_half", {{3, 70000, 2}, {3, 10000, 2}, 1}, DT_FLOAT16, "add");
 
   c.Expect("rows", kLarge);
   c.Scatter("narrowest", {{17000, 8}, {9000, 8}, 0, Pattern::kRowConstant}, DT_FLOAT, "max");
-  c.Scatter("batches", {{999, 16}, {66000, 16}, 0, Pattern::kRowConstant}, DT_UINT8, "none");
-  c.Add("scatter", "that_turn_out_to_vary", [](Random& random) {
+  c.Expect("tiles", kLarge);
+  c.Add(ops::kScatterElements, "rows_that_turn_out_to_vary", [](Random& random) {
     Case call = MakeScatter(random, {{999, 16}, {66000, 16}, 0, Pattern::kRowConstant}, DT_INT16, "add");
     call.inputs[1].SetInt(65900 * 16 + 5, call.inputs[1].Int(65900 * 16) / 2 + 1);
     return call;
   });
-  c.Expect("tiles", kLarge);
   c.Scatter("strips_past_own_cache", {{20000, 33}, {6000, 33}, 0}, DT_FLOAT16, "add");
   c.Expect("streamed-tiles", kLarge);
-  c.Scatter("planes", {{3003, 3, 101}, {2900, 2, 55}, 2}, DT_COMPLEX128, "none");
+  c.Scatter("planes", {{3003, 3, 101}, {3003, 3, 35}, 2}, DT_COMPLEX128, "none");
   c.Scatter("strips", {{1301, 703}, {400, 703}, 0}, DT_COMPLEX128, "add");
   c.Expect("windows", kLarge);
   c.Scatter("rounds", {{1050001}, {1900000}, 0}, DT_COMPLEX128, "none");
-  c.Scatter("ragged_planes", {{2, 700001, 3}, {2, 50000, 2}, 1}, DT_DOUBLE, "add");
+  c.Scatter("planes", {{2, 700001, 3}, {2, 30000, 3}, 1}, DT_DOUBLE, "add");
   c.Scatter("for_idle_threads", {{1200001}, {50000}, 0}, DT_FLOAT, "none");
   c.Scatter("half", {{4200001}, {150000}, 0}, DT_BFLOAT16, "add");
   c.Scatter("bytes", {{16800001}, {200000}, 0}, DT_INT8, "max");
@@ -107,27 +117,31 @@ void AddScatters(Catalogue& c) {
 }
 
 void AddRepeats(Catalogue& c) {
-  c.Expect("words", kSmall);
+  c.Expect("words", kModest);
   c.Repeat("int16", DT_INT16, {3, 9}, 1, 3, kVarying);
-  c.Expect("shuffle", kSmall);
+  c.Expect("shuffle", kModest);
   c.Repeat("pixels", DT_UINT8, {301, 500, 3}, 1, 2, kOneCount);
   c.Repeat("at_limits", DT_DOUBLE, {9001}, 0, 16, kOneCount);
-  c.Expect("replay", kSmall);
+  c.Expect("replay", kModest);
   c.Repeat("short_period", DT_FLOAT, {30001, 6}, 1, 3, kVarying);
-  c.Repeat("shortest_period", DT_INT8, {200001, 2}, 1, 3, kVarying);
+  c.Repeat("shortest_period", DT_INT8, {400001, 2}, 1, 3, kVarying);
   c.Repeat("longest_period", DT_INT16, {70, 1365, 3}, 1, 5, kVarying);
   c.Repeat("bytes", DT_INT8, {300, 501}, 1, 40, kVarying);
-  c.Expect("broadcast", kSmall);
+  c.Expect("broadcast", kModest);
   c.Repeat("past_count", DT_INT8, {70001}, 0, 17, kOneCount);
   c.Repeat("odd_slices", DT_UINT8, {30, 1001, 9}, 1, 5, kVarying);
   c.Repeat("long_runs", DT_COMPLEX128, {3}, 0, 30001, kOneCount);
   c.Repeat("many_counts", DT_FLOAT, {300001}, 0, 1, kVarying);
-  c.Expect("stamp", kSmall);
+  c.Expect("stamp", kModest);
   c.Repeat("shortest", DT_INT8, {7, 3001, 17}, 1, 4, kVarying);
   c.Repeat("longest", DT_FLOAT, {1501, 64}, 0, 3, kOneCount);
-  c.Expect("copy", kSmall);
+  c.Expect("copy", kModest);
   c.Repeat("shortest", DT_INT8, {5, 501, 257}, 1, 4, kVarying);
   c.Repeat("by_one", DT_FLOAT, {150001}, 0, 1, kOneCount);
+  c.Expect("broadcast", kModest, kStepped);
+  c.Repeat("in_blocks", DT_FLOAT, {31, 3001}, 1, 5, kVarying);
+  c.Expect("chunks", kModest, kStepped);
+  c.Repeat("past_a_buffer", DT_FLOAT, {2, 9, 5001}, 1, 4, kVarying);
   c.Expect("shuffle", kLarge);
   c.Repeat("streamed_pairs", DT_FLOAT, {2200000}, 0, 2, kOneCount);
   c.Repeat("streamed", DT_DOUBLE, {600000}, 0, 5, kOneCount);
@@ -136,11 +150,11 @@ void AddRepeats(Catalogue& c) {
 }
 
 void AddOthers(Catalogue& c) {
-  c.Expect("scalars", kSmall);
+  c.Expect("scalars", kModest);
   c.Reshape("past_32_bits", DT_INT32, 20001, {70000, 70000}, {35000, -1});
   c.Reshape("largest_size", DT_INT64, 20001, {7, 7, 73, 127, 337, 92737, 649657}, {-1, 649657});
   c.Reshape("any_rank", DT_INT64, 4001, Dims(40, 2), {4, 4, 4, 4, 4, 4, 4, 4, -1});
-  c.Expect("vectors", kSmall);
+  c.Expect("vectors", kModest);
   c.Reshape("largest_size", DT_INT32, 60001, {2, 1073741823}, {3, 7, -1});
   c.Reshape("largest_int64", DT_INT64, 60001, {127, int64_t{4432676798593}}, {-1, 127});
   c.Reshape("int64_by_one", DT_INT64, 40001, {3, 5, 7, 11}, {1, 35, 1, -1});
@@ -149,12 +163,14 @@ void AddOthers(Catalogue& c) {
   c.Expect("streamed-vectors", kLarge);
   c.Reshape("int32", DT_INT32, 920001, {30, 41, 52, 63}, {63, 52, -1});
 
-  c.Expect("direct", kSmall);
+  c.Expect("direct", kModest);
   c.Invert("local", DT_INT32, 100001, 100);
-  c.Add("invert", "transposed", [](Random&) { return MakeTransposition(DT_INT32, 2100, 37, 5); });
-  c.Add("invert", "transposed_int64", [](Random&) { return MakeTransposition(DT_INT64, 45, 1024, 0); });
-  c.Add("invert", "transposed_narrow", [](Random&) { return MakeTransposition(DT_INT32, 5001, 16, 3); });
-  c.Expect("copies", kSmall);
+  c.Add(ops::kInvertPermutation, "transposed", [](Random&) { return MakeTransposition(DT_INT32, 2100, 37, 5); });
+  c.Add(ops::kInvertPermutation, "transposed_int64", [](Random&) { return MakeTransposition(DT_INT64, 45, 1024, 0); });
+  c.Add(ops::kInvertPermutation, "transposed_narrow", [](Random&) { return MakeTransposition(DT_INT32, 5001, 16, 3); });
+  c.Expect("strided", kModest, kStepped);
+  c.Invert("local", DT_INT64, 100001, 100);
+  c.Expect("copies", kModest);
   c.Invert("int32", DT_INT32, 70001);
   c.Invert("int64", DT_INT64, 70001);
   c.Expect("direct", kLarge);
@@ -165,10 +181,10 @@ void AddOthers(Catalogue& c) {
   c.Invert("int32", DT_INT32, 4200001);
   c.Invert("int64", DT_INT64, 2100001);
 
-  c.Expect("floats", kSmall);
+  c.Expect("floats", kModest);
   c.LinSpace("float32", Reals(DT_FLOAT, {-3.1}), Reals(DT_FLOAT, {7.7}), 300001);
   c.LinSpace("bfloat16", Reals(DT_BFLOAT16, {3e38}), Reals(DT_BFLOAT16, {-3e38}), 300001);
-  c.Expect("integers", kSmall);
+  c.Expect("integers", kModest);
   c.LinSpace("int64", Ints(DT_INT64, {INT64_MAX}), Ints(DT_INT64, {INT64_MIN}), 70001);
   c.Expect("streamed-floats", kLarge);
   c.LinSpace("float64", Reals(DT_DOUBLE, {1e-310}), Reals(DT_DOUBLE, {-0.3}), 3200001);

@@ -9,8 +9,10 @@ namespace aicpu::test {
 
 struct StrategyCase {
   std::string name;  // op_strategy_whatever, with _ for - in the strategy
+  std::string op;
   std::string strategy;
-  bool large;  // takes megabytes
+  bool large;    // takes megabytes
+  bool stepped;  // only tensors with strides take it
   std::function<Case(Random&)> make;
 };
 

@@ -57,6 +57,10 @@ int64_t Product(const Dims& dims) {
   return static_cast<int64_t>(product);
 }
 
+int64_t AlignmentOf(DataType dtype) {
+  return GetSizeByDataType(dtype) / (IsOneOf(dtype, {DT_COMPLEX32, DT_COMPLEX64, DT_COMPLEX128}) ? 2 : 1);
+}
+
 Value::Value(DataType type, Dims shape) : dtype(type), dims(std::move(shape)), bytes(size() * width()) {}
 
 int64_t Value::Int(int64_t i) const {
@@ -108,7 +112,7 @@ std::ostream& operator<<(std::ostream& out, const Case& call) {
     out << "]";
   }
   if (call.axis) out << " axis=" << *call.axis;
-  return out << " " << call.reduction.value_or("");
+  return out << " " << call.reduction.value_or("") << (call.include_self.value_or(true) ? "" : " without self");
 }
 
 }  // namespace aicpu::test

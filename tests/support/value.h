@@ -15,6 +15,7 @@ namespace aicpu::test {
 using Dims = std::vector<int64_t>;
 
 int64_t Product(const Dims& dims);
+int64_t AlignmentOf(DataType dtype);
 
 struct Value {
   // All zero.
@@ -58,6 +59,7 @@ struct Case {
   std::vector<Value> inputs;
   std::optional<int64_t> axis = std::nullopt;
   std::optional<std::string> reduction = std::nullopt;
+  std::optional<bool> include_self = std::nullopt;
 };
 
 std::ostream& operator<<(std::ostream& out, const Case& call);

@@ -15,7 +15,7 @@ Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
                  p.size <= (p.width == 4 ? kMaxVectorSize<int32_t> : kMaxVectorSize<int64_t>);
   // A vector of 16 bytes takes about as long as one coordinate.
   const int64_t bytes_per_thread = kCoordinatesPerThread * (plan.vectors ? 16 : p.width);
-  plan.team = budget.Take(in_bytes / bytes_per_thread + out_bytes / bytes_per_thread);
+  plan.team = budget.Take((in_bytes / 2 + out_bytes / 2) / (bytes_per_thread / 2));
   if (p.dense_output && p.to_rank <= kMaxUnrolledRank) plan.streaming = {machine, plan.team, in_bytes, out_bytes};
   plan.block_rows =
       greatest_rank <= kMaxUnrolledRank ? kBlockRows : CeilDiv(kBlockRows * kMaxUnrolledRank, greatest_rank);
