@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <vector>
 
@@ -31,7 +32,10 @@ class Dims {
   const int64_t* end() const { return dims_ + rank_; }
   Dims Slice(int64_t first, int64_t last) const { return {dims_ + first, last - first}; }
 
-  friend bool operator==(Dims a, Dims b) { return std::equal(a.begin(), a.end(), b.begin(), b.end()); }
+  friend bool operator==(Dims a, Dims b) {
+    // A predicate keeps it from calling memcmp, which costs more than these few dims do.
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(), std::equal_to<>());
+  }
   friend bool operator!=(Dims a, Dims b) { return !(a == b); }
 
   bool HasUnknownRank() const { return rank_ == 1 && dims_[0] == kUnknownRank; }

@@ -1,5 +1,7 @@
 #include "core/call.h"
 
+#include <utility>
+
 #include "core/attributes.h"
 #include "core/placement.h"
 
@@ -57,7 +59,8 @@ void Call::BindAttrs(const Arguments& arguments) {
 void Call::BindTensors(const Arguments& arguments) {
   for (size_t i = 0; i < input_count(); ++i) {
     const Port& port = op_.schema.inputs[i];
-    const Operand& tensor = inputs_[i] = Operand::Of(arguments.input(i), port.name);
+    Operand& tensor = inputs_[i];
+    tensor = Operand::Of(arguments.input(i), port.name);
     if (mode_ == Mode::kRun && tensor.elements < 0) {
       Refuse({tensor.name, " has shape ", tensor.dims, ", but an input's dims must be known to run"});
     }
@@ -88,11 +91,9 @@ void Call::RequireOutputShape(size_t i, Dims dims) const {
     Refuse({tensor.name, " has shape ", tensor.dims, ", but the result has shape ", dims});
 }
 
-void Call::SetOutputShape(size_t i, Dims dims) {
+void Call::SizeOutput(size_t i, Dims dims) {
   RequireOutputShape(i, dims);
   Output& tensor = outputs_[i];
-  if (tensor.elements >= 0) return;
-
   sized_outputs_ = true;
   tensor.inferred = Shape(dims);
   tensor.dims = tensor.inferred.dims();
@@ -102,26 +103,32 @@ void Call::SetOutputShape(size_t i, Dims dims) {
     Refuse({tensor.name, " has unknown dims and a data size of ", tensor.stated_bytes,
             " bytes, but the result, of shape ", dims, ", needs ", tensor.bytes});
   }
+  tensor.placed = false;
   CheckPlacement();
 }
 
 void Call::CheckPlacement() {
-  const bool run = mode_ == Mode::kRun;
-  for (const Operand& in : inputs_) {
-    if (in.bytes > 0 && (run || in.data != nullptr)) RequireUsable(in);
+  const auto require_apart = [&](const Output& out, const Bound& other) {
+    if (out.bytes == 0 || other.bytes == 0) return;
+    RequireApart(out, other, op_.in_place && &out == outputs_.begin() && &other == inputs_.begin());
+  };
+  for (Bound& in : inputs_) {
+    if (std::exchange(in.placed, true)) continue;
+    if (in.bytes > 0 && (mode_ == Mode::kRun || in.data != nullptr)) RequireUsable(in);
+    for (const Output& out : outputs_) {
+      if (out.placed) require_apart(out, in);
+    }
   }
-  for (const Output& out : outputs_) {
-    if (!run || out.bytes == 0) continue;
+  for (Output& out : outputs_) {
+    if (out.placed || out.bytes == 0 || mode_ == Mode::kInfer) continue;
     RequireUsable(out);
     if (!out.dense()) RequireDistinctElements(out);
-    for (const Operand& in : inputs_) {
-      if (in.bytes > 0) RequireApart(out, in, op_.in_place && &out == outputs_.begin() && &in == inputs_.begin());
+    for (const Bound& in : inputs_) require_apart(out, in);
+    for (const Output& other : outputs_) {
+      if (other.placed) require_apart(out, other);
     }
-    for (const Output* earlier = outputs_.begin(); earlier != &out; ++earlier) {
-      if (earlier->bytes > 0) RequireApart(out, *earlier, false);
-    }
+    out.placed = true;
   }
-  placed_ = true;
 }
 
 }  // namespace aicpu::lib_impl

@@ -53,7 +53,7 @@ class Call {
 
   void Execute(const Host& host) {
     host_ = host;
-    if (!placed_) CheckPlacement();
+    CheckPlacement();
     if (mode_ == Mode::kRun) return op_.run(*this);
     if (op_.infer != nullptr) op_.infer(*this);
   }
@@ -82,12 +82,18 @@ class Call {
   // For work on so many elements. A small call is not worth asking how many threads there are.
   Budget BudgetFor(int64_t elements) const { return elements < kKiB ? Budget() : host_.Available(); }
 
-  void SetOutputShape(size_t i, Dims dims);
+  void SetOutputShape(size_t i, Dims dims) {
+    if (output(i).elements < 0 || output(i).dims != dims) SizeOutput(i, dims);
+  }
   // For a shape that a bad value leaves partly unknown: refuses an output that would be wrong whatever the value.
   void RequireOutputShape(size_t i, Dims dims) const;
 
  private:
-  struct Output : Operand {
+  struct Bound : Operand {
+    bool placed = false;  // its buffer has passed its checks, and been compared with all the others that have
+  };
+
+  struct Output : Bound {
     Shape inferred;
   };
 
@@ -96,25 +102,25 @@ class Call {
     bool given = false;
   };
 
-  void Move(Operand& tensor, void* data, uint64_t stated_bytes) {
+  void Move(Bound& tensor, void* data, uint64_t stated_bytes) {
     if (tensor.data == data && tensor.stated_bytes == stated_bytes) return;
     tensor.data = data;
     tensor.stated_bytes = stated_bytes;
-    placed_ = false;
+    tensor.placed = false;
   }
 
   void BindAttrs(const Arguments& arguments);
   void BindTensors(const Arguments& arguments);
   void RequireType(const View& tensor, const Port& port) const;
+  void SizeOutput(size_t i, Dims dims);
   void CheckPlacement();
 
   const BuiltinOp& op_;
   Mode mode_;
   Machine machine_ = ThisMachine();
   Host host_;
-  bool placed_ = false;  // the buffers have passed their checks
   bool sized_outputs_ = false;
-  SmallArray<Operand, 4> inputs_;
+  SmallArray<Bound, 4> inputs_;
   SmallArray<Output, 2> outputs_;
   SmallArray<BoundAttr, 4> attrs_;
 };

@@ -106,6 +106,18 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace aicpu::lib_impl::lin_space {
 
+IntegerRamp::IntegerRamp(uint64_t first, uint64_t last, int64_t num, bool signed_values)
+    : start(first), intervals(num - 1), is_signed(signed_values) {
+  const bool falls = is_signed ? static_cast<int64_t>(last) < static_cast<int64_t>(first) : last < first;
+  const uint64_t distance = falls ? first - last : last - first;
+  whole = distance / intervals;
+  part = distance % intervals;
+  if (falls) {
+    whole = -whole - (part != 0 ? 1 : 0);
+    part = part != 0 ? intervals - part : 0;
+  }
+}
+
 void Fill(const IntegerRamp& ramp, int64_t first, int64_t count, void* out, int64_t width) {
   AICPU_ACTIVE(Fill)(ramp, first, count, out, width);
 }

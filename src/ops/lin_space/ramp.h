@@ -1,7 +1,9 @@
 // The values between the two ends.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <limits>
 
 namespace aicpu::lib_impl::lin_space {
 
@@ -18,12 +20,30 @@ struct FloatRamp {
 
 // For a `num` of 2 or more.
 template <typename T>
-FloatRamp<T> RampBetween(T start, T stop, int64_t num);
+FloatRamp<T> RampBetween(T start, T stop, int64_t num) {
+  // Large enough to make any step normal. Ends with so small a step are far too small to overflow by it.
+  constexpr T kScaleUp = 0x1p100F * (sizeof(T) == 8 ? T{0x1p100F} : T{1});
+  const auto scaled = [&](T scale) {
+    return FloatRamp<T>{start * scale, (stop * scale - start * scale) / static_cast<T>(num - 1), 1 / scale};
+  };
+  if (start == stop) return {start, 0, 1};
+  const FloatRamp<T> plain = scaled(1);
+  if (!std::isfinite(start) || !std::isfinite(stop)) return plain;
+  if (std::isinf(stop - start)) return scaled(0.5);
+  return std::abs(plain.step) < std::numeric_limits<T>::min() ? scaled(kScaleUp) : plain;
+}
 
-// The first position that holds `stop`: the last, or an earlier one whose value overshoots. So the loops need not
-// clamp.
+// The first position that holds `stop`: the last, or an earlier one whose value overshoots. A ramp is monotonic, so
+// bisection finds it, and the loops need not clamp.
 template <typename T>
-int64_t EndOfRamp(const FloatRamp<T>& ramp, T stop, int64_t num);
+int64_t EndOfRamp(const FloatRamp<T>& ramp, T stop, int64_t num) {
+  const auto overshoots = [&](int64_t i) { return ramp.step > 0 ? ramp.At(i) > stop : ramp.At(i) < stop; };
+  int64_t end = num - 1;
+  for (int64_t inside = 0, probe = end - 1; end - inside > 1; probe = inside + (end - inside) / 2) {
+    (overshoots(probe) ? end : inside) = probe;
+  }
+  return end;
+}
 
 // These write values [first, first + count) to out[0, count).
 void Fill(const FloatRamp<float>& ramp, int64_t first, int64_t count, float* out, bool stream);
