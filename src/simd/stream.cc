@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "simd/prefetch.h"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/stream.cc"
 #include "simd/for_each_isa.h"
@@ -15,14 +13,14 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-void StreamLines(char* out, const char* in, int64_t bytes) {
+void StreamLines(char* out, const char* in, int64_t bytes, int64_t ahead) {
   const hn::ScalableTag<uint8_t> d;
   if (hn::Lanes(d) == 1) {
     std::memcpy(out, in, bytes);
     return;
   }
   for (int64_t line = 0; line < bytes; line += kCacheLine) {
-    PrefetchLine(AddressOf(in + line) + kReadAhead);
+    PrefetchLine(AddressOf(in + line) + ahead);
     for (int64_t i = line; i < line + kCacheLine; i += hn::Lanes(d)) {
       hn::Stream(hn::LoadU(d, reinterpret_cast<const uint8_t*>(in + i)), d, reinterpret_cast<uint8_t*>(out + i));
     }
@@ -36,7 +34,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace aicpu::lib_impl {
 
-void StreamWriter::Append(const void* piece, int64_t bytes) {
+void StreamWriter::Append(const void* piece, int64_t bytes, int64_t ahead) {
   const auto stream_lines = AICPU_ACTIVE(StreamLines);
   const char* in = static_cast<const char*>(piece);
   if (const int64_t waiting = Waiting(); waiting > 0) {
@@ -47,13 +45,13 @@ void StreamWriter::Append(const void* piece, int64_t bytes) {
     bytes -= taken;
     if (Waiting() > 0) return;
     if (out_ - begin_ >= kCacheLine) {
-      stream_lines(out_ - kCacheLine, line_, kCacheLine);
+      stream_lines(out_ - kCacheLine, line_, kCacheLine, 0);
     } else {
       WritePartOfLine(kCacheLine);
     }
   }
   const int64_t whole = RoundDown(bytes, kCacheLine);
-  stream_lines(out_, in, whole);
+  stream_lines(out_, in, whole, ahead);
   if (bytes > whole) std::memcpy(line_, in + whole, bytes - whole);
   out_ += bytes;
 }

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "base/arithmetic.h"
+#include "simd/prefetch.h"
 
 namespace aicpu::lib_impl {
 
@@ -16,11 +16,15 @@ class StreamWriter {
   StreamWriter& operator=(const StreamWriter&) = delete;
   ~StreamWriter();
 
-  void Append(const void* piece, int64_t bytes);
+  // For a piece that is in cache. Fetching past a buffer would be slow, as the pages there may never have been touched.
+  void Append(const void* piece, int64_t bytes) { Append(piece, bytes, 0); }
+  // For a piece of a tensor: it fetches what follows.
+  void AppendFetching(const void* piece, int64_t bytes) { Append(piece, bytes, kReadAhead); }
   // Goes on at another address.
   void MoveTo(void* out);
 
  private:
+  void Append(const void* piece, int64_t bytes, int64_t ahead);
   int64_t Waiting() const { return static_cast<int64_t>(reinterpret_cast<uintptr_t>(out_) % kCacheLine); }
   void WritePartOfLine(int64_t line_bytes);
 

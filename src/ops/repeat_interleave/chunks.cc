@@ -12,7 +12,9 @@ void RepeatInChunks(const Views& views, const Runs& runs, Start start, Shard sha
     if (out == nullptr) return views.y.Store(at / width, bytes / width, source);
     if (!runs.stream) return CopyPiece(runs, out, source, bytes);
     writer.MoveTo(out);
-    writer.Append(source, bytes);
+    AddressOf(source) - AddressOf(buffer) < static_cast<uintptr_t>(views.plan.buffer_bytes)
+        ? writer.Append(source, bytes)
+        : writer.AppendFetching(source, bytes);
   };
 
   // Offsets count y's bytes. Of each run, the shard has [begin, end).

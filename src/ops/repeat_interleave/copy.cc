@@ -49,7 +49,7 @@ void StreamRuns(const Runs& runs, Cursor at, int64_t skip, const char* end) {
   for (; at.out < end; skip = 0) {
     for (Piece piece = TakeRun(runs, at, skip, end); piece.bytes > 0; piece.offset = 0) {
       const int64_t bytes = std::min(piece.bytes, runs.slice_bytes - piece.offset);
-      writer.Append(piece.slice + piece.offset, bytes);
+      writer.AppendFetching(piece.slice + piece.offset, bytes);
       piece.bytes -= bytes;
     }
   }

@@ -44,7 +44,8 @@ int64_t TryApply(void* cell_bytes, const void* index_bytes, const void* update_b
     cells[index] = Reducer::Apply(cells[index], updates[k]);
     return true;
   };
-  const auto fetch = [upcoming](int64_t k) __attribute__((always_inline)) { upcoming.Fetch(k); };
+  const Upcoming side_by_side = {upcoming.indices, sizeof(Index), upcoming.updates, sizeof(Cell)};
+  const auto fetch = [side_by_side](int64_t k) __attribute__((always_inline)) { side_by_side.Fetch(k); };
   return Run<kFetchCells>(cells, indices, count, fetch, try_apply);
 }
 

@@ -26,6 +26,10 @@ struct Upcoming {
   uintptr_t updates;
   int64_t update_width;
 
+  Upcoming After(int64_t k) const {
+    return {indices + k * index_width, index_width, updates + k * update_width, update_width};
+  }
+
   [[gnu::always_inline]] void Fetch(int64_t k) const {
     PrefetchLine(indices + k * index_width);
     PrefetchLine(updates + k * update_width);

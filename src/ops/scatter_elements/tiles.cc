@@ -16,7 +16,6 @@ class TileMaker {
         buffer_(job.scratch.At(job.plan.cells, slot)),
         counts_(job.scratch.At(job.plan.counts, slot)),
         walker_(job, slot),
-        reduce_(Pass::Reduce(job)),
         writer_(buffer_) {}
 
   bool Make(const Tile& tile) {
@@ -28,12 +27,12 @@ class TileMaker {
     if (const char* old = job_.At(job_.source, tile.corner); staging != Staging::kNone || job_.source != kY) {
       MoveBox(job_.load, size, cells, steps, old, StepsOf(p_, job_.source));
     }
-    if (!p_.include_self && !walker_.Scatter(tile, Pass::Forget(job_), cells, steps)) return false;
+    if (!p_.include_self && !walker_.Scatter(tile, forget_, cells, steps)) return false;
     if (!walker_.Scatter(tile, reduce_, cells, steps)) return false;
     if (p_.counted()) {
       const int64_t count = size[kPlane] * steps[kPlane];
       std::fill_n(reinterpret_cast<int64_t*>(counts_), count, p_.include_self ? 1 : 0);
-      if (!walker_.Scatter(tile, Pass::Count(job_), counts_, steps)) return false;
+      if (!walker_.Scatter(tile, count_, counts_, steps)) return false;
       DivideCells(p_.cell_type, cells, count, reinterpret_cast<int64_t*>(counts_), 1);
     }
     if (staging == Staging::kBuffered) MoveBox(job_.store, size, y, StepsOf(p_, kY), cells, steps);
@@ -59,8 +58,10 @@ class TileMaker {
   const Problem& p_;
   char* buffer_;
   char* counts_;
+  const Pass forget_ = Pass::Forget(job_);
+  const Pass reduce_ = Pass::Reduce(job_);
+  const Pass count_ = Pass::Count(job_);
   Walker walker_;
-  Pass reduce_;
   StreamWriter writer_;
 };
 

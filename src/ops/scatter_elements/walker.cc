@@ -71,12 +71,21 @@ Walker::Walker(const Job& job, int slot) : job_(job), widen_indices_(Mover::Wide
   return buffer;
 }
 
-void Walker::Prepare(const Tile& tile, const Box& extent, const Pass& pass, const Box& cell_steps) {
-  const Problem& p = job_.p;
+[[gnu::always_inline]] inline void Walker::Prepare(const Tile& tile, const Box& extent, const Pass& pass,
+                                                   const Box& cell_steps) {
   indices_.corner = job_.At(kIndices, tile.corner);
+  updates_.corner = pass.constant != nullptr ? static_cast<const char*>(pass.constant) : job_.At(kUpdates, tile.corner);
+  if (&pass != pass_ || !Equal(extent, extent_) || !Equal(cell_steps, cell_steps_))
+    CutIntoBlocks(extent, pass, cell_steps);
+}
+
+void Walker::CutIntoBlocks(const Box& extent, const Pass& pass, const Box& cell_steps) {
+  const Problem& p = job_.p;
+  pass_ = &pass;
+  extent_ = extent;
+  cell_steps_ = cell_steps;
   indices_.steps = StepsOf(p, kIndices);
   indices_.width = job_.index_width;
-  updates_.corner = pass.constant != nullptr ? static_cast<const char*>(pass.constant) : job_.At(kUpdates, tile.corner);
   updates_.steps = pass.constant != nullptr ? Box{} : StepsOf(p, kUpdates);
   updates_.width = p.width;
 
@@ -89,16 +98,18 @@ void Walker::Prepare(const Tile& tile, const Box& extent, const Pass& pass, cons
     shape[dim] = std::min(extent[dim], job_.plan.block / inner);
     if (shape[dim] < extent[dim]) break;
   }
-  if (!Equal(shape, shape_) || !Equal(cell_steps, cell_steps_)) {
-    shape_ = shape;
-    cell_steps_ = cell_steps;
-    Tabulate({cell_steps[kPlane], 0, cell_steps[kColumn]}, bases_);
-  }
-  Aim(indices_, extent, widen_indices_, !kIndexTypes.Has(p.index_type));
-  Aim(updates_, extent, pass.load, p.widened() && pass.constant == nullptr);
+  shape_ = shape;
+  Tabulate({cell_steps[kPlane], 0, cell_steps[kColumn]}, bases_);
+  if (job_.plan.by_rows && job_.plan.owners == 1) Tabulate(updates_.steps, sources_);
+  Aim(indices_, widen_indices_, !kIndexTypes.Has(p.index_type));
+  Aim(updates_, pass.load, job_.plan.by_rows || (p.widened() && pass.constant == nullptr));
+  one_column_ = shape[kPlane] == 1 && shape[kColumn] == 1 && cell_steps[kRow] == 1;
+  // With no buffer to fit, such a block may as well be the whole column.
+  if (one_column_ && indices_.load == nullptr && updates_.load == nullptr) shape_[kRow] = extent[kRow];
 }
 
-void Walker::Aim(Reader& reader, const Box& extent, const Mover& load, bool converts) const {
+void Walker::Aim(Reader& reader, const Mover& load, bool converts) const {
+  const Box& extent = extent_;
   const Box& steps = reader.steps;
   reader.load = converts || !IsContiguous(shape_, steps) ? &load : nullptr;
   reader.fetch_step = steps[extent[kColumn] > 1 ? kColumn : extent[kRow] > 1 ? kRow : kPlane] * reader.width;
@@ -124,7 +135,8 @@ void Walker::Tabulate(const Box& steps, int64_t* table) const {
 
 // Calls visit(at, size) for each block, as long as that returns true.
 template <typename Visit>
-[[gnu::always_inline]] inline bool Walker::ForEachBlock(const Box& extent, const Visit& visit) {
+[[gnu::always_inline]] inline bool Walker::ForEachBlock(const Visit& visit) {
+  const Box extent = extent_;
   const Box shape = shape_;
   for (Box at = {}; at[kPlane] < extent[kPlane]; at[kPlane] += shape[kPlane]) {
     for (at[kRow] = 0; at[kRow] < extent[kRow]; at[kRow] += shape[kRow]) {
@@ -141,44 +153,46 @@ template <typename Visit>
   return {indices_.load != nullptr ? DT_INT64 : job_.p.index_type, indices_.Read(at, size)};
 }
 
-[[gnu::always_inline]] inline Upcoming Walker::UpcomingAfter(const Box& at) const {
+[[gnu::always_inline]] inline Walker::RawBlock Walker::ReadBlock(const Box& at, const Box& size) {
   const auto after = [&](const Reader& reader) {
     return AddressOf(reader.corner) + Dot(at, reader.steps) * reader.width + reader.ahead;
   };
-  return {after(indices_), indices_.fetch_step, after(updates_), updates_.fetch_step};
+  const Upcoming upcoming{after(indices_), indices_.fetch_step, after(updates_), updates_.fetch_step};
+  // The loops fetch from each batch's start, which misses the last line of a short run.
+  upcoming.Fetch(Volume(size) - 1);
+  return {at[kPlane] * cell_steps_[kPlane] + at[kColumn] * cell_steps_[kColumn], ReadIndices(at, size),
+          updates_.Read(at, size), Volume(size), upcoming};
+}
+
+// Calls visit(block) for the updates from `first` on, as many at a time as the buffer of offsets holds.
+template <typename Visit>
+[[gnu::always_inline]] inline bool Walker::Decode(const RawBlock& raw, int64_t first, const Visit& visit) {
+  for (int64_t count = 0; first < raw.count; first += count) {
+    count = std::min(raw.count - first, job_.plan.block);
+    if (!DecodeIndices(raw.indices + first, count, job_.p.length, cell_steps_[kRow], bases_, offsets_)) return false;
+    visit(Block{raw.origin, offsets_, raw.updates + first * pass_->cell_bytes, count, raw.upcoming.After(first)});
+  }
+  return true;
 }
 
 bool Walker::Walk(const Tile& tile, const Pass& pass, const Box& steps, FunctionRef<const Block&> visit) {
   Prepare(tile, tile.size, pass, steps);
-  return ForEachBlock(tile.size, [&](const Box& at, const Box& size) {
-    const int64_t count = Volume(size);
-    if (!DecodeIndices(ReadIndices(at, size), count, job_.p.length, steps[kRow], bases_, offsets_)) return false;
-    visit({at[kPlane] * steps[kPlane] + at[kColumn] * steps[kColumn], offsets_, updates_.Read(at, size), count,
-           UpcomingAfter(at)});
-    return true;
-  });
+  return ForEachBlock([&](const Box& at, const Box& size) { return Decode(ReadBlock(at, size), 0, visit); });
 }
 
 bool Walker::Scatter(const Tile& tile, const Pass& pass, char* cells, const Box& steps) {
   if (job_.plan.by_rows) return ScatterRows(tile, pass, cells, steps);
   Prepare(tile, tile.size, pass, steps);
-  const int64_t length = job_.p.length;
-  // Down a single column, an index that is not negative needs no decoding.
-  const bool one_column = shape_[kPlane] == 1 && shape_[kColumn] == 1 && steps[kRow] == 1;
-  return ForEachBlock(tile.size, [&](const Box& at, const Box& size) {
-    char* const origin = cells + (at[kPlane] * steps[kPlane] + at[kColumn] * steps[kColumn]) * pass.cell_bytes;
-    const int64_t count = Volume(size);
-    const Upcoming upcoming = UpcomingAfter(at);
-    // The loops fetch from each batch's start, which misses the last line of a short run.
-    upcoming.Fetch(count - 1);
-    const Indices indices = ReadIndices(at, size);
-    const char* updates = updates_.Read(at, size);
-    const TryApplyLoop try_apply = indices.width() == 4 ? pass.loops.try_int32 : pass.loops.try_int64;
-    const int64_t done = one_column ? try_apply(origin, indices.data(), updates, count, length, upcoming) : 0;
-    if (done == count) return true;
-    if (!DecodeIndices(indices + done, count - done, length, steps[kRow], bases_, offsets_)) return false;
-    pass.loops.apply(origin, offsets_, updates + done * pass.cell_bytes, count - done, upcoming);
-    return true;
+  return ForEachBlock([&](const Box& at, const Box& size) {
+    const RawBlock raw = ReadBlock(at, size);
+    char* const origin = cells + raw.origin * pass.cell_bytes;
+    // Down a single column, an index that is not negative needs no decoding.
+    const TryApplyLoop try_apply = raw.indices.width() == 4 ? pass.loops.try_int32 : pass.loops.try_int64;
+    const int64_t done =
+        one_column_ ? try_apply(origin, raw.indices.data(), raw.updates, raw.count, job_.p.length, raw.upcoming) : 0;
+    return Decode(raw, done, [&](const Block& block) {
+      pass.loops.apply(origin, block.offsets, block.updates, block.count, block.upcoming);
+    });
   });
 }
 
@@ -186,18 +200,15 @@ bool Walker::Scatter(const Tile& tile, const Pass& pass, char* cells, const Box&
 bool Walker::ScatterRows(const Tile& tile, const Pass& pass, char* cells, const Box& steps) {
   constexpr int64_t kRowsToGroup = 64;  // for each owner; with fewer, groups would be shared unevenly
   const Problem& p = job_.p;
-  const Box extent = {tile.size[kPlane], tile.size[kRow], 1};
   const int64_t columns = tile.size[kColumn];
   const int64_t owners = job_.plan.owners;
   const int group_shift =
       p.length < kRowsToGroup * owners ? 0 : CeilLog2(std::max<uint64_t>(kKiB / p.width, Magnitude(steps[kRow])));
-  Prepare(tile, extent, pass, steps);
+  Prepare(tile, {tile.size[kPlane], tile.size[kRow], 1}, pass, steps);
   const Box from = updates_.steps;
   const bool converts = p.widened() || from[kColumn] != 1;
-  updates_.load = &pass.load;
-  if (owners == 1) Tabulate(from, sources_);
 
-  return ForEachBlock(extent, [&](const Box& at, const Box& size) {
+  return ForEachBlock([&](const Box& at, const Box& size) {
     int64_t count = Volume(size);
     if (!DecodeIndices(ReadIndices(at, size), count, p.length, steps[kRow], bases_, offsets_)) return false;
     if (owners > 1) {  // such a tile has one plane

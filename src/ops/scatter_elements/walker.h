@@ -61,7 +61,7 @@ class Walker {
 
   Walker(const Job& job, int slot);
 
-  // These are false if an index is out of range. `steps` are those of the tile's cells.
+  // These are false if an index is out of range. `steps` are those of the tile's cells. A pass must outlive the walker.
   bool Scatter(const Tile& tile, const Pass& pass, char* cells, const Box& steps);
   bool Walk(const Tile& tile, const Pass& pass, const Box& steps, FunctionRef<const Block&> visit);
 
@@ -82,19 +82,35 @@ class Walker {
     Box loaded_size = {};
   };
 
+  // A Block whose indices are not yet offsets.
+  struct RawBlock {
+    int64_t origin;
+    Indices indices;
+    const char* updates;
+    int64_t count;
+    Upcoming upcoming;
+  };
+
   void Prepare(const Tile& tile, const Box& extent, const Pass& pass, const Box& cell_steps);
-  void Aim(Reader& reader, const Box& extent, const Mover& load, bool converts) const;
+  void CutIntoBlocks(const Box& extent, const Pass& pass, const Box& cell_steps);
+  void Aim(Reader& reader, const Mover& load, bool converts) const;
   void Tabulate(const Box& steps, int64_t* table) const;
   template <typename Visit>
-  bool ForEachBlock(const Box& extent, const Visit& visit);
+  bool ForEachBlock(const Visit& visit);
   Indices ReadIndices(const Box& at, const Box& size);
-  Upcoming UpcomingAfter(const Box& at) const;
+  RawBlock ReadBlock(const Box& at, const Box& size);
+  template <typename Visit>
+  bool Decode(const RawBlock& raw, int64_t first, const Visit& visit);
   bool ScatterRows(const Tile& tile, const Pass& pass, char* cells, const Box& steps);
 
   const Job& job_;
   const Mover widen_indices_;
-  Box shape_ = {};  // of a whole block
+  // What the blocks were last cut for. Most tiles are like the one before.
+  const Pass* pass_ = nullptr;
+  Box extent_ = {};
   Box cell_steps_ = {};
+  Box shape_ = {};  // of a whole block
+  bool one_column_ = false;
   Reader indices_;
   Reader updates_;
   int64_t* offsets_;
