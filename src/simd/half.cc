@@ -105,12 +105,18 @@ using Float16 = PortableFloat16;
 
 #endif
 
+// What follows a short run is seldom what comes next.
+int64_t AheadOf(int64_t count) { return count * int64_t{sizeof(uint16_t)} < kReadAhead ? 0 : kReadAhead; }
+
 // These two convert whole vectors from `i` on, and return where they stopped.
 template <class Kind, class D>
 int64_t WidenFrom(D d, int64_t i, const uint16_t* halves, int64_t count, float* floats) {
   const hn::Rebind<float, D> df;
-  for (const int64_t lanes = hn::Lanes(d); i + lanes <= count; i += lanes) {
-    PrefetchLine(AddressOf(halves + i) + kReadAhead);
+  const int64_t lanes = hn::Lanes(d);
+  const int64_t ahead = AheadOf(count);
+  HWY_UNROLL(4)
+  for (; i + lanes <= count; i += lanes) {
+    PrefetchLine(AddressOf(halves + i) + ahead);
     hn::StoreU(hn::BitCast(df, Kind::Widen(d, hn::LoadU(Halves<D>(), halves + i))), df, floats + i);
   }
   return i;
@@ -119,8 +125,11 @@ int64_t WidenFrom(D d, int64_t i, const uint16_t* halves, int64_t count, float* 
 template <class Kind, class D>
 int64_t NarrowFrom(D d, int64_t i, const float* floats, int64_t count, uint16_t* halves) {
   const hn::Rebind<float, D> df;
-  for (const int64_t lanes = hn::Lanes(d); i + lanes <= count; i += lanes) {
-    PrefetchLine(AddressOf(halves + i) + kReadAhead);
+  const int64_t lanes = hn::Lanes(d);
+  const int64_t ahead = AheadOf(count);
+  HWY_UNROLL(4)
+  for (; i + lanes <= count; i += lanes) {
+    PrefetchLine(AddressOf(halves + i) + ahead);
     hn::StoreU(Kind::Narrow(d, hn::BitCast(d, hn::LoadU(df, floats + i))), Halves<D>(), halves + i);
   }
   return i;

@@ -25,6 +25,13 @@ inline uintptr_t AddressOf(const void* pointer) { return reinterpret_cast<uintpt
   for (uintptr_t line = address - address % kCacheLine; line < address + bytes; line += kCacheLine) PrefetchLine(line);
 }
 
+// Into the second-level cache, which can wait for more lines at once than the first.
+[[gnu::always_inline]] inline void PrefetchFar(uintptr_t address, int64_t bytes) {
+  for (uintptr_t line = address - address % kCacheLine; line < address + bytes; line += kCacheLine) {
+    __builtin_prefetch(reinterpret_cast<const void*>(line), 0, 2);  // NOLINT(performance-no-int-to-ptr)
+  }
+}
+
 // Calls step(i) from `begin` on, unrolled in batches with a fetch(i) before each. Returns the first i whose step gave
 // false, or one that is not below `end`.
 template <int kBatch, typename Fetch, typename Step>

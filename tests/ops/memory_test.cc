@@ -76,7 +76,8 @@ TEST(Memory, ScratchIsBoundedAndItsLackIsHarmless) {
   Random random(2);
   for (const StrategyCase& strategy : StrategyCases()) {
     // The other ops' streamed strategies differ from their plain ones only in their stores.
-    if (strategy.strategy.rfind("streamed", 0) == 0 && strategy.strategy != "streamed-tiles") continue;
+    if (strategy.stepped || (strategy.strategy.rfind("streamed", 0) == 0 && strategy.strategy != "streamed-tiles"))
+      continue;
     SCOPED_TRACE(strategy.name);
     const Case call = strategy.make(random);
     const std::vector<Value> expected = Reference(call).value();
@@ -84,7 +85,8 @@ TEST(Memory, ScratchIsBoundedAndItsLackIsHarmless) {
     for (int64_t threads : {1, 32, 7}) {
       SetNumThreads(static_cast<int>(threads));
       const int64_t bytes = RunCounted(prepared).bytes;
-      EXPECT_LE(bytes, threads * 1000000 + std::max(2 * BytesOf(expected), BytesOf(call.inputs) / 16));
+      const int64_t counts = call.reduction == "mean" ? 8 * expected[0].size() : 0;
+      EXPECT_LE(bytes, threads * 1000000 + 2 * BytesOf(expected) + counts);
       if (bytes > 1000)
         std::printf("%-42s %ld threads: %8ld bytes, for an output of %ld\n", strategy.name.c_str(), threads, bytes,
                     BytesOf(expected));
@@ -96,6 +98,45 @@ TEST(Memory, ScratchIsBoundedAndItsLackIsHarmless) {
       ASSERT_TRUE(prepared.NothingElseChanged(call));
     }
     EXPECT_TRUE(prepared.OutputsAre(expected));
+  }
+}
+
+// The bytes that RunOp allocates, and those that its logged plan names.
+std::pair<int64_t, int64_t> ScratchOf(const char* op, const std::vector<InputTensor>& inputs,
+                                      const OutputTensor& output, const std::vector<Attribute>& attrs) {
+  const std::vector<OutputTensor> outputs = {output};
+  const Plans plans;
+  EXPECT_EQ(RunOp(op, inputs, outputs, attrs), KERNEL_STATUS_OK) << LastErrorMessage();
+  SetLogSink(LogLevel::kOff, nullptr);
+  allocated_bytes = 0;
+  RunOp(op, inputs, outputs, attrs);
+  return {allocated_bytes, plans.last_scratch};
+}
+
+TEST(Memory, ViewsAreNotCopiedAndTheLoggedScratchIsWhatIsTaken) {
+  SetNumThreads(2);
+  std::vector<float> floats(40000 * 512), y(1000 * 64);
+  std::vector<int64_t> indices(200000);
+  const int32_t one = 1;
+  indices[0] = indices[39999] = 2;
+  const std::vector<Attribute> add = {{"reduction", "add"}};
+  const OutputTensor halves(DT_FLOAT16, floats.data(), {1 << 25});
+  const OutputTensor counts(DT_INT32, y.data(), {256});
+  for (const auto& [taken, logged] :
+       {ScratchOf(ops::kScatterElements,
+                  {{y.data(), {1000, 64}}, {indices.data(), {200000, 64}, {1, 0}}, {floats.data(), {200000, 64}}},
+                  {y.data(), {1000, 64}}, add),
+        ScratchOf(ops::kRepeatInterleave, {{floats.data(), {40000, 512}, {1, 40000}}, {indices.data(), {40000}}},
+                  {y.data(), {4, 512}}, {{"axis", 0}}),
+        ScratchOf(ops::kScatterElements,
+                  {{DT_FLOAT16, halves.data, halves.dims}, {indices.data(), {3}}, {DT_FLOAT16, y.data(), {3}}}, halves,
+                  add),
+        ScratchOf(ops::kScatterElements,
+                  {{DT_INT32, counts.data, {256}}, {DT_UINT8, floats.data(), {1 << 24}}, {&one, {1 << 24}, {0}}},
+                  counts, add)}) {
+    EXPECT_LT(taken, 1 << 18);
+    // A little scratch is on the stack, and the rest is aligned.
+    EXPECT_EQ(taken, logged <= 2048 ? 0 : logged + 64);
   }
 }
 

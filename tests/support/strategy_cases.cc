@@ -171,7 +171,7 @@ void AddOthers(Catalogue& c) {
   c.Expect("strided", kModest, kStepped);
   c.Invert("local", DT_INT64, 100001, 100);
   c.Expect("copies", kModest);
-  c.Invert("int32", DT_INT32, 70001);
+  c.Invert("int32", DT_INT32, 60001);
   c.Invert("int64", DT_INT64, 70001);
   c.Expect("direct", kLarge);
   c.Invert("fetched", DT_INT32, 1100001);

@@ -72,10 +72,8 @@ inline void CombineRow(RowLoop loop, void* cells, const void* updates, int64_t c
 class RowFetcher {
  public:
   // How much of a row to fetch, as the hardware follows from there; and how many rows ahead.
-  static int64_t BytesOf(int64_t row_bytes) { return std::min(row_bytes, kKiB); }
-  static int64_t Ahead(int64_t fetched_bytes) {
-    return (kReadAhead / 2) >> CeilLog2(std::max(fetched_bytes, kCacheLine));
-  }
+  static int64_t BytesOf(int64_t row_bytes) { return std::min(row_bytes, kLongRunBytes); }
+  static int64_t Ahead(int64_t fetched_bytes) { return kReadAhead >> CeilLog2(std::max(fetched_bytes, kCacheLine)); }
 
   RowFetcher(const void* cells, const int64_t* targets, int64_t cell_bytes, const void* updates, const int64_t* sources,
              int64_t update_bytes, int64_t columns)
@@ -98,7 +96,7 @@ class RowFetcher {
     int64_t width;
     int64_t fetched;
 
-    [[gnu::always_inline]] void Fetch(int64_t row) const { Prefetch(base + offsets[row] * width, fetched); }
+    [[gnu::always_inline]] void Fetch(int64_t row) const { PrefetchFar(base + offsets[row] * width, fetched); }
   };
 
   Rows cells_;

@@ -9,7 +9,8 @@ namespace {
 
 constexpr int64_t kUpdateCost = 32;
 constexpr int64_t kRowCost = 64;           // beyond that of its bytes
-constexpr int64_t kSortedRowCost = 400;    // likewise, with the sort
+constexpr int64_t kLoadedRowCost = 200;    // more, for one that goes through a buffer
+constexpr int64_t kSortedRowCost = 400;    // with the sort
 constexpr int64_t kLoneCellCost = 1280;    // an update that is sorted, and finished as a row of its own
 constexpr int64_t kStagedCellCost = 8;     // into a cached buffer and out again
 constexpr int64_t kUncachedCellCost = 40;  // the same in fresh pages
@@ -39,7 +40,10 @@ class Planner {
       if (const int64_t rows = WriterRows(team); rows > 0) return Windows(rows, team);
       if (team.count() == 1) break;
     }
-    return enough_planes && plane_bytes_ <= caches_.share ? Planes() : Direct();
+    if (enough_planes && plane_bytes_ <= caches_.share) return Planes();
+    if (!p_.accumulates()) return Direct();
+    const int64_t strips = std::clamp<int64_t>(columns_ / kLeastStripColumns, 1, CeilDiv(team_.count(), planes_));
+    return Tiles(1, CeilDiv(columns_, strips), team_);
   }
 
  private:
@@ -58,7 +62,8 @@ class Planner {
     }
     const bool tiles_are_cached = p_.length * std::min(columns_, kLeastStripColumns) * state_bytes_ <= caches_.share;
     const int64_t counting = p_.counted() ? 2 * updates_ * int64_t{sizeof(int64_t)} : 0;
-    const int64_t staged = cells_ * (tiles_are_cached ? kStagedCellCost : kUncachedCellCost) + counting;
+    const int64_t loading = by_rows_ ? updates_ / columns_ * kLoadedRowCost : 0;
+    const int64_t staged = cells_ * (tiles_are_cached ? kStagedCellCost : kUncachedCellCost) + counting + loading;
     return SortedWork() + (p_.in_place ? 0 : 2 * y_bytes_) < staged;
   }
 
@@ -142,7 +147,9 @@ class Planner {
     const bool cached = tile_cells * state_bytes_ <= caches_.own;
     const bool buffered = p_.accumulates() || (columns < columns_ && columns * p_.cell_bytes() < kLongRunBytes);
     const bool streamed = WorthStreaming() && (buffered || cached);
-    Cut(planes, columns, team);
+    // Buffers count against the limit on scratch memory.
+    const int64_t allowed = 2 * y_bytes_ + cells_ * (state_bytes_ - p_.cell_bytes()) + team.count() * kMiB * 7 / 8;
+    Cut(planes, columns, buffered ? team.Limit(allowed / (tile_cells * state_bytes_)) : team);
     plan_.staging = streamed ? Staging::kStreamed : buffered ? Staging::kBuffered : Staging::kNone;
     if (streamed || buffered) plan_.cells = plan_.scratch.Add(tile_cells * p_.cell_bytes(), plan_.team.count());
     if (p_.counted()) plan_.counts = plan_.scratch.Add(tile_cells * int64_t{sizeof(int64_t)}, plan_.team.count());
@@ -153,10 +160,7 @@ class Planner {
   // and it takes more updates than usual to be worth a thread.
   Plan Direct() {
     const Team team = team_.Limit(update_work_ / (2 * kBytesPerThread));
-    const int64_t narrowest = p_.accumulates() ? kLeastStripColumns : kLeastSharedStripBytes / p_.cell_bytes();
-    const int64_t columns = StripColumns(team, narrowest, columns_);
-    if (p_.accumulates()) return Tiles(1, columns, team_);
-    Cut(1, columns, team);
+    Cut(1, StripColumns(team, kLeastSharedStripBytes / p_.cell_bytes(), columns_), team);
     CopyFirst();
     return Finish("direct");
   }

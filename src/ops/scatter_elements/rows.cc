@@ -1,3 +1,5 @@
+#include <cstring>
+
 #include "ops/scatter_elements/loops.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -11,7 +13,11 @@ namespace {
 // The compiler vectorizes this for each instruction set, from the reducers that every other loop uses.
 template <typename Reducer, typename Cell = typename Reducer::Cell>
 HWY_INLINE void Combine(Cell* HWY_RESTRICT cells, const Cell* HWY_RESTRICT updates, int64_t columns) {
-  for (int64_t i = 0; i < columns; ++i) cells[i] = Reducer::Apply(cells[i], updates[i]);
+  if constexpr (std::is_same_v<Reducer, Assign<sizeof(Cell)>>) {
+    std::memcpy(cells, updates, columns * sizeof(Cell));
+  } else {
+    for (int64_t i = 0; i < columns; ++i) cells[i] = Reducer::Apply(cells[i], updates[i]);
+  }
 }
 
 template <typename Reducer>

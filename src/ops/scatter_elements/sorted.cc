@@ -92,8 +92,8 @@ class SortedPlane {
     }
     for (int64_t entry = entries.begin; entry < entries.end; ++entry) {
       if (const int64_t later = entry + ahead_; later < rows_ && column == 0) {
-        Prefetch(AddressOf(UpdatesOf(later, at)), fetched_bytes_);
-        if (Target(later) != Target(later - 1)) Prefetch(AddressOf(CellsOf(later, at)), fetched_bytes_);
+        PrefetchFar(AddressOf(UpdatesOf(later, at)), fetched_bytes_);
+        if (Target(later) != Target(later - 1)) PrefetchFar(AddressOf(CellsOf(later, at)), fetched_bytes_);
       }
       const char* updates = UpdatesOf(entry, at);
       CombineRow(reduce.combine_rows, cells,

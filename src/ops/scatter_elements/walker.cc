@@ -18,7 +18,14 @@ bool IsContiguous(const Box& size, const Box& steps) {
 }
 
 // Rows are dealt to owners by a hash, so that sorted or clustered indices are shared evenly too. Neighbours stay
-// together, so that owners seldom share a cache line.
+// together, as a core that fetches past its own rows takes lines that another is writing.
+int GroupShift(const Problem& p, int64_t owners) {
+  constexpr int64_t kGroupBytes = 16 * kKiB;
+  constexpr int64_t kGroupsPerOwner = 64;  // with fewer, they would be shared unevenly
+  const uint64_t span = Magnitude(p.rows.step[kY]) * p.length;
+  return CeilLog2(std::clamp<uint64_t>(span / (2 * kGroupsPerOwner * owners), 1, kGroupBytes / p.width));
+}
+
 int64_t OwnerOf(int64_t offset, int group_shift, int64_t owners) {
   const uint32_t hash = static_cast<uint32_t>(offset >> group_shift) * 0x9E3779B1U;
   return static_cast<int64_t>(hash * static_cast<uint64_t>(owners) >> 32);
@@ -198,12 +205,10 @@ bool Walker::Scatter(const Tile& tile, const Pass& pass, char* cells, const Box&
 
 // It walks the first column of the indices, and each update is a row.
 bool Walker::ScatterRows(const Tile& tile, const Pass& pass, char* cells, const Box& steps) {
-  constexpr int64_t kRowsToGroup = 64;  // for each owner; with fewer, groups would be shared unevenly
   const Problem& p = job_.p;
   const int64_t columns = tile.size[kColumn];
   const int64_t owners = job_.plan.owners;
-  const int group_shift =
-      p.length < kRowsToGroup * owners ? 0 : CeilLog2(std::max<uint64_t>(kKiB / p.width, Magnitude(steps[kRow])));
+  const int group_shift = GroupShift(p, owners);
   Prepare(tile, {tile.size[kPlane], tile.size[kRow], 1}, pass, steps);
   const Box from = updates_.steps;
   const bool converts = p.widened() || from[kColumn] != 1;

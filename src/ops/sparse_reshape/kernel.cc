@@ -76,19 +76,24 @@ bool ConvertAll(const Call& call, const Reshape& reshape, int64_t size) {
   const Elements old_rows(in, call.machine());
   const Elements new_rows(out, call.machine());
   return plan.streaming.AllShards(plan.team, all_rows, plan.block_rows, [&](Shard shard, bool stream) {
+    const int64_t from_rank = reshape.from_rank;
+    const int64_t to_rank = reshape.to_rank;
+    char* const loaded = scratch.At(plan.old_rows, shard.slot);
+    char* const staged = stream || !out.dense() ? scratch.At(plan.new_rows, shard.slot) : nullptr;
     std::optional<StreamWriter> writer;
-    if (stream) writer.emplace(out.as<T>() + shard.begin * reshape.to_rank);
-    char* const staged = scratch.At(plan.new_rows, shard.slot);
-    for (int64_t row = shard.begin; row < shard.end; row += plan.block_rows) {
-      const int64_t rows = std::min(plan.block_rows, shard.end - row);
-      const auto* source = reinterpret_cast<const T*>(
-          old_rows.Read(row * reshape.from_rank, rows * reshape.from_rank, scratch.At(plan.old_rows, shard.slot)));
-      T* result = stream || !out.dense() ? reinterpret_cast<T*>(staged) : out.as<T>() + row * reshape.to_rank;
+    if (stream) writer.emplace(out.as<T>() + shard.begin * to_rank);
+    for (int64_t row = shard.begin, block = plan.block_rows; row < shard.end; row += block) {
+      const int64_t rows = std::min(block, shard.end - row);
+      const auto* source = reinterpret_cast<const T*>(old_rows.Read(row * from_rank, rows * from_rank, loaded));
+      T* result = staged != nullptr ? reinterpret_cast<T*>(staged) : out.as<T>() + row * to_rank;
       const bool valid = plan.vectors && rows == kBlockRows ? ConvertBlockInVectors(reshape, source, result)
                                                             : ConvertRows(reshape, source, rows, result);
       if (!valid) return false;
-      if (stream) writer->Append(staged, rows * reshape.to_rank * sizeof(T));
-      if (!out.dense()) new_rows.Store(row * reshape.to_rank, rows * reshape.to_rank, staged);
+      if (stream) {
+        writer->Append(staged, rows * to_rank * sizeof(T));
+      } else if (staged != nullptr) {
+        new_rows.Store(row * to_rank, rows * to_rank, staged);
+      }
     }
     return true;
   });

@@ -1,0 +1,156 @@
+// Which strategy, team and scratch each machine's plan has. No tensor exists here, as a plan touches none.
+#include "ops/invert_permutation/plan.h"
+#include "ops/lin_space/plan.h"
+#include "ops/repeat_interleave/plan.h"
+#include "ops/scatter_elements/plan.h"
+#include "ops/sparse_reshape/plan.h"
+#include "support/harness.h"
+
+namespace aicpu::test {
+namespace {
+
+namespace scatter = lib_impl::scatter_elements;
+using Planner = std::function<lib_impl::BasicPlan(const lib_impl::Machine&, const lib_impl::Budget&)>;
+
+template <typename Problem>
+Planner PlannerOf(const Problem& problem) {
+  return [problem](const lib_impl::Machine& machine, const lib_impl::Budget& budget) -> lib_impl::BasicPlan {
+    return MakePlan(problem, machine, budget);
+  };
+}
+
+enum Trait { kPlain = 0, kExpanded = 1, kInPlace = 2, kNearby = 4 };
+
+// The int64 indices have `rows` rows along the axis. If expanded, they are one vector.
+scatter::Problem ScatterOf(DataType dtype, const Dims& dims, int64_t axis, int64_t rows, scatter::Reduction reduction,
+                           int traits = kPlain) {
+  static char data, y;
+  Dims index_dims = dims, index_strides((traits & kExpanded) != 0 ? dims.size() : 0);
+  index_dims[axis] = rows;
+  if (!index_strides.empty()) index_strides[axis] = 1;
+  scatter::Problem problem({{{dtype, &data, dims, {}, 0},
+                             {DT_INT64, nullptr, index_dims, index_strides, 0},
+                             {dtype, nullptr, index_dims, {}, 0},
+                             {dtype, (traits & kInPlace) != 0 ? &data : &y, dims, {}, 0}}},
+                           axis, reduction, true);
+  problem.nearby = (traits & kNearby) != 0;
+  return problem;
+}
+
+// "strategy threads scratch" for budgets of 1, 2, 16 and 64 threads, with the scratch in KiB.
+std::string Describe(const Planner& planner, const NamedMachine& kind) {
+  std::string text;
+  for (int threads : {1, 2, 16, 64}) {
+    const lib_impl::BasicPlan plan = planner(*kind.machine, {threads});
+    text += (text.empty() ? "" : ", ") + std::string(plan.name) + " " + std::to_string(plan.team.count()) + " " +
+            std::to_string(lib_impl::CeilDiv(plan.scratch.bytes(), 1024));
+  }
+  return text;
+}
+
+struct PlanRow {
+  const char* name;
+  Planner planner;
+  // For Zen, Skylake, Arm and small caches. An empty one is like Zen's.
+  std::vector<std::string> plans;
+};
+
+TEST(PlanTable, EachMachineHasItsPlans) {
+  using scatter::Reduction;
+  using Invert = lib_impl::invert_permutation::Problem;
+  using Repeat = lib_impl::repeat_interleave::Problem;
+  using Reshape = lib_impl::sparse_reshape::Problem;
+  using LinSpace = lib_impl::lin_space::Problem;
+  // clang-format off
+  const PlanRow table[] = {
+    {"many planes", PlannerOf(ScatterOf(DT_FLOAT, {4096, 4096}, 1, 1024, Reduction::kNone)),
+     {"streamed-tiles 1 28, streamed-tiles 2 72, streamed-tiles 16 576, streamed-tiles 64 2304",
+      "tiles 1 12, tiles 2 32, streamed-tiles 16 576, streamed-tiles 64 2304",
+      "tiles 1 12, tiles 2 32, tiles 16 256, tiles 64 1024", ""}},
+    {"one wide plane", PlannerOf(ScatterOf(DT_FLOAT, {2048, 2048}, 0, 2048, Reduction::kNone)),
+     {"streamed-tiles 1 1036, streamed-tiles 2 2088, streamed-tiles 16 16704, streamed-tiles 64 17664",
+      "tiles 1 1036, tiles 2 2088, streamed-tiles 16 16704, streamed-tiles 64 17664",
+      "tiles 1 1036, tiles 2 2088, tiles 16 16704, tiles 64 17664",
+      "streamed-tiles 1 268, streamed-tiles 2 552, streamed-tiles 16 4416, streamed-tiles 64 17664"}},
+    {"a histogram", PlannerOf(ScatterOf(DT_FLOAT, {65536}, 0, 1 << 23, Reduction::kAdd)),
+     {"streamed-tiles 1 268, direct 1 12, direct 1 12, direct 1 12",
+      "tiles 1 12, direct 1 12, direct 1 12, direct 1 12",
+      "tiles 1 12, direct 1 12, direct 1 12, direct 1 12",
+      "tiles 1 12, direct 1 12, direct 1 12, direct 1 12"}},
+    {"a table in the last cache", PlannerOf(ScatterOf(DT_FLOAT, {1 << 21}, 0, 1 << 21, Reduction::kAdd)),
+     {"direct 1 12, direct 1 12, windows 16 15659, windows 64 19076",
+      "direct 1 12, windows 2 14663, windows 16 15659, windows 64 19076", "",
+      "windows 1 14956, windows 2 15273, windows 16 19442, windows 64 33748"}},
+    {"a table past it", PlannerOf(ScatterOf(DT_FLOAT, {1 << 24}, 0, 1 << 22, Reduction::kAdd)),
+     {"windows 1 29316, windows 2 29633, windows 16 33777, windows 64 47988", "", "",
+      "windows 1 29891, windows 2 30467, windows 16 38244, windows 64 64932"}},
+    {"the same, nearly sorted", PlannerOf(ScatterOf(DT_FLOAT, {1 << 24}, 0, 1 << 22, Reduction::kAdd, kNearby)),
+     {"direct 1 12, direct 1 12, direct 1 12, direct 1 12", "", "", ""}},
+    {"a sum over edges", PlannerOf(ScatterOf(DT_FLOAT, {50000, 64}, 0, 400000, Reduction::kAdd, kExpanded)),
+     {"rows 1 24, rows 2 56, rows 10 280, rows 10 280", "", "", ""}},
+    {"a mean over edges", PlannerOf(ScatterOf(DT_FLOAT, {50000, 64}, 0, 400000, Reduction::kMean, kExpanded)),
+     {"sorted 1 6267, sorted 2 6283, sorted 16 6402, sorted 64 6810", "", "", ""}},
+    {"rows of a cache", PlannerOf(ScatterOf(DT_FLOAT16, {32, 4096, 128}, 1, 16, Reduction::kNone, kExpanded | kInPlace)),
+     {"rows 1 24, rows 1 24, rows 1 24, rows 1 24", "", "", ""}},
+    {"rows of an embedding", PlannerOf(ScatterOf(DT_FLOAT16, {200000, 256}, 0, 512, Reduction::kAdd, kExpanded | kInPlace)),
+     {"sorted 1 14, sorted 2 32, sorted 4 52, sorted 4 52", "", "", ""}},
+    {"three halves of many", PlannerOf(ScatterOf(DT_FLOAT16, {1 << 25}, 0, 3, Reduction::kAdd, kInPlace)),
+     {"sorted 1 1, sorted 1 1, sorted 1 1, sorted 1 1", "", "", ""}},
+    {"a small inversion", PlannerOf(Invert{1 << 16, 4, /*scattered=*/true}),
+     {"direct 1 0, copies 2 256, copies 3 520, copies 3 520", "", "", ""}},
+    {"a large inversion", PlannerOf(Invert{1 << 24, 4, /*scattered=*/true}),
+     {"windows 1 116421, windows 2 116718, windows 16 120644, windows 64 134084", "", "",
+      "windows 1 117943, windows 2 118499, windows 16 126055, windows 64 151952"}},
+    {"a local inversion", PlannerOf(Invert{1 << 24, 8}),
+     {"marked 1 16384, marked 2 16384, marked 16 16384, marked 64 16384", "", "", ""}},
+    {"long slices by 4", PlannerOf(Repeat{8, 1 << 20, 1, 4}),
+     {"streamed-copy 1 0, streamed-copy 2 0, streamed-copy 16 0, streamed-copy 64 0",
+      "copy 1 0, copy 2 0, streamed-copy 16 0, streamed-copy 64 0",
+      "copy 1 0, copy 2 0, copy 16 0, copy 64 0", ""}},
+    {"columns by their counts", PlannerOf(Repeat{1 << 20, 4, 1024, 4096}),
+     {"replay 1 36, replay 2 80, replay 16 640, replay 64 2560", "", "", ""}},
+    {"the same of a view", PlannerOf(Repeat{1 << 20, 4, 1024, 4096, /*dense=*/false}),
+     {"broadcast 1 49, broadcast 2 121, broadcast 16 964, broadcast 64 3856", "", "",
+      "broadcast 1 9, broadcast 2 41, broadcast 16 324, broadcast 64 1296"}},
+    {"coordinates", PlannerOf(Reshape{1 << 21, 3, 2, 2100000000, 8}),
+     {"streamed-vectors 1 2, streamed-vectors 2 12, streamed-vectors 16 96, streamed-vectors 64 384",
+      "vectors 1 0, vectors 2 0, streamed-vectors 16 96, streamed-vectors 64 384",
+      "vectors 1 0, vectors 2 0, vectors 16 0, vectors 64 0", ""}},
+    {"a long ramp", PlannerOf(LinSpace{1 << 24, DT_FLOAT, /*dense=*/true}),
+     {"streamed-floats 1 0, streamed-floats 2 0, streamed-floats 16 0, streamed-floats 64 0",
+      "floats 1 0, floats 2 0, streamed-floats 16 0, streamed-floats 64 0",
+      "floats 1 0, floats 2 0, floats 16 0, floats 64 0", ""}},
+  };
+  // clang-format on
+  for (const PlanRow& row : table) {
+    auto expected = row.plans.begin();
+    for (const NamedMachine& kind : {kZen, kSkylake, kArm, kSmall}) {
+      EXPECT_EQ(Describe(row.planner, kind), expected->empty() ? row.plans[0] : *expected)
+          << row.name << " on " << kind.name;
+      ++expected;
+    }
+  }
+}
+
+TEST(PlanTable, NoScatterExceedsItsThreadsOrItsScratch) {
+  Random random(1);
+  for (int i = 0; i < 20000; ++i) {
+    const int64_t rank = random.Between(1, 3), axis = random.Between(0, rank - 1);
+    const Dims dims = random.Shape(rank, random.Size(int64_t{1} << 34));
+    const auto dtype = random.Pick<DataType>({DT_INT8, DT_FLOAT16, DT_FLOAT, DT_DOUBLE});
+    const auto reduction = static_cast<scatter::Reduction>(random.Between(0, 5));
+    const int64_t rows = random.Size(1 << 24);
+    const scatter::Problem problem =
+        ScatterOf(dtype, dims, axis, rows, reduction, static_cast<int>(random.Between(0, 7)));
+    const int threads = static_cast<int>(random.Size(64));
+    const lib_impl::BasicPlan plan = MakePlan(problem, *kMachines[i % std::size(kMachines)].machine, {threads});
+    const int64_t cell_bytes = 2 * problem.width + (problem.counted() ? 8 : 0);
+    ASSERT_LE(plan.team.count(), threads);
+    ASSERT_LE(plan.scratch.bytes(), int64_t{1000000} * threads + Product(dims) * cell_bytes)
+        << plan.name << " " << testing::PrintToString(dims) << " axis " << axis << ", " << rows << " rows, " << threads
+        << " threads, case " << i;
+  }
+}
+
+}  // namespace
+}  // namespace aicpu::test
