@@ -56,15 +56,17 @@ class Planner {
 
   // Cells that accumulate are either all staged, or met one row at a time, in the order of the sorted updates.
   bool WorthSortingUpdates() const {
-    if (CeilLog2(p_.length) + CeilLog2(p_.rows.size) >= 64 ||
-        p_.rows.size > std::max(2 * y_bytes_, kMiB / 2) / kSortBytesPerRow) {
-      return false;
-    }
+    if (CeilLog2(p_.length) + CeilLog2(p_.rows.size) >= 64 || !SortFits(1)) return false;
     const bool tiles_are_cached = p_.length * std::min(columns_, kLeastStripColumns) * state_bytes_ <= caches_.share;
     const int64_t counting = p_.counted() ? 2 * updates_ * int64_t{sizeof(int64_t)} : 0;
     const int64_t loading = by_rows_ ? updates_ / columns_ * kLoadedRowCost : 0;
     const int64_t staged = cells_ * (tiles_are_cached ? kStagedCellCost : kUncachedCellCost) + counting + loading;
     return SortedWork() + (p_.in_place ? 0 : 2 * y_bytes_) < staged;
+  }
+
+  // Whether so many planes can be sorted at once, within the limit on scratch memory.
+  bool SortFits(int64_t planes) const {
+    return p_.rows.size <= std::max(2 * y_bytes_ / planes, kMiB / 2) / kSortBytesPerRow;
   }
 
   int64_t SortedWork() const { return by_rows_ ? updates_ / columns_ * kSortedRowCost : updates_ * kLoneCellCost; }
@@ -193,7 +195,7 @@ class Planner {
     plan_.strategy = Strategy::kSorted;
     plan_.team = budget_.Take((SortedWork() + 2 * updates_ * p_.cell_bytes()) / kBytesPerThread);
     plan_.tile_columns = by_rows_ ? std::min(columns_, kLongRunBytes / 2) : 1;
-    plan_.shared_planes = planes_ * (by_rows_ ? 1 : columns_) < 2 * plan_.team.count();
+    plan_.shared_planes = planes_ * (by_rows_ ? 1 : columns_) < 2 * plan_.team.count() || !SortFits(plan_.team.count());
     plan_.entries = plan_.scratch.Add(SortBytes(p_.rows.size), plan_.shared_planes ? 1 : plan_.team.count());
     plan_.cells = plan_.scratch.Add(plan_.tile_columns * p_.cell_bytes(), plan_.team.count());
     plan_.buffers = plan_.scratch.Add(plan_.tile_columns * p_.cell_bytes(), plan_.team.count());
