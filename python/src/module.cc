@@ -58,6 +58,7 @@ nb::object ScatterElements(nb::handle data_like, nb::handle indices_like, nb::ha
 
   std::vector<InputTensor> inputs = BindInputs(ops::kScatterElements, {&data, &indices, &updates}, {&y});
   Expand(inputs[0], inputs[1], inputs[2], axis);
+  AllocateLike(inputs[0], y);
   Run(ops::kScatterElements, inputs, {&y}, attrs);
   return y.array;
 }
@@ -82,7 +83,11 @@ nb::object RunForOne(const char* op, Arguments inputs, nb::handle out, const std
 
 nb::object InvertPermutation(nb::handle x_like, nb::handle out) {
   Argument x = Indices("x", x_like);
-  return RunForOne(ops::kInvertPermutation, {&x}, out);
+  Argument y = Output("out", out);
+  const std::vector<InputTensor> inputs = BindInputs(ops::kInvertPermutation, {&x}, {&y});
+  AllocateLike(inputs[0], y);
+  Run(ops::kInvertPermutation, inputs, {&y});
+  return y.array;
 }
 
 nb::object RepeatInterleave(nb::handle x_like, nb::handle repeats_like, nb::handle axis, nb::handle out) {

@@ -30,6 +30,10 @@ std::vector<TensorSpec> Infer(const char* op, const std::vector<InputTensor>& in
   return specs;
 }
 
+nb::object Allocate(DataType dtype, const std::vector<int64_t>& dims) {
+  return Checked(PyArray_SimpleNewFromDescr(static_cast<int>(dims.size()), dims.data(), ToNumpyDtype(dtype)));
+}
+
 }  // namespace
 
 std::vector<InputTensor> BindInputs(const char* op, Arguments inputs, Arguments outs) {
@@ -42,6 +46,11 @@ std::vector<InputTensor> BindInputs(const char* op, Arguments inputs, Arguments 
   return tensors;
 }
 
+void AllocateLike(const InputTensor& input, Argument& out) {
+  // A view may be expanded beyond all memory, and a bad call should be told its fault, not that.
+  if (out.array.is_none() && input.strides.empty()) out.array = Allocate(input.dtype, input.dims);
+}
+
 void Run(const char* op, const std::vector<InputTensor>& inputs, Arguments outs, const std::vector<Attribute>& attrs) {
   std::vector<TensorSpec> specs;
   std::vector<OutputTensor> outputs;
@@ -49,8 +58,7 @@ void Run(const char* op, const std::vector<InputTensor>& inputs, Arguments outs,
   for (Argument* out : outs) {
     if (out->array.is_none()) {
       if (specs.empty()) specs = Infer(op, inputs, attrs);
-      const auto& [dtype, dims] = specs[outputs.size()];
-      out->array = Checked(PyArray_SimpleNewFromDescr(static_cast<int>(dims.size()), dims.data(), ToNumpyDtype(dtype)));
+      out->array = Allocate(specs[outputs.size()].dtype, specs[outputs.size()].dims);
     }
     outputs.push_back(BindOutput(op, *out));
   }
