@@ -5,7 +5,7 @@ from collections import deque
 from typing import Any, Protocol, SupportsIndex, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _dlpack
 from ._layout import copy, unexpanded
@@ -87,7 +87,7 @@ def as_bool(value: object, name: str) -> bool:
     return bool(value)
 
 
-def as_dtype(value: Any) -> np.dtype[Any]:
+def as_dtype(value: DTypeLike) -> np.dtype[Any]:
     try:
         return np.dtype(value)
     except (TypeError, ValueError) as error:
