@@ -32,15 +32,15 @@ inline void LogPlan(const BasicPlan& plan) {
 // For a tensor of an index dtype that is dense or has rank 1.
 inline Indices IndicesOf(const Operand& tensor) { return {tensor.dtype, tensor.data, tensor.step()}; }
 
-// Whether, by a few samples, the `count` values of index_at(i) pick cells that are in cache together. One index more
-// means `cell_bytes` further on.
+// Whether, by a few samples, the `count` values of index_at(i) pick, of `length` cells, some that are in cache
+// together. One index more means `cell_bytes` further on.
 template <typename IndexAt>
-bool LandsNearby(int64_t count, int64_t cell_bytes, const IndexAt& index_at) {
+bool LandsNearby(int64_t count, int64_t length, int64_t cell_bytes, const IndexAt& index_at) {
   constexpr int64_t kSamples = 16;
   // Far enough that a transposition does not look local, and a multiple of no usual stride.
   constexpr int64_t kGap = 37;
-  if (count <= kGap + kSamples) return true;
   constexpr int64_t kNearBytes = 16 * kKiB;  // within the first-level cache
+  if (count <= kGap + kSamples || length * cell_bytes <= kNearBytes) return true;
   const uint64_t reach = kNearBytes / cell_bytes + 2 * kGap;
   int64_t near = 0;
   for (int64_t sample = 0; sample < kSamples; ++sample) {

@@ -53,7 +53,8 @@ int64_t PeriodOf(const T* x, int64_t n) {
 template <typename T>
 Problem Sample(const Operand& x, const Operand& y) {
   const int64_t period = x.dense() ? PeriodOf(x.as<T>(), x.elements) : 0;
-  const bool scattered = period == 0 && !LandsNearby(x.elements, sizeof(T), [&](int64_t i) { return x.IndexAt(i); });
+  const bool scattered =
+      period == 0 && !LandsNearby(x.elements, x.elements, sizeof(T), [&](int64_t i) { return x.IndexAt(i); });
   return {x.elements, sizeof(T), scattered, period, y.dense()};
 }
 

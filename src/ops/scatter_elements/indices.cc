@@ -40,19 +40,21 @@ bool HasConstantRows(const Operand& indices, const Problem& p, const Budget& bud
   }
   LoopNest<kTensors> rows = p.planes;
   rows.AddInnermost(p.rows);
-  const auto are_constant = [&](Shard shard) {
+  const auto are_constant = [&](Shard shard, int64_t columns) {
     bool constant = true;
     rows.ForEachRun(shard.begin, shard.end, [&](const Steps& at, int64_t count) {
       constant = constant && RowsAreConstant(Indices(indices.dtype, indices.data) + at[kIndices], count,
-                                             rows.innermost().step[kIndices], p.columns.size);
+                                             rows.innermost().step[kIndices], columns);
     });
     return constant;
   };
   // A glance first, which is where most other indices fail.
   for (int64_t row : {int64_t{0}, rows.size() / 2, rows.size() - 1}) {
-    if (!are_constant({row, row + 1, 0})) return false;
+    if (!are_constant({row, row + 1, 0}, kLeastScannedRow)) return false;
   }
-  return budget.Take(indices.bytes / kBytesPerThread).AllShards(rows.size(), 1, are_constant);
+  return budget.Take(indices.bytes / kBytesPerThread).AllShards(rows.size(), 1, [&](Shard shard) {
+    return are_constant(shard, p.columns.size);
+  });
 }
 
 }  // namespace
@@ -91,8 +93,8 @@ void SampleIndices(const Operand& indices, const Budget& budget, Problem& p) {
   Operand column = indices;
   column.dims = {&p.rows.size, 1};
   column.strides = {&p.rows.step[kIndices], 1};
-  p.nearby =
-      LandsNearby(p.rows.size, p.columns.size * p.cell_bytes(), [&](int64_t row) { return column.IntegerAt(row); });
+  p.nearby = LandsNearby(p.rows.size, p.length, p.columns.size * p.cell_bytes(),
+                         [&](int64_t row) { return column.IntegerAt(row); });
 }
 
 }  // namespace aicpu::lib_impl::scatter_elements

@@ -134,9 +134,7 @@ void Walker::Tabulate(const Box& steps, int64_t* table) const {
   for (Dim dim : {kColumn, kRow, kPlane}) {
     const int64_t inner = filled;
     filled *= shape_[dim];
-    for (int64_t first = inner, offset = steps[dim]; first < filled; first += inner, offset += steps[dim]) {
-      for (int64_t k = 0; k < inner; ++k) table[first + k] = table[k] + offset;
-    }
+    for (int64_t k = inner; k < filled; ++k) table[k] = inner == 1 ? k * steps[dim] : table[k - inner] + steps[dim];
   }
 }
 
