@@ -7,6 +7,7 @@
 
 #include "aicpu/logging.h"
 #include "core/call.h"
+#include "core/loop_nest.h"
 #include "core/scratch.h"
 #include "simd/indices.h"
 

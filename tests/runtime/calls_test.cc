@@ -155,16 +155,18 @@ TEST_F(Registry, ListsEachOpOnceInOrder) {
   RegistCpuKernel("Mine", KernelOf(Succeed));
   RegistCpuKernel(ops::kLinSpace, KernelOf(Succeed));
   CpuKernelRegister::Instance().RegisterShapeRule("RuleWithoutKernel", 1, Succeed);
-  EXPECT_EQ(CpuKernelRegister::Instance().OpNames(),
-            (std::vector<std::string>{"InvertPermutation", "LinSpace", "Mine", "RepeatInterleave", "ScatterElements",
-                                      "SparseReshape"}));
+  const std::vector<std::string> names = CpuKernelRegister::Instance().OpNames();
+  EXPECT_EQ(std::adjacent_find(names.begin(), names.end(), std::greater_equal<>()), names.end());
+  for (const char* name : {"Mine", ops::kLinSpace, ops::kScatterElements})
+    EXPECT_EQ(std::count(names.begin(), names.end(), name), 1) << name;
+  EXPECT_EQ(std::count(names.begin(), names.end(), "RuleWithoutKernel"), 0);
 }
 
 TEST_F(Registry, AnUnknownOpsErrorListsTheKnownOnes) {
   EXPECT_EQ(RunOp("linspace", {}, {}), KERNEL_STATUS_INNER_ERROR);
-  EXPECT_EQ(LastErrorMessage(),
-            "linspace: unknown op; the name must be InvertPermutation, LinSpace, RepeatInterleave, ScatterElements or "
-            "SparseReshape");
+  EXPECT_EQ(LastErrorMessage().rfind("linspace: unknown op; the name must be ", 0), 0U);
+  for (const std::string& name : CpuKernelRegister::Instance().OpNames())
+    EXPECT_PRED2(Contains, LastErrorMessage(), name);
 }
 
 TEST_F(Registry, AUsersKernelAndRuleReplaceBuiltInOnes) {

@@ -4,14 +4,14 @@
 // The one that runs fastest in memory, if that is not the axis, gives the columns, and the rest number the planes. An
 // update stays in its plane and its column, and its index picks the row.
 //
-//        indices, updates                           y
-//         +-------------+                    +-------------+
-//       +-------------+ |  planes          +-------------+ |
-//       |     |2|     | |                  |     |:|     | |
-//  rows |     |0|     |-+     ------>      |     |:|     | | length
-//       +-------------+                    |     |:|     |-+
-//           columns                        +-------------+
-//                                                 ^ a strip
+//   indices and updates                     y
+//      +-------------+               +-------------+
+//    +-------------+ | planes      +-------------+ |
+//    |     |2|     | |             |     |:|     | |
+//    |     |0|     |-+   ---->     |     |:|     | | length
+//    +-------------+ rows          |     |:|     |-+
+//        columns                   +-------------+
+//                                         ^ a strip
 //
 // A tile is what a thread takes: a group of whole planes, or a strip of one plane's columns. Tiles share no cell.
 #pragma once
