@@ -40,6 +40,7 @@ function(aicpu_add_op name folder)
   add_library(${name}_objects OBJECT ${kernel} ${inference} ${protos} ${arg_SOURCES})
   add_library(${name} INTERFACE)
   target_link_libraries(${name} INTERFACE $<TARGET_OBJECTS:${name}_objects> ${arg_DEPENDS} aicpu::cann)
+  add_dependencies(${name} ${name}_objects) # Makefiles do not infer this
   set_target_properties(${name} PROPERTIES
     AICPU_OP_FOLDER "${folder}"
     AICPU_OP_KERNEL_FOLDER "${folder}/op_kernel_aicpu"

@@ -101,6 +101,7 @@ check_op_folders() {
   before=$(find "$repository" -printf '%p %T@\n')
   cp -r "$here/op_folders" .
   configure -S op_folders -B "ops build" -DREPOSITORY="$repository" -DCMAKE_BUILD_TYPE=None "$@"
+  cmake --build "ops build" --target app_total # alone, it must bring all that it needs
   cmake --build "ops build"
   check_tests "ops build" app_archive app_shared app_sum_archive_total app_total sum.inference sum.kernel total.kernel
   [[ $(find "$repository" -printf '%p %T@\n') == "$before" ]] || fail "something was written into the repository"
@@ -108,6 +109,7 @@ check_op_folders() {
 }
 
 op_folders() {
+  [[ $linkage == shared ]] || export CMAKE_GENERATOR="Unix Makefiles"
   check_op_folders -DCMAKE_PREFIX_PATH="$prefix" "$(shared_option)"
   check_refusal 'Looked for op_kernel_aicpu/\*.cpp' "ops build" -DBAD_ARGUMENTS=nowhere
   check_refusal 'unknown arguments: SOURCE' "ops build" -DBAD_ARGUMENTS='.;SOURCE;a.cc'
