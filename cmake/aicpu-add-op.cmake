@@ -137,7 +137,7 @@ function(_aicpu_add_op_tests name)
     find_package(GTest QUIET)
   endif()
   if(NOT TARGET GTest::gtest_main)
-    message(WARNING "aicpu_add_op(${name}): the tests are left out, as GoogleTest was not found (Debian: libgtest-dev).")
+    message(WARNING "aicpu_add_op(${name}): GoogleTest was not found (Debian: libgtest-dev), so there are no tests.")
     return()
   endif()
 

@@ -4,6 +4,9 @@
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wkeyword-macro"
 #endif
+#ifdef USE_SHAPE
+#define VISIBILITY
+#endif
 #define private public
 #define protected public
 #include HEADER
@@ -32,6 +35,13 @@ map<DataType, int> widths = {{DT_FLOAT, GetSizeByDataType(DT_FLOAT)}};
 Format layout = FORMAT_ND;
 DeviceType device = HOST;
 class AICPU_VISIBILITY Visible {};
+#define TEXT_OF(...) #__VA_ARGS__
+#define SIZE_OF_TEXT(...) sizeof(TEXT_OF(__VA_ARGS__))
+#ifdef VISIBILITY
+static_assert(SIZE_OF_TEXT(AICPU_VISIBILITY) == SIZE_OF_TEXT(AICPU_API));
+#else
+static_assert(SIZE_OF_TEXT(AICPU_VISIBILITY) == sizeof(""));
+#endif
 #endif
 
 #ifdef USE_SHAPE
