@@ -12,13 +12,17 @@ namespace aicpu::lib_impl {
 namespace {
 
 void RefuseRepeatedAttrs(const std::vector<Attribute>& attrs) {
-  if (attrs.size() < 2) return;
-  SmallArray<const std::string*, 8> names(attrs.size());
-  std::transform(attrs.begin(), attrs.end(), names.begin(), [](const Attribute& attr) { return &attr.name; });
-  std::sort(names.begin(), names.end(), [](const auto* a, const auto* b) { return *a < *b; });
-  const auto* repeated =
-      std::adjacent_find(names.begin(), names.end(), [](const auto* a, const auto* b) { return *a == *b; });
-  if (repeated != names.end()) Refuse({"attribute ", **repeated, " is given twice"});
+  // Names of different lengths differ, which spares most calls the sort.
+  uint64_t lengths = 0;
+  for (const Attribute& attr : attrs) lengths |= uint64_t{1} << attr.name.size() % 64;
+  if (static_cast<size_t>(__builtin_popcountll(lengths)) == attrs.size()) return;
+
+  SmallArray<std::string_view, 8> names(attrs.size());
+  std::transform(attrs.begin(), attrs.end(), names.begin(),
+                 [](const Attribute& attr) { return std::string_view(attr.name); });
+  std::sort(names.begin(), names.end());
+  const std::string_view* repeated = std::adjacent_find(names.begin(), names.end());
+  if (repeated != names.end()) Refuse({"attribute ", *repeated, " is given twice"});
 }
 
 NodeDefBuilder::InputOutputNode NodeOf(const View& view) {

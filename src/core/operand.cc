@@ -8,7 +8,7 @@ namespace aicpu::lib_impl {
 namespace {
 
 // For a tensor with no size: its dims may be unknown, but not wrong.
-void CheckUnsizedDims(const Operand& tensor) {
+[[gnu::noinline]] void CheckUnsizedDims(const Operand& tensor) {
   if (!tensor.dims.HasUnknowns()) {
     Refuse({tensor.name, " has shape ", tensor.dims, ", whose size in ", tensor.elements < 0 ? "elements" : "bytes",
             " overflows int64"});
@@ -21,7 +21,7 @@ void CheckUnsizedDims(const Operand& tensor) {
 }
 
 // Checks the strides, and returns whether they say anything that the dims do not.
-bool StridesMatter(const Operand& tensor) {
+[[gnu::noinline]] bool StridesMatter(const Operand& tensor) {
   if (tensor.strides.rank() != tensor.rank() && !tensor.dims.HasUnknownRank()) {
     Refuse(
         {tensor.name, " has strides ", tensor.strides, ", but must have one for each dim of its shape ", tensor.dims});

@@ -42,8 +42,10 @@ Dims DimsOf(const View& tensor) {
 // `inner` is no larger than `outer` in any dim but `free_axis`.
 void RequireWithin(const Operand& inner, const Operand& outer, int64_t free_axis) {
   if (inner.dims.HasUnknownRank() || outer.dims.HasUnknownRank()) return;
-  for (int64_t i = 0; i < DimsOf(inner).rank(); ++i) {
-    if (i != free_axis && DimsOf(inner)[i] > DimsOf(outer)[i] && DimsOf(outer)[i] != kUnknownDim) {
+  const Dims dims = DimsOf(inner);
+  const Dims limits = DimsOf(outer);
+  for (int64_t i = 0; i < dims.rank(); ++i) {
+    if (dims[i] > limits[i] && i != free_axis && limits[i] != kUnknownDim) {
       Refuse({inner.name, " has shape ", inner.dims, ", but in dim ", i, " it must be no larger than ", outer.name,
               ", which has shape ", outer.dims});
     }
