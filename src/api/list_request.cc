@@ -19,7 +19,7 @@ void RefuseRepeatedAttrs(const std::vector<Attribute>& attrs) {
 
   SmallArray<std::string_view, 8> names(attrs.size());
   std::transform(attrs.begin(), attrs.end(), names.begin(),
-                 [](const Attribute& attr) { return std::string_view(attr.name); });
+                 [](const Attribute& attr) -> std::string_view { return attr.name; });
   std::sort(names.begin(), names.end());
   const std::string_view* repeated = std::adjacent_find(names.begin(), names.end());
   if (repeated != names.end()) Refuse({"attribute ", *repeated, " is given twice"});

@@ -27,11 +27,12 @@ bool IsWithin(int slips, std::string_view typed, std::string_view meant) {
 }
 
 bool LooksLike(std::string_view name, const AttrSpec& spec) {
-  constexpr size_t kLongName = 8;
-  if (name.substr(0, 1) == "_") return false;  // a framework's private attribute
-  return IsWithin(spec.name.size() < kLongName ? 1 : 2, name, spec.name) ||
-         std::any_of(spec.mistakes.begin(), spec.mistakes.end(),
-                     [&](std::string_view mistake) { return IsWithin(0, name, mistake); });
+  if (name.empty() || name[0] == '_') return false;  // a framework's private attribute
+  // A longer name may have more slips, before it is another word.
+  const bool long_name = spec.name.size() >= 8 && Lower(name[0]) == spec.name[0];
+  const auto is_like = [&](std::string_view mistake) { return IsWithin(mistake.size() >= 6 ? 1 : 0, name, mistake); };
+  return IsWithin(long_name ? 2 : 1, name, spec.name) ||
+         std::any_of(spec.mistakes.begin(), spec.mistakes.end(), is_like);
 }
 
 // In any kind that says the same: 1 for true, or [0] for 0.
@@ -43,7 +44,7 @@ bool HoldsDefault(const Attribute::Value& value, const Option& fallback) {
   if (const auto* truth = std::get_if<bool>(&value)) return is_number(*truth ? 1 : 0);
   if (const auto* list = std::get_if<std::vector<int64_t>>(&value)) return list->size() == 1 && is_number(list->at(0));
   if (const auto* real = std::get_if<float>(&value)) return fallback == Option(*real);
-  if (const auto* text = std::get_if<std::string>(&value)) return fallback == Option(std::string_view(*text));
+  if (const auto* text = std::get_if<std::string>(&value)) return fallback == Option{std::string_view{*text}};
   return std::holds_alternative<std::monostate>(value);
 }
 

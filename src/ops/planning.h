@@ -20,8 +20,9 @@ inline constexpr int64_t kBytesPerThread = 256 * kKiB;
 // What the plans of all ops have.
 struct BasicPlan {
   const char* name = nullptr;
-  Team team;
-  ScratchLayout scratch;
+  Team team = {};
+  ScratchLayout scratch = {};
+  bool streams = false;  // some of its stores bypass the cache
 };
 
 // Tells a debug log how the call runs. The tests read this to see that they reach every strategy.

@@ -1,5 +1,5 @@
-// Moves elements between views and buffers, and converts them on the way. This is the only code that loops over
-// arbitrary strides: the ops' own loops see runs that lie side by side.
+// Moves elements between views and buffers, and converts them on the way. So the ops' vector loops need know
+// only runs that lie side by side.
 #pragma once
 
 #include <cstdint>

@@ -20,6 +20,8 @@ TEST(Attributes, AMistakeForOneThatIsAbsentIsRefused) {
   const std::vector<std::pair<Attribute, std::string>> mistakes = {{{"reduce", "add"}, "reduction"},
                                                                    {{"Reduction", "add"}, "reduction"},
                                                                    {{"redcution", "add"}, "reduction"},
+                                                                   {{"reduceOp", "add"}, "reduction"},
+                                                                   {{"reduse", "add"}, "reduction"},
                                                                    {{"dim", 1}, "axis"},
                                                                    {{"AXIS", -1}, "axis"},
                                                                    {{"axes", {1}}, "axis"},
@@ -40,9 +42,11 @@ TEST(Attributes, AMistakeForOneThatIsAbsentIsRefused) {
 }
 
 TEST(Attributes, OthersThatAreUnknownPass) {
-  EXPECT_EQ(WithAttrs(ops::kScatterElements,
-                      {{"T", DT_INT32}, {"Tindices", DT_INT32}, {"_kernel", "x"}, {"_axis", 3}, {"", 1}}),
-            "");
+  EXPECT_EQ(
+      WithAttrs(
+          ops::kScatterElements,
+          {{"T", DT_INT32}, {"Tindices", DT_INT32}, {"_kernel", "x"}, {"_axis", 3}, {"production", true}, {"", 1}}),
+      "");
   EXPECT_EQ(WithAttrs(ops::kScatterElements, {{"dim", 0}, {"axes", {0}}, {"reduce", "none"}, {"includeSelf", 1}}), "");
   EXPECT_EQ(WithAttrs(ops::kScatterElements, {{"axis", 0}, {"dim", 1}}), "");
   EXPECT_EQ(WithAttrs(ops::kRepeatInterleave, {{"dim", 1000}, {"output_size", 1}}), "");

@@ -42,8 +42,8 @@ std::string Describe(const Planner& planner, const NamedMachine& kind) {
   std::string text;
   for (int threads : {1, 2, 16, 64}) {
     const lib_impl::BasicPlan plan = planner(*kind.machine, {threads});
-    text += (text.empty() ? "" : ", ") + std::string(plan.name) + " " + std::to_string(plan.team.count()) + " " +
-            std::to_string(lib_impl::CeilDiv(plan.scratch.bytes(), 1024));
+    text += (text.empty() ? "" : ", ") + std::string(plan.streams ? "streamed-" : "") + plan.name + " " +
+            std::to_string(plan.team.count()) + " " + std::to_string(lib_impl::CeilDiv(plan.scratch.bytes(), 1024));
   }
   return text;
 }
@@ -109,9 +109,9 @@ TEST(PlanTable, EachMachineHasItsPlans) {
       "copy 1 0, copy 2 0, copy 16 0, copy 64 0", ""}},
     {"columns by their counts", PlannerOf(Repeat{1 << 20, 4, 1024, 4096}),
      {"replay 1 36, replay 2 80, replay 16 640, replay 64 2560", "", "", ""}},
-    {"the same of a view", PlannerOf(Repeat{1 << 20, 4, 1024, 4096, /*dense=*/false}),
-     {"broadcast 1 49, broadcast 2 121, broadcast 16 964, broadcast 64 3856", "", "",
-      "broadcast 1 9, broadcast 2 41, broadcast 16 324, broadcast 64 1296"}},
+    {"the same of a view", PlannerOf(Repeat{1 << 20, 4, 1024, 4096, /*dense_inputs=*/false}),
+     {"broadcast 1 33, broadcast 2 81, broadcast 16 644, broadcast 64 2576", "", "",
+      "broadcast 1 7, broadcast 2 29, broadcast 16 228, broadcast 64 912"}},
     {"coordinates", PlannerOf(Reshape{1 << 21, 3, 2, 2100000000, 8}),
      {"streamed-vectors 1 2, streamed-vectors 2 12, streamed-vectors 16 96, streamed-vectors 64 384",
       "vectors 1 0, vectors 2 0, streamed-vectors 16 96, streamed-vectors 64 384",

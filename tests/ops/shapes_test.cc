@@ -25,6 +25,8 @@ TEST(Inference, Scatter) {
   EXPECT_EQ(infer({-1, 3}, {9, -1}, {-1, 2}, 1), "{ -1, 3 }");
   EXPECT_EQ(infer({-2}, {2, 2}, {-2}, 1), "{ -2 }");
   EXPECT_EQ(infer({-2}, {-2}, {-2}, 7), "{ -2 }");
+  EXPECT_EQ(infer({-2}, {0}, {0}, 1), "{ -2 }");
+  EXPECT_EQ(infer({2, 3}, {0, -1, 4}, {1}, 1), "{ 2, 3 }");
   EXPECT_EQ(infer({2, 3}, {-2}, {-2}, 0), "{ 2, 3 }");
   EXPECT_EQ(infer({-2}, {2, 2}, {-2}, 2), "ScatterElements: axis = 2 is outside [-2, 1], the axes of indices");
   EXPECT_EQ(infer({2, 3}, {-2}, {2}, 0), "ScatterElements: updates has shape [2], but must have rank 2");

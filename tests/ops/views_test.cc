@@ -67,6 +67,14 @@ TEST(Views, BadStridesAreRefused) {
             "InvertPermutation: x has strides [2, 1], but must have one for each dim of its shape [4]");
 }
 
+TEST(Views, AnExpandedCountThatOverflowsIsRefusedAtOnce) {
+  const int64_t count = 1 << 24, length = int64_t{1} << 40;
+  std::vector<TensorSpec> specs;
+  EXPECT_EQ(
+      MessageOf(InferOp(ops::kRepeatInterleave, {{DT_INT8, nullptr, {length}}, {&count, {length}, {0}}}, {}, &specs)),
+      "RepeatInterleave: repeats[549755813887] = 16777216 makes the sum of the counts overflow int64");
+}
+
 TEST(Views, InPlaceMeansTheVerySameView) {
   float data[4] = {};
   const int32_t index = 0;

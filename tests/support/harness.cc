@@ -172,7 +172,8 @@ Plans::Plans() {
 }
 
 std::string Plans::InPlaceOf(const std::string& strategy) const {
-  const bool shuffles = strategy == "shuffle" || strategy == "replay" || strategy == "broadcast";
+  const bool shuffles =
+      strategy.find("shuffle") != std::string::npos || strategy == "replay" || strategy == "broadcast";
   return shuffles && isas.count("baseline") > 0 ? "stamp" : strategy;
 }
 

@@ -142,9 +142,9 @@ void AddRepeats(Catalogue& c) {
   c.Repeat("in_blocks", DT_FLOAT, {31, 3001}, 1, 5, kVarying);
   c.Expect("chunks", kModest, kStepped);
   c.Repeat("past_a_buffer", DT_FLOAT, {2, 9, 5001}, 1, 4, kVarying);
-  c.Expect("shuffle", kLarge);
-  c.Repeat("streamed_pairs", DT_FLOAT, {2200000}, 0, 2, kOneCount);
-  c.Repeat("streamed", DT_DOUBLE, {600000}, 0, 5, kOneCount);
+  c.Expect("streamed-shuffle", kLarge);
+  c.Repeat("pairs", DT_FLOAT, {2200000}, 0, 2, kOneCount);
+  c.Repeat("fives", DT_DOUBLE, {600000}, 0, 5, kOneCount);
   c.Expect("streamed-copy", kLarge);
   c.Repeat("odd_slices", DT_INT8, {2, 2501, 1001}, 1, 10, kVarying);
 }

@@ -14,7 +14,8 @@ Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
   if (p.dense && !integers && !halves) plan.streaming = {machine, plan.team, 0, p.count * width};
   if (halves) plan.computed = plan.scratch.Add(block_bytes, plan.team.count());
   if (!p.dense) plan.staged = plan.scratch.Add(block_bytes, plan.team.count());
-  plan.name = integers ? "integers" : plan.streaming.any() ? "streamed-floats" : "floats";
+  plan.name = integers ? "integers" : "floats";
+  plan.streams = plan.streaming.any();
   return plan;
 }
 

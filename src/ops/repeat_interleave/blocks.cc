@@ -52,7 +52,6 @@ void RepeatInBlocks(const Views& views, const Runs& runs, Start start, Shard sha
 
     const int64_t bytes = reach.bytes - skip;
     char* out = views.y.Find(done / views.width, bytes / views.width);
-    block.stream = runs.stream && out != nullptr;
     if (out == nullptr) out = y_buffer;
     CopyRuns(block, {0, 0, out}, skip, out + bytes, plan.vector_loop);
     if (out == y_buffer) views.y.Store(done / views.width, bytes / views.width, out);

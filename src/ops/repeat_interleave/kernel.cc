@@ -34,8 +34,11 @@ struct Axis {
 };
 
 [[noreturn]] void RefuseFirstBadCount(const Operand& repeats, int64_t length) {
-  int64_t total = 0;
-  for (int64_t i = 0; i < repeats.elements; ++i) {
+  // An expanded count may be repeated far too often to add up, so this starts at the last sum that fits.
+  const int64_t count = repeats.IndexAt(0);
+  const int64_t skipped = repeats.step() == 0 && count > 0 ? INT64_MAX / count : 0;
+  int64_t total = skipped * count;
+  for (int64_t i = skipped; i < repeats.elements; ++i) {
     if (repeats.IndexAt(i) < 0) Refuse({repeats.DescribeAt(i), ", but a count must be at least 0"});
     if (__builtin_add_overflow(total, repeats.IndexAt(i), &total)) {
       Refuse({repeats.DescribeAt(i), " makes the sum of the counts overflow int64"});
@@ -142,13 +145,17 @@ void Run(Call& call) {
   const bool one_count = HasOneCount(repeats);
   int64_t slice_bytes = y.dims.Slice(axis.index + 1, y.rank()).Product() * y.width;
   if (one_count && total == axis.length) slice_bytes = x.bytes;  // one copy of everything
-  const Problem p{x.bytes / slice_bytes, slice_bytes, one_count ? 1 : axis.length,
-                  one_count ? repeats.IndexAt(0) : total, x.dense() && y.dense() && (one_count || repeats.dense())};
+  const Problem p{x.bytes / slice_bytes,
+                  slice_bytes,
+                  one_count ? 1 : axis.length,
+                  one_count ? repeats.IndexAt(0) : total,
+                  x.dense() && (one_count || repeats.dense()),
+                  y.dense()};
   // Counts that vary mostly stay within twice their mean.
   const int64_t usual_count = one_count ? p.copies_per_period : (2 * total + axis.length / 2) / axis.length;
   const Runs runs{x.as<char>(), p.slices, slice_bytes, IndicesOf(repeats), p.period, usual_count};
-  if (y.bytes >= kLeastVectorBytes || !p.dense) return Repeat(call, p, runs, totals);
-  LogPlan({"words", {}, {}});
+  if (y.bytes >= kLeastVectorBytes || !p.dense()) return Repeat(call, p, runs, totals);
+  LogPlan({"words"});
   CopyRuns(runs, {0, 0, y.as<char>()}, 0, y.as<char>() + y.bytes, WordRuns);
 }
 

@@ -14,7 +14,7 @@ NamedLoop ChooseLoop(const Problem& p, const Machine& machine) {
   if (p.slice_bytes <= kMaxShuffledSlice) {
     if (p.period == 1 && p.copies_per_period <= kMaxShuffledCount) return {"shuffle", ShuffleRuns};
     // A view's blocks are too short to repay a recording.
-    if (p.period > 1 && p.dense && p.slices / p.period >= kLeastReplays &&
+    if (p.period > 1 && p.dense() && p.slices / p.period >= kLeastReplays &&
         p.period * p.slice_bytes <= kMaxReplayedInput && p.copies_per_period * p.slice_bytes <= kMaxReplayedOutput) {
       return {"replay", ReplayRuns};
     }
@@ -32,7 +32,7 @@ void PlanBuffers(const Problem& p, const Machine& machine, Plan& plan) {
   if (plan.route == Route::kChunks) return;
   plan.block_slices = std::min({plan.buffer_bytes / p.slice_bytes, p.slices, p.period > 1 ? kMostCounts : INT64_MAX});
   if (p.period > 1) plan.counts_buffer = plan.scratch.Add(plan.block_slices * int64_t{sizeof(int64_t)}, threads);
-  plan.y_buffer = plan.scratch.Add(plan.buffer_bytes, threads);
+  if (!p.dense_output) plan.y_buffer = plan.scratch.Add(plan.buffer_bytes, threads);
 }
 
 }  // namespace
@@ -46,17 +46,17 @@ Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
   const int64_t runs = p.period > 1 && loop != ReplayRuns ? p.slices : 0;
   plan.team = budget.Take((std::min(p.x_bytes(), y_bytes) + y_bytes) / kBytesPerThread +
                           runs / (2 * kBytesPerThread / kCacheLine));
-  if (loop == nullptr || loop == ShuffleRuns) plan.streaming = {machine, plan.team, p.x_bytes(), y_bytes};
+  if (p.dense_output && (loop == nullptr || loop == ShuffleRuns))
+    plan.streaming = {machine, plan.team, p.x_bytes(), y_bytes};
   // The source is mostly cached, so fetching pays only for a far output, and where memcpy's stores are slow.
   plan.fetch = loop == nullptr && y_bytes > machine.caches.own && machine.memcpy_is_slow;
   if (loop == ReplayRuns) {
     plan.grain = std::max(plan.grain, kLeastReplays * p.copies_per_period * p.slice_bytes);
     plan.recording = plan.scratch.Add(kRecordingBytes, plan.team.count());
   }
-  if (!p.dense) PlanBuffers(p, machine, plan);
-  plan.name = plan.route == Route::kChunks              ? "chunks"
-              : loop == nullptr && plan.streaming.any() ? "streamed-copy"
-                                                        : name;
+  if (!p.dense()) PlanBuffers(p, machine, plan);
+  plan.name = plan.route == Route::kChunks ? "chunks" : name;
+  plan.streams = plan.streaming.any();
   return plan;
 }
 

@@ -12,8 +12,10 @@ struct Problem {
   int64_t slice_bytes;
   int64_t period;
   int64_t copies_per_period;
-  bool dense = true;  // x, the counts and y all are
+  bool dense_inputs = true;
+  bool dense_output = true;
 
+  bool dense() const { return dense_inputs && dense_output; }
   int64_t x_bytes() const { return slices * slice_bytes; }
   int64_t y_bytes() const { return slices / period * copies_per_period * slice_bytes; }
 };

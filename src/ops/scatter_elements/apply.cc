@@ -55,12 +55,9 @@ constexpr Loops kLoops = {Apply<Reducer, kFetchCells>, TryApply<Reducer, int32_t
 
 }  // namespace
 
-const Loops& LoopsFor(DataType dtype, Reduction reduction) {
+const Loops& LoopsFor(DataType dtype, Reduction reduction, bool fetch_cells) {
+  if (fetch_cells) return *VisitAssign(dtype, [](auto assign) { return &kLoops<decltype(assign), true>; });
   return *VisitReducer(dtype, reduction, [](auto reducer) { return &kLoops<decltype(reducer), false>; });
-}
-
-const Loops& FetchingAssignLoopsFor(DataType dtype) {
-  return *VisitAssign(dtype, [](auto assign) { return &kLoops<decltype(assign), true>; });
 }
 
 }  // namespace aicpu::lib_impl::scatter_elements

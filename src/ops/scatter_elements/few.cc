@@ -20,7 +20,7 @@ bool IsFew(const Call& call, int64_t axis, Reduction reduction) {
 bool ScatterFew(const Call& call, int64_t axis, Reduction reduction) {
   const Operand& data = call.input(kData);
   const Operand& indices = call.input(kIndices);
-  LogPlan({"few", {}, {}});
+  LogPlan({"few"});
   const int64_t length = data.dims[axis];
   const int64_t columns = data.dims.Slice(axis + 1, data.rank()).Product();
   int64_t offsets[kFew];

@@ -63,11 +63,15 @@ void Check(Call& call) {
   if (const ReductionRule& rule = ReductionOf(call); !rule.dtypes.Has(data.dtype)) {
     Refuse({"data has dtype ", data.dtype, ", but with reduction \"", rule.name, "\" it must be ", OneOf(rule.dtypes)});
   }
-  const Operand& ranked = !data.dims.HasUnknownRank() ? data : !indices.dims.HasUnknownRank() ? indices : updates;
+  // Empty indices may have any shape, and then so may the updates.
+  const bool empty = std::count(indices.dims.begin(), indices.dims.end(), 0) > 0;
+  const Operand& ranked = empty || !data.dims.HasUnknownRank() ? data
+                          : !indices.dims.HasUnknownRank()     ? indices
+                                                               : updates;
   const int64_t axis = ranked.dims.HasUnknownRank() ? 0 : AxisOf(call, ranked);
-  if (!ranked.dims.HasUnknownRank() && indices.elements != 0) {
+  if (!ranked.dims.HasUnknownRank() && !empty) {
     for (const Operand* tensor : {&indices, &updates}) {
-      if (DimsOf(*tensor).rank() != DimsOf(ranked).rank()) tensor->RequireRank(ranked.rank());
+      if (DimsOf(*tensor).rank() != DimsOf(ranked).rank()) tensor->RequireRank(DimsOf(ranked).rank());
     }
     RequireWithin(indices, data, axis);
     RequireWithin(indices, updates, -1);
@@ -129,7 +133,8 @@ void Run(Call& call) {
 
 constexpr Port kInputs[] = {{"data", kMovableTypes}, {"indices", kIntegerTypes}, {"updates", Port::Like{kData}}};
 constexpr Port kOutputs[] = {{"y", Port::Like{kData}}};
-constexpr std::string_view kReductionMistakes[] = {"reduce", "reduce_op", "reduce_type", "reduction_type", "aggr"};
+constexpr std::string_view kReductionMistakes[] = {"reduce",         "reduce_op",      "reduce_type",
+                                                   "reduction_type", "reduction_mode", "aggr"};
 constexpr std::string_view kIncludeSelfMistakes[] = {"use_init_val", "include_input"};
 constexpr AttrSpec kAttrs[] = {{ops::kAxis, int64_t{0}, kAxisMistakes},
                                {ops::kReduction, std::string_view("none"), kReductionMistakes},

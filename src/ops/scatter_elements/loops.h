@@ -54,9 +54,8 @@ struct Loops {
   TryApplyLoop try_int64;
   const void* identity;  // the cell from which a reduction starts if it forgets the old one
 };
-const Loops& LoopsFor(DataType dtype, Reduction reduction);
-// These also fetch each cell ahead. The other reducers need not, as they load it.
-const Loops& FetchingAssignLoopsFor(DataType dtype);
+// Loops that assign can also fetch each cell ahead. The other reducers need not, as they load it.
+const Loops& LoopsFor(DataType dtype, Reduction reduction, bool fetch_cells = false);
 
 // Reduces the row at updates[sources[k]] into the row at cells[targets[k]], in order.
 using RowLoop = void (*)(void* cells, const int64_t* targets, const void* updates, const int64_t* sources,

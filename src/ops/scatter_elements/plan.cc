@@ -27,6 +27,7 @@ class Planner {
       : p_(problem), machine_(machine), caches_(machine.caches), budget_(budget) {}
 
   Plan Choose() {
+    plan_.by_rows = by_rows_;
     if (p_.accumulates() && WorthSortingUpdates()) return Sorted();
     const bool cached = plane_bytes_ <= caches_.own;
     const bool enough_planes = planes_ % team_.count() == 0 || planes_ >= 2 * team_.count();
@@ -152,10 +153,11 @@ class Planner {
     // Buffers count against the limit on scratch memory.
     const int64_t allowed = 2 * y_bytes_ + cells_ * (state_bytes_ - p_.cell_bytes()) + team.count() * kMiB * 7 / 8;
     Cut(planes, columns, buffered ? team.Limit(allowed / (tile_cells * state_bytes_)) : team);
-    plan_.staging = streamed ? Staging::kStreamed : buffered ? Staging::kBuffered : Staging::kNone;
-    if (streamed || buffered) plan_.cells = plan_.scratch.Add(tile_cells * p_.cell_bytes(), plan_.team.count());
+    plan_.staged = streamed || buffered;
+    if (plan_.staged) plan_.cells = plan_.scratch.Add(tile_cells * p_.cell_bytes(), plan_.team.count());
     if (p_.counted()) plan_.counts = plan_.scratch.Add(tile_cells * int64_t{sizeof(int64_t)}, plan_.team.count());
-    return Finish(by_rows_ ? "row-tiles" : streamed ? "streamed-tiles" : "tiles");
+    plan_.streams = streamed;
+    return Finish(by_rows_ ? "row-tiles" : "tiles");
   }
 
   // Threads take strips of y itself. Other threads have just copied those cells, so they sit in other cores' caches,
@@ -199,7 +201,6 @@ class Planner {
     plan_.entries = plan_.scratch.Add(SortBytes(p_.rows.size), plan_.shared_planes ? 1 : plan_.team.count());
     plan_.cells = plan_.scratch.Add(plan_.tile_columns * p_.cell_bytes(), plan_.team.count());
     plan_.buffers = plan_.scratch.Add(plan_.tile_columns * p_.cell_bytes(), plan_.team.count());
-    plan_.by_rows = by_rows_;
     plan_.name = "sorted";
     CopyFirst();
     return plan_;
@@ -224,7 +225,6 @@ class Planner {
 
   Plan Finish(const char* name) {
     plan_.name = name;
-    plan_.by_rows = by_rows_;
     plan_.block = std::min(by_rows_ ? Walker::kRowBlock : Walker::kBlock, updates_);
     plan_.buffers = plan_.scratch.Add(Walker::BufferBytes(plan_.block), plan_.team.count());
     return plan_;

@@ -9,10 +9,6 @@ namespace aicpu::lib_impl::scatter_elements {
 // See strategies.h.
 enum class Strategy { kTiles, kWindows, kSorted };
 
-// Where a tile is made: in y itself, or in a buffer. There halves are wide, the short rows of a strip do not fight over
-// the same cache sets, and y need not be read.
-enum class Staging { kNone, kBuffered, kStreamed };
-
 struct Plan : BasicPlan {
   Strategy strategy = Strategy::kTiles;
   // All of data is copied to y first, by `copiers`, and y is then updated in place.
@@ -24,7 +20,9 @@ struct Plan : BasicPlan {
   int64_t tile_planes = 1;
   int64_t tile_columns = 1;
   int64_t owners = 1;  // how many threads deal out the rows of one tile
-  Staging staging = Staging::kNone;
+  // A tile is made in a buffer, and not in y itself. There halves are wide, the short rows of a strip do not fight over
+  // the same cache sets, and y need not be read.
+  bool staged = false;
   Region cells;
   Region counts;
 

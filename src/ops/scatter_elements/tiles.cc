@@ -19,12 +19,12 @@ class TileMaker {
         writer_(buffer_) {}
 
   bool Make(const Tile& tile) {
-    const Staging staging = job_.plan.staging;
+    const bool staged = job_.plan.staged;
     const Box size = {tile.size[kPlane], p_.length, tile.size[kColumn]};
     char* const y = job_.At(kY, tile.corner);
-    char* const cells = staging == Staging::kNone ? y : buffer_;
-    const Box steps = staging == Staging::kNone ? StepsOf(p_, kY) : DenseSteps(size);
-    if (const char* old = job_.At(job_.source, tile.corner); staging != Staging::kNone || job_.source != kY) {
+    char* const cells = staged ? buffer_ : y;
+    const Box steps = staged ? DenseSteps(size) : StepsOf(p_, kY);
+    if (const char* old = job_.At(job_.source, tile.corner); staged || job_.source != kY) {
       MoveBox(job_.load, size, cells, steps, old, StepsOf(p_, job_.source));
     }
     if (!p_.include_self && !walker_.Scatter(tile, forget_, cells, steps)) return false;
@@ -35,8 +35,8 @@ class TileMaker {
       if (!walker_.Scatter(tile, count_, counts_, steps)) return false;
       DivideCells(p_.cell_type, cells, count, reinterpret_cast<int64_t*>(counts_), 1);
     }
-    if (staging == Staging::kBuffered) MoveBox(job_.store, size, y, StepsOf(p_, kY), cells, steps);
-    if (staging == Staging::kStreamed) Stream(size, y);
+    if (staged && !job_.plan.streams) MoveBox(job_.store, size, y, StepsOf(p_, kY), cells, steps);
+    if (job_.plan.streams) Stream(size, y);
     return true;
   }
 
@@ -54,13 +54,16 @@ class TileMaker {
     }
   }
 
+  static constexpr int64_t kOne = 1;
+
   const Job& job_;
   const Problem& p_;
   char* buffer_;
   char* counts_;
-  const Pass forget_ = Pass::Forget(job_);
+  const Pass forget_ =
+      Pass::Constant(job_, p_.cell_type, Reduction::kNone, LoopsFor(p_.cell_type, p_.reduction).identity);
   const Pass reduce_ = Pass::Reduce(job_);
-  const Pass count_ = Pass::Count(job_);
+  const Pass count_ = Pass::Constant(job_, DT_INT64, Reduction::kAdd, &kOne);
   Walker walker_;
   StreamWriter writer_;
 };

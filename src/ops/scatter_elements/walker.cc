@@ -7,6 +7,7 @@ namespace {
 
 int64_t Dot(const Box& a, const Box& b) { return a[kPlane] * b[kPlane] + a[kRow] * b[kRow] + a[kColumn] * b[kColumn]; }
 int64_t Volume(const Box& size) { return size[kPlane] * size[kRow] * size[kColumn]; }
+// The arrays' own comparison would be a call to memcmp, for each block.
 bool Equal(const Box& a, const Box& b) {
   return a[kPlane] == b[kPlane] && a[kRow] == b[kRow] && a[kColumn] == b[kColumn];
 }
@@ -43,20 +44,13 @@ void MoveBox(const Mover& mover, const Box& size, void* to, const Box& to_steps,
 
 Pass Pass::Reduce(const Job& job) {
   const Problem& p = job.p;
-  const Loops& loops = job.plan.fetch_cells ? FetchingAssignLoopsFor(p.dtype) : LoopsFor(p.cell_type, p.reduction);
-  return {loops, RowLoopFor(p.cell_type, p.reduction), p.cell_bytes(), job.load, nullptr};
+  return {LoopsFor(p.cell_type, p.reduction, job.plan.fetch_cells), RowLoopFor(p.cell_type, p.reduction),
+          p.cell_bytes(), job.load, nullptr};
 }
 
-Pass Pass::Forget(const Job& job) {
-  const Problem& p = job.p;
-  return {LoopsFor(p.cell_type, Reduction::kNone), RowLoopFor(p.cell_type, Reduction::kNone), p.cell_bytes(),
-          Mover::Copying(p.cell_bytes(), job.machine), LoopsFor(p.cell_type, p.reduction).identity};
-}
-
-Pass Pass::Count(const Job& job) {
-  static constexpr int64_t kOne = 1;
-  return {LoopsFor(DT_INT64, Reduction::kAdd), RowLoopFor(DT_INT64, Reduction::kAdd), sizeof(kOne),
-          Mover::Copying(sizeof(kOne), job.machine), &kOne};
+Pass Pass::Constant(const Job& job, DataType dtype, Reduction reduction, const void* update) {
+  const int64_t width = InfoOf(dtype).width;
+  return {LoopsFor(dtype, reduction), RowLoopFor(dtype, reduction), width, Mover::Copying(width, job.machine), update};
 }
 
 Walker::Walker(const Job& job, int slot) : job_(job), widen_indices_(Mover::Widening(job.p.index_type)) {
@@ -158,24 +152,29 @@ template <typename Visit>
   return {indices_.load != nullptr ? DT_INT64 : job_.p.index_type, indices_.Read(at, size)};
 }
 
-[[gnu::always_inline]] inline Walker::RawBlock Walker::ReadBlock(const Box& at, const Box& size) {
+[[gnu::always_inline]] inline Block Walker::ReadBlock(const Box& at, const Box& size) {
   const auto after = [&](const Reader& reader) {
     return AddressOf(reader.corner) + Dot(at, reader.steps) * reader.width + reader.ahead;
   };
   const Upcoming upcoming{after(indices_), indices_.fetch_step, after(updates_), updates_.fetch_step};
   // The loops fetch from each batch's start, which misses the last line of a short run.
   upcoming.Fetch(Volume(size) - 1);
-  return {at[kPlane] * cell_steps_[kPlane] + at[kColumn] * cell_steps_[kColumn], ReadIndices(at, size),
-          updates_.Read(at, size), Volume(size), upcoming};
+  return {at[kPlane] * cell_steps_[kPlane] + at[kColumn] * cell_steps_[kColumn],
+          ReadIndices(at, size),
+          offsets_,
+          updates_.Read(at, size),
+          Volume(size),
+          upcoming};
 }
 
 // Calls visit(block) for the updates from `first` on, as many at a time as the buffer of offsets holds.
 template <typename Visit>
-[[gnu::always_inline]] inline bool Walker::Decode(const RawBlock& raw, int64_t first, const Visit& visit) {
+[[gnu::always_inline]] inline bool Walker::Decode(const Block& raw, int64_t first, const Visit& visit) {
   for (int64_t count = 0; first < raw.count; first += count) {
     count = std::min(raw.count - first, job_.plan.block);
     if (!DecodeIndices(raw.indices + first, count, job_.p.length, cell_steps_[kRow], bases_, offsets_)) return false;
-    visit(Block{raw.origin, offsets_, raw.updates + first * pass_->cell_bytes, count, raw.upcoming.After(first)});
+    visit(Block{raw.origin, raw.indices + first, offsets_, raw.updates + first * pass_->cell_bytes, count,
+                raw.upcoming.After(first)});
   }
   return true;
 }
@@ -189,7 +188,7 @@ bool Walker::Scatter(const Tile& tile, const Pass& pass, char* cells, const Box&
   if (job_.plan.by_rows) return ScatterRows(tile, pass, cells, steps);
   Prepare(tile, tile.size, pass, steps);
   return ForEachBlock([&](const Box& at, const Box& size) {
-    const RawBlock raw = ReadBlock(at, size);
+    const Block raw = ReadBlock(at, size);
     char* const origin = cells + raw.origin * pass.cell_bytes;
     // Down a single column, an index that is not negative needs no decoding.
     const TryApplyLoop try_apply = raw.indices.width() == 4 ? pass.loops.try_int32 : pass.loops.try_int64;

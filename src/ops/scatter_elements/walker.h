@@ -32,8 +32,7 @@ struct Tile {
 // updates are one constant.
 struct Pass {
   static Pass Reduce(const Job& job);
-  static Pass Forget(const Job& job);
-  static Pass Count(const Job& job);
+  static Pass Constant(const Job& job, DataType dtype, Reduction reduction, const void* update);
 
   const Loops& loops;
   RowLoop combine_rows;
@@ -42,9 +41,10 @@ struct Pass {
   const void* constant;  // null for the op's own updates
 };
 
-// Update k belongs in cell origin + offsets[k], counted from the tile's first cell.
+// Once the indices are decoded, update k belongs in cell origin + offsets[k], counted from the tile's first cell.
 struct Block {
   int64_t origin;
+  Indices indices;
   const int64_t* offsets;
   const char* updates;  // as wide as the cells
   int64_t count;
@@ -82,15 +82,6 @@ class Walker {
     Box loaded_size = {};
   };
 
-  // A Block whose indices are not yet offsets.
-  struct RawBlock {
-    int64_t origin;
-    Indices indices;
-    const char* updates;
-    int64_t count;
-    Upcoming upcoming;
-  };
-
   void Prepare(const Tile& tile, const Box& extent, const Pass& pass, const Box& cell_steps);
   void CutIntoBlocks(const Box& extent, const Pass& pass, const Box& cell_steps);
   void Aim(Reader& reader, const Mover& load, bool converts) const;
@@ -98,9 +89,9 @@ class Walker {
   template <typename Visit>
   bool ForEachBlock(const Visit& visit);
   Indices ReadIndices(const Box& at, const Box& size);
-  RawBlock ReadBlock(const Box& at, const Box& size);
+  Block ReadBlock(const Box& at, const Box& size);
   template <typename Visit>
-  bool Decode(const RawBlock& raw, int64_t first, const Visit& visit);
+  bool Decode(const Block& raw, int64_t first, const Visit& visit);
   bool ScatterRows(const Tile& tile, const Pass& pass, char* cells, const Box& steps);
 
   const Job& job_;

@@ -66,7 +66,7 @@ bool ConvertAll(const Call& call, const Reshape& reshape, int64_t size) {
   const Operand& out = call.output(kNewIndices);
   const int64_t all_rows = in.dims[0];
   if (all_rows < kBlockRows && in.dense() && out.dense()) {  // any set-up would be most of the work
-    LogPlan({"scalars", {}, {}});
+    LogPlan({"scalars"});
     return ConvertRows(reshape, in.as<T>(), all_rows, out.as<T>());
   }
   const Plan plan = MakePlan({all_rows, reshape.from_rank, reshape.to_rank, size, sizeof(T), in.dense(), out.dense()},

@@ -24,11 +24,8 @@ Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
   if (!p.dense_input) plan.old_rows = plan.scratch.Add(column_bytes * p.from_rank, plan.team.count());
   if (!p.dense_output || plan.streaming.any())
     plan.new_rows = plan.scratch.Add(column_bytes * p.to_rank, plan.team.count());
-  if (plan.streaming.any()) {
-    plan.name = plan.vectors ? "streamed-vectors" : "streamed-scalars";
-  } else {
-    plan.name = plan.vectors ? "vectors" : "scalars";
-  }
+  plan.name = plan.vectors ? "vectors" : "scalars";
+  plan.streams = plan.streaming.any();
   return plan;
 }
 
