@@ -25,29 +25,39 @@ std::string Complaint(const char* role, const Ports& ports, size_t count) {
   return ConcatString("the ", role, " (", VectorToString(names), "), but has ", count);
 }
 
+// Whether `name` is that of a port after `port`, and the optional ones there have room for `surplus` tensors.
+bool IsForLaterPort(const Ports& ports, size_t port, const std::string& name, size_t surplus) {
+  size_t room = 0;
+  bool is_named = false;
+  for (size_t i = port + 1; i < ports.size(); ++i) {
+    if (ports[i].arity == Arity::kOptional) ++room;
+    is_named = is_named || ports[i].name == name;
+  }
+  return is_named && room >= surplus;
+}
+
 // Empty unless the ports can have that many tensors.
 std::optional<Runs> Share(const Ports& ports, const std::vector<std::string>& names) {
   const size_t required = CountOf(ports, Arity::kOne);
   const size_t dynamic = CountOf(ports, Arity::kDynamic);
   if (names.size() < required) return std::nullopt;
 
-  // Optional ports are filled by name first, and then in order.
+  // Beside a dynamic port, only a name can fill an optional one. Otherwise they are filled in order.
   size_t surplus = names.size() - required;
-  std::vector<size_t> counts(ports.size());
-  for (const bool by_name : {true, false}) {
-    for (size_t i = 0; i < ports.size() && surplus > 0; ++i) {
-      const bool wanted = by_name ? std::count(names.begin(), names.end(), ports[i].name) > 0 : dynamic == 0;
-      if (ports[i].arity != Arity::kOptional || counts[i] > 0 || !wanted) continue;
-      counts[i] = 1;
-      --surplus;
-    }
+  std::vector<size_t> counts(ports.size(), 1);
+  for (size_t i = 0, next = 0; i < ports.size(); next += counts[i++]) {
+    if (ports[i].arity != Arity::kOptional) continue;
+    const bool is_given = surplus > 0 && (dynamic > 0 ? std::count(names.begin(), names.end(), ports[i].name) > 0
+                                                      : !IsForLaterPort(ports, i, names[next], surplus));
+    counts[i] = is_given ? 1 : 0;
+    surplus -= counts[i];
   }
   if (dynamic == 0 ? surplus > 0 : surplus % dynamic > 0) return std::nullopt;
 
   Runs runs;
   size_t start = 0;
   for (size_t i = 0; i < ports.size(); ++i) {
-    if (ports[i].arity != Arity::kOptional) counts[i] = ports[i].arity == Arity::kOne ? 1 : surplus / dynamic;
+    if (dynamic > 0 && ports[i].arity == Arity::kDynamic) counts[i] = surplus / dynamic;
     runs.emplace_back(start, counts[i]);
     start += counts[i];
   }

@@ -29,6 +29,8 @@ IMPL_OP_INFERSHAPE(Merged).InputsDataDependency({0}).InferShape(Rule).InferDataT
 IMPL_OP(Merged).InferShape(Fails).InferShapeRange(Rule);
 IMPL_OP(Attrs).PrivateAttr("hidden", int64_t{8}).InferShape(Rule).PrivateAttr("text", "secret");
 IMPL_OP(Optional).InferShape(Rule);
+IMPL_OP(ThreeOptional).InferShape(Rule);
+IMPL_OP(OptionalAndDynamic).InferShape(Rule);
 IMPL_OP(Dynamic).InferShape(Rule);
 IMPL_OP(TwoDynamic).InferShape(Rule);
 IMPL_OP(NoOutputs).InferShape(Rule);
@@ -54,6 +56,9 @@ REG_OP(Attrs)
     .OP_END_FACTORY_REG(Attrs)
 REG_OP(Optional).INPUT(else, "T").OPTIONAL_INPUT(axes, "T").OPTIONAL_INPUT(strides, "T").OUTPUT(y, "T")
     .OP_END_FACTORY_REG(Optional)
+REG_OP(ThreeOptional).OPTIONAL_INPUT(a, "T").INPUT(x, "T").OPTIONAL_INPUT(b, "T").OPTIONAL_INPUT(c, "T")
+    .OP_END_FACTORY_REG(ThreeOptional)
+REG_OP(OptionalAndDynamic).DYNAMIC_INPUT(x, "T").OPTIONAL_INPUT(a, "T").OP_END_FACTORY_REG(OptionalAndDynamic)
 REG_OP(Dynamic).DYNAMIC_INPUT(x, "T").INPUT(axis, "I").OUTPUT(count, "I").DYNAMIC_OUTPUT(y, "T")
     .OP_END_FACTORY_REG(Dynamic)
 REG_OP(TwoDynamic).DYNAMIC_INPUT(a, "T").DYNAMIC_INPUT(b, "T").OUTPUT(y, "T").OP_END_FACTORY_REG(TwoDynamic)
@@ -282,6 +287,23 @@ TEST_F(Inference, FillsOptionalInputsInOrderOrByName) {
   EXPECT_EQ(Infer("Optional", {}), "Optional: needs the inputs (else, [axes], [strides]), but has 0");
   EXPECT_EQ(Infer("Optional", Scalars(DataTypes(4))),
             "Optional: needs the inputs (else, [axes], [strides]), but has 4");
+}
+
+TEST_F(Inference, FillsOptionalInputsOfWhichOnlySomeHaveNames) {
+  CountInputs();
+  const auto count = [this](const char* op, const std::vector<std::string>& names) {
+    node_ = CpuKernelUtils::CreateNodeDef();
+    NodeDefBuilder builder(node_.get(), "", op);
+    for (const std::string& name : names) builder.Input({name, {}, {}});
+    EXPECT_EQ(InferNode(), "ok");
+    return counts_;
+  };
+  EXPECT_EQ(count("ThreeOptional", {"x", "b", ""}), (Dims{0, 1, 1, 1}));
+  EXPECT_EQ(count("ThreeOptional", {"", "", "c"}), (Dims{1, 1, 0, 1}));
+  EXPECT_EQ(count("ThreeOptional", {"x", "c"}), (Dims{0, 1, 0, 1}));
+  EXPECT_EQ(count("ThreeOptional", {"c", "x", "b", "a"}), (Dims{1, 1, 1, 1}));
+  EXPECT_EQ(count("OptionalAndDynamic", {"", "", ""}), (Dims{3, 0}));
+  EXPECT_EQ(count("OptionalAndDynamic", {"", "", "a"}), (Dims{2, 1}));
 }
 
 TEST_F(Inference, SharesTheSurplusAmongDynamicInputs) {
