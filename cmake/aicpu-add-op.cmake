@@ -32,7 +32,10 @@ function(aicpu_add_op name folder)
     list(APPEND includes "${include}")
   endforeach()
   foreach(other IN LISTS arg_DEPENDS)
-    list(APPEND includes "$<$<TARGET_EXISTS:${other}>:$<TARGET_PROPERTY:${other},AICPU_OP_KERNEL_FOLDER>>")
+    # TARGET_EXISTS refuses what cannot be a target's name, such as a library's path.
+    if(other MATCHES "^[-+.:A-Za-z0-9_]+$")
+      list(APPEND includes "$<$<TARGET_EXISTS:${other}>:$<TARGET_PROPERTY:${other},AICPU_OP_KERNEL_FOLDER>>")
+    endif()
   endforeach()
 
   # Nothing refers to a registration by its symbol. A linker drops such a member of an archive and such a shared
@@ -113,7 +116,8 @@ function(_aicpu_compile_as_cann target runtime root)
   string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
   string(REGEX MATCHALL "-Werror=[-+a-z0-9]+" errors "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${options}")
   list(TRANSFORM errors REPLACE "^-W" "-Wno-")
-  target_compile_options(${target} PRIVATE -Wno-error ${errors})
+  # CANN's ops are written for GCC, which only warns of a variable that narrows in braces.
+  target_compile_options(${target} PRIVATE -Wno-error ${errors} $<$<CXX_COMPILER_ID:Clang>:-Wno-error=c++11-narrowing>)
 endfunction()
 
 function(_aicpu_add_late_tests)

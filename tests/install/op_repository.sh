@@ -43,7 +43,7 @@ write math/sum/op_kernel_aicpu/sum_aicpu.cpp <<'END'
 #include <random>
 #include "sum_aicpu.h"
 uint32_t Sum::Compute(aicpu::CpuKernelContext& ctx) {
-  int unused = 0;
+  int unused{ctx.GetAttr("start")->GetInt()}; // it narrows too
   *static_cast<int*>(ctx.Output(0)->GetData()) = Offset() + ctx.GetAttr("start")->GetInt();
   return 0;
 }

@@ -14,7 +14,8 @@ add_compile_options(-Wall -Werror -Werror=unused-variable)
 add_link_options(LINKER:--as-needed,--gc-sections)
 set(CMAKE_UNITY_BUILD ON)
 
-aicpu_add_op(total "${REPOSITORY}/math/total" DEPENDS sum)
+find_library(MATH_LIBRARY m REQUIRED)
+aicpu_add_op(total "${REPOSITORY}/math/total" DEPENDS sum ${MATH_LIBRARY})
 enable_testing()
 aicpu_add_op(sum "${REPOSITORY}/math/sum"
   SOURCES "${REPOSITORY}/common/src/ten.cpp" INCLUDE_DIRECTORIES "${REPOSITORY}/third_party")
