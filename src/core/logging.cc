@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "platform/cancellation.h"
 #include "platform/setting.h"
+#include "threads/thread_state.h"
 
 namespace aicpu {
 namespace {
@@ -80,22 +81,25 @@ bool IsLogEnabled(LogLevel level) noexcept { return level >= least_level.Get() &
 
 void WriteLog(LogLevel level, std::string_view message) noexcept {
   if (!IsLogEnabled(level)) return;
+  // A sink may call the library. What that logs is dropped, or the two could recurse until the stack ends.
+  lib_impl::ThreadState* thread = lib_impl::ThreadState::Get();
+  if (thread != nullptr && std::exchange(thread->in_log_sink, true)) return;
   const lib_impl::CancellationDeferred deferred;
   try {
     std::string abridged;
     if (message.size() > lib_impl::kLongestMessage) message = abridged = lib_impl::Abridged(message);
     // The sink may have changed since the check above, so the level is checked again, against where the message goes.
     const auto sink = CurrentSink();
-    if (level < (sink != nullptr ? sink->level : PrintedLevel())) return;
     if (sink != nullptr) {
-      sink->write(level, message);
-    } else {
+      if (level >= sink->level) sink->write(level, message);
+    } else if (level >= PrintedLevel()) {
       std::fprintf(stderr, "aicpu %s: %.*s\n", kLevelNames[static_cast<int>(level)], static_cast<int>(message.size()),
                    message.data());
     }
   } catch (...) {
     // A sink that throws loses its message, but must not change the call's result.
   }
+  if (thread != nullptr) thread->in_log_sink = false;
 }
 
 }  // namespace aicpu

@@ -33,6 +33,7 @@ class ThreadState {
   }
 
   Role role;
+  bool in_log_sink = false;
   std::string last_error;
 
  private:

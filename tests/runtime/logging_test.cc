@@ -112,6 +112,20 @@ TEST_F(Logging, ALongLineIsAbridged) {
   EXPECT_LT(Printed([] { WriteLog(LogLevel::kWarning, std::string(5000, 'x')); }).size(), 1000U);
 }
 
+TEST_F(Logging, ASinkMayCallWhatLogs) {
+  SetVariable("OMP_NUM_THREADS", "auto");
+  int messages = 0;
+  SetLogSink(LogLevel::kWarning, [&](LogLevel, std::string_view) {
+    ++messages;
+    EXPECT_GE(GetNumThreads(), 1);
+    EXPECT_EQ(RunOp("NoSuchOp", {}, {}), KERNEL_STATUS_INNER_ERROR);
+  });
+  EXPECT_GE(GetNumThreads(), 1);
+  EXPECT_EQ(messages, 1);
+  WriteLog(LogLevel::kWarning, "another");
+  EXPECT_EQ(messages, 2);
+}
+
 TEST_F(Logging, ASinkMayRemoveItself) {
   std::string log;
   SetLogSink(LogLevel::kDebug, [&](LogLevel, std::string_view message) {
