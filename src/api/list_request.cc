@@ -38,6 +38,17 @@ void AddDefaults(std::string_view op, NodeDef& node) {
   }
 }
 
+// Some kernels tell optional inputs apart by name. Where all of those come last, an input's place gives its port.
+void NameInputs(std::string_view op, const NodeDef& node) {
+  const OpSchema* schema = FindUserSchema(op);
+  for (size_t i = 0; schema != nullptr && i < std::min<size_t>(node.InputsSize(), schema->inputs.size()); ++i) {
+    const auto is_optional = [](const OpSchema::Port& port) { return port.arity == OpSchema::Arity::kOptional; };
+    const auto port = schema->inputs.begin() + static_cast<int64_t>(i);
+    if (port->arity != OpSchema::Arity::kOne && !std::all_of(port, schema->inputs.end(), is_optional)) return;
+    Access::StateOf(*node.MutableInputs(static_cast<int32_t>(i))).name = port->name;
+  }
+}
+
 class ListRequest final : public Request {
  public:
   ListRequest(std::string_view op, ViewList inputs, ViewList outputs, const std::vector<Attribute>& attrs,
@@ -77,7 +88,10 @@ class ListRequest final : public Request {
     for (size_t i = 0; i < outputs_.size(); ++i) builder.Output(NodeOf(dense.output(i)));
     for (size_t i = 0; i < specs_.size(); ++i) builder.Output({"", DT_UNDEFINED, {kUnknownRank}});
     for (const Attribute& attr : attrs_) node->AddAttrs(attr.name, Access::MakeAttr(attr.value).get());
-    if (mode == Mode::kRun) AddDefaults(op_, *node);
+    if (mode == Mode::kRun) {
+      AddDefaults(op_, *node);
+      NameInputs(op_, *node);
+    }
 
     CpuKernelContext ctx(HOST);
     if (ctx.Init(node.get()) != KERNEL_STATUS_OK) throw std::bad_alloc();

@@ -50,7 +50,10 @@ bool CpuKernelRegister::RegisterShapeRule(const std::string& op, uint32_t output
                                           const std::function<uint32_t(CpuKernelContext&)>& rule) {
   const auto insert = [&] {
     if (!rule) lib_impl::Refuse({"the shape rule is empty"});
-    lib_impl::user_shape_rules.Insert(op, {output_count, rule});
+    if (!lib_impl::user_shape_rules.Insert(op, {output_count, rule})) {
+      WriteLog(LogLevel::kWarning,
+               lib_impl::Text({op, ": a shape rule of this name is registered already, and stays"}));
+    }
     return KERNEL_STATUS_OK;
   };
   return Guarded(op, insert) == KERNEL_STATUS_OK;

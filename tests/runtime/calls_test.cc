@@ -78,7 +78,11 @@ TEST_F(Calls, ARepeatedAttributeIsRefused) {
 TEST_F(Calls, InferOpUsesTheFirstRuleRegistered) {
   const std::string op = NewOpName();
   ASSERT_TRUE(CpuKernelRegister::Instance().RegisterShapeRule(op, 2, CopyShape));
-  ASSERT_TRUE(CpuKernelRegister::Instance().RegisterShapeRule(op, 1, Succeed));
+  std::string warning;
+  SetLogSink(LogLevel::kWarning, [&](LogLevel, std::string_view text) { warning = text; });
+  EXPECT_TRUE(CpuKernelRegister::Instance().RegisterShapeRule(op, 1, Succeed));
+  SetLogSink(LogLevel::kOff, nullptr);
+  EXPECT_EQ(warning, op + ": a shape rule of this name is registered already, and stays");
   std::vector<TensorSpec> outputs(5);
   ASSERT_EQ(InferOp(op, {{DT_INT16, nullptr, {4, -1}}}, {}, &outputs), KERNEL_STATUS_OK);
   ASSERT_EQ(outputs.size(), 2U);

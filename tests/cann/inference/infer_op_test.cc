@@ -411,5 +411,20 @@ TEST_F(Inference, OnlyRunOpGivesAKernelTheDefaultsAndNeitherChecks) {
   EXPECT_EQ(seen, "---");
 }
 
+TEST_F(Inference, RunOpNamesTheInputsWhosePortsArePlain) {
+  static std::string seen;
+  struct Kernel : CpuKernel {
+    uint32_t Compute(CpuKernelContext& ctx) override {
+      for (uint32_t i = 0; i < ctx.GetInputsSize(); ++i) seen += CpuKernelUtils::GetTensorName(ctx.Input(i)) + ',';
+      return KERNEL_STATUS_OK;
+    }
+  };
+  for (const char* op : {"Optional", "ThreeOptional", "Dynamic"}) {
+    RegistCpuKernel(op, [] { return MakeShared<Kernel>(); });
+    EXPECT_EQ(RunOp(op, Scalars(DataTypes(2)), {}), KERNEL_STATUS_OK);
+  }
+  EXPECT_EQ(seen, "else,axes,,,,,");
+}
+
 }  // namespace
 }  // namespace aicpu
