@@ -79,15 +79,10 @@ void Check(Call& call) {
   call.SetOutputShape(0, data.dims);
 }
 
-// The strategies write only the cells that the indices can reach. If there are others, this copies all the data, and
-// leaves the scatter to be done in place.
-void CopyIfPartlyReached(Views& views, int64_t axis, const Call& call, const Budget& budget) {
-  const Dims reached = views[kIndices].dims;
-  for (int64_t i = 0; i < reached.rank() && views[kData].data != views[kY].data; ++i) {
-    if (i == axis || reached[i] == views[kY].dims[i]) continue;
-    CopyView(views[kY], views[kData], call.machine(), TeamToCopy(call.output(0).bytes, budget));
-    views[kData] = views[kY];
-  }
+void CopyData(const Call& call) {
+  const Operand& y = call.output(0);
+  if (y.elements == 0 || y.data == call.input(kData).data) return;
+  CopyView(y, call.input(kData), call.machine(), TeamToCopy(y.bytes, call.BudgetFor(y.elements)));
 }
 
 // False if an index is out of range.
@@ -98,7 +93,11 @@ bool PlanAndScatter(const Call& call, int64_t axis, Reduction reduction) {
   Views views = {call.input(kData), indices, call.input(kUpdates), y};
   for (View& view : views) view.dims = DimsOf(view);
   if (views[kData].data == y.data && !IndicesAreInRange(indices, views[kY].dims[axis], budget)) return false;
-  CopyIfPartlyReached(views, axis, call, budget);
+  // The strategies write only the cells that the indices can reach. If there are others, the scatter is done in place.
+  if (indices.elements / views[kIndices].dims[axis] != y.elements / views[kY].dims[axis]) {
+    CopyData(call);
+    views[kData] = views[kY];
+  }
 
   Problem problem(views, axis, reduction, call.Attr<bool>(kIncludeSelf));
   SampleIndices(indices, budget, problem);
@@ -117,12 +116,7 @@ bool PlanAndScatter(const Call& call, int64_t axis, Reduction reduction) {
 void Run(Call& call) {
   const Operand& data = call.input(kData);
   const Operand& indices = call.input(kIndices);
-  const Operand& y = call.output(0);
-  if (indices.elements == 0) {
-    if (y.elements > 0 && y.data != data.data)
-      CopyView(y, data, call.machine(), TeamToCopy(y.bytes, call.BudgetFor(y.elements)));
-    return;
-  }
+  if (indices.elements == 0) return CopyData(call);
   const int64_t axis = AxisOf(call, data);
   const Reduction reduction = ReductionOf(call).reduction;
   const bool few = call.Attr<bool>(kIncludeSelf) && IsFew(call, axis, reduction);

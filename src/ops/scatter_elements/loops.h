@@ -67,40 +67,21 @@ inline void CombineRow(RowLoop loop, void* cells, const void* updates, int64_t c
   loop(cells, &kStart, updates, &kStart, 1, columns);
 }
 
-// Rows lie anywhere, so the hardware cannot know which comes next.
-class RowFetcher {
- public:
-  // How much of a row to fetch, as the hardware follows from there; and how many rows ahead.
-  static int64_t BytesOf(int64_t row_bytes) { return std::min(row_bytes, kLongRunBytes); }
-  static int64_t Ahead(int64_t fetched_bytes) { return kReadAhead >> CeilLog2(std::max(fetched_bytes, kCacheLine)); }
-
-  RowFetcher(const void* cells, const int64_t* targets, int64_t cell_bytes, const void* updates, const int64_t* sources,
-             int64_t update_bytes, int64_t columns)
-      : cells_{AddressOf(cells), targets, cell_bytes, BytesOf(columns * cell_bytes)},
-        updates_{AddressOf(updates), sources, update_bytes, BytesOf(columns * update_bytes)},
-        ahead_(Ahead(cells_.fetched)) {}
-
+// Fetches the rows at base[offsets[k]] ahead of their use. They lie anywhere, so the hardware cannot know which is
+// next.
+struct RowFetcher {
   // Call it before row k of `count`.
   [[gnu::always_inline]] void FetchAfter(int64_t k, int64_t count) const {
-    for (int64_t row = k == 0 ? 0 : k + ahead_; row <= k + ahead_ && row < count; ++row) {
-      cells_.Fetch(row);
-      updates_.Fetch(row);
-    }
+    for (int64_t row = k == 0 ? 0 : k + ahead; row <= k + ahead && row < count; ++row) Fetch(offsets[row]);
   }
+  [[gnu::always_inline]] void Fetch(int64_t offset) const { PrefetchFar(AddressOf(base) + offset * width, bytes); }
 
- private:
-  struct Rows {
-    uintptr_t base;
-    const int64_t* offsets;
-    int64_t width;
-    int64_t fetched;
-
-    [[gnu::always_inline]] void Fetch(int64_t row) const { PrefetchFar(base + offsets[row] * width, fetched); }
-  };
-
-  Rows cells_;
-  Rows updates_;
-  int64_t ahead_;
+  const void* base;
+  const int64_t* offsets;
+  int64_t width;
+  int64_t columns;
+  int64_t bytes = std::min(columns * width, kLongRunBytes);  // the hardware follows from there
+  int64_t ahead = kReadAhead >> CeilLog2(std::max(bytes, kCacheLine));
 };
 
 // Turns sums into means: cell i is divided by counts[i * step], where `step` is 0 or 1. A count of 0 leaves it alone.

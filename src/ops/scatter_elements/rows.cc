@@ -28,9 +28,11 @@ void CombineRows(void* cells, const int64_t* targets, const void* updates, const
     Combine<Reducer>(static_cast<Cell*>(cells) + targets[k], static_cast<const Cell*>(updates) + sources[k], columns);
   };
   if (count == 1) return combine(0);
-  const RowFetcher fetcher(cells, targets, sizeof(Cell), updates, sources, sizeof(Cell), columns);
+  const RowFetcher later_cells{cells, targets, sizeof(Cell), columns};
+  const RowFetcher later_updates{updates, sources, sizeof(Cell), columns};
   for (int64_t k = 0; k < count; ++k) {
-    fetcher.FetchAfter(k, count);
+    later_cells.FetchAfter(k, count);
+    later_updates.FetchAfter(k, count);
     combine(k);
   }
 }

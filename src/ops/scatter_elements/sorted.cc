@@ -51,12 +51,6 @@ class SortedPlane {
   int64_t Source(int64_t entry) const {
     return static_cast<int64_t>(entries_[entry] & ((uint64_t{1} << row_bits_) - 1));
   }
-  char* CellsOf(int64_t entry, const Steps& at) const {
-    return job_.At(kY, at) + Target(entry) * p_.rows.step[kY] * p_.width;
-  }
-  char* UpdatesOf(int64_t entry, const Steps& at) const {
-    return job_.At(kUpdates, at) + Source(entry) * p_.rows.step[kUpdates] * p_.width;
-  }
 
   // A stable radix sort of the targets, lowest digit first.
   void SortByDigits() {
@@ -81,7 +75,7 @@ class SortedPlane {
       mover.Move(to, from, {1, {}}, {count, {{1, step}}});
       return to;
     };
-    char* const y = CellsOf(entries.begin, at);
+    char* const y = job_.At(kY, at) + Target(entries.begin) * p_.rows.step[kY] * p_.width;
     char* const cells = job_.scratch.At(job_.plan.cells, entries.slot);
     char* const buffer = job_.scratch.At(job_.plan.buffers, entries.slot);
     const int64_t step = p_.columns.step[kUpdates];
@@ -91,11 +85,11 @@ class SortedPlane {
       load(Mover::Copying(p_.cell_bytes(), job_.machine), cells, reduce.loops.identity, 0);
     }
     for (int64_t entry = entries.begin; entry < entries.end; ++entry) {
-      if (const int64_t later = entry + ahead_; later < rows_ && column == 0) {
-        PrefetchFar(AddressOf(UpdatesOf(later, at)), fetched_bytes_);
-        if (Target(later) != Target(later - 1)) PrefetchFar(AddressOf(CellsOf(later, at)), fetched_bytes_);
+      if (const int64_t later = entry + later_updates_.ahead; later < rows_ && column == 0) {
+        later_updates_.Fetch(Source(later) * p_.rows.step[kUpdates]);
+        if (Target(later) != Target(later - 1)) later_cells_.Fetch(Target(later) * p_.rows.step[kY]);
       }
-      const char* updates = UpdatesOf(entry, at);
+      const char* updates = job_.At(kUpdates, at) + Source(entry) * p_.rows.step[kUpdates] * p_.width;
       CombineRow(reduce.combine_rows, cells,
                  p_.widened() || step != 1 ? load(job_.load, buffer, updates, step) : updates, count);
     }
@@ -112,8 +106,8 @@ class SortedPlane {
   const int64_t rows_ = p_.rows.size;
   const int row_bits_ = CeilLog2(rows_);
   const int64_t columns_ = job_.plan.by_rows ? p_.columns.size : 1;
-  const int64_t fetched_bytes_ = RowFetcher::BytesOf(columns_ * p_.width);
-  const int64_t ahead_ = RowFetcher::Ahead(fetched_bytes_);
+  const RowFetcher later_cells_{job_.At(kY, corner_), nullptr, p_.width, columns_};
+  const RowFetcher later_updates_{job_.At(kUpdates, corner_), nullptr, p_.width, columns_};
 };
 
 }  // namespace

@@ -5,7 +5,6 @@
 namespace aicpu::lib_impl::scatter_elements {
 namespace {
 
-int64_t Dot(const Box& a, const Box& b) { return a[kPlane] * b[kPlane] + a[kRow] * b[kRow] + a[kColumn] * b[kColumn]; }
 int64_t Volume(const Box& size) { return size[kPlane] * size[kRow] * size[kColumn]; }
 // The arrays' own comparison would be a call to memcmp, for each block.
 bool Equal(const Box& a, const Box& b) {
@@ -63,8 +62,7 @@ Walker::Walker(const Job& job, int slot) : job_(job), widen_indices_(Mover::Wide
   updates_.buffer = reinterpret_cast<char*>(buffers + 4 * size);  // twice as long, for the widest cells
 }
 
-[[gnu::always_inline]] inline const char* Walker::Reader::Read(const Box& at, const Box& size) {
-  const char* first = corner + Dot(at, steps) * width;
+[[gnu::always_inline]] inline const char* Walker::Reader::Read(const char* first, const Box& size) {
   if (load == nullptr) return first;
   if (first != loaded || !Equal(size, loaded_size)) MoveBox(*load, size, buffer, DenseSteps(size), first, steps);
   loaded = first;
@@ -149,22 +147,16 @@ template <typename Visit>
 }
 
 [[gnu::always_inline]] inline Indices Walker::ReadIndices(const Box& at, const Box& size) {
-  return {indices_.load != nullptr ? DT_INT64 : job_.p.index_type, indices_.Read(at, size)};
+  return {indices_.load != nullptr ? DT_INT64 : job_.p.index_type, indices_.Read(indices_.At(at), size)};
 }
 
 [[gnu::always_inline]] inline Block Walker::ReadBlock(const Box& at, const Box& size) {
-  const auto after = [&](const Reader& reader) {
-    return AddressOf(reader.corner) + Dot(at, reader.steps) * reader.width + reader.ahead;
-  };
-  const Upcoming upcoming{after(indices_), indices_.fetch_step, after(updates_), updates_.fetch_step};
+  const Upcoming upcoming{AddressOf(indices_.At(at)) + indices_.ahead, indices_.fetch_step,
+                          AddressOf(updates_.At(at)) + updates_.ahead, updates_.fetch_step};
   // The loops fetch from each batch's start, which misses the last line of a short run.
   upcoming.Fetch(Volume(size) - 1);
-  return {at[kPlane] * cell_steps_[kPlane] + at[kColumn] * cell_steps_[kColumn],
-          ReadIndices(at, size),
-          offsets_,
-          updates_.Read(at, size),
-          Volume(size),
-          upcoming};
+  const int64_t origin = at[kPlane] * cell_steps_[kPlane] + at[kColumn] * cell_steps_[kColumn];
+  return {origin, ReadIndices(at, size), offsets_, updates_.Read(updates_.At(at), size), Volume(size), upcoming};
 }
 
 // Calls visit(block) for the updates from `first` on, as many at a time as the buffer of offsets holds.
@@ -224,23 +216,22 @@ bool Walker::ScatterRows(const Tile& tile, const Pass& pass, char* cells, const 
       count = kept;
     }
     char* const origin = cells + at[kPlane] * steps[kPlane] * pass.cell_bytes;
-    const char* const updates = updates_.corner + Dot(at, from) * p.width;
+    const char* const updates = updates_.At(at);
     if (!converts) {
       pass.combine_rows(origin, offsets_, updates, sources_, count, columns);
       return true;
     }
-    const RowFetcher fetcher(origin, offsets_, pass.cell_bytes, updates, sources_, p.width, columns);
-    Reader reader = updates_;
+    const RowFetcher later_cells{origin, offsets_, pass.cell_bytes, columns};
+    const RowFetcher later_updates{updates, sources_, p.width, columns};
     for (int64_t k = 0; k < count; ++k) {
-      fetcher.FetchAfter(k, count);
-      reader.corner = updates + sources_[k] * p.width;
+      later_cells.FetchAfter(k, count);
+      later_updates.FetchAfter(k, count);
       for (int64_t column = 0; column < columns; column += job_.plan.block) {
         const int64_t piece = std::min(job_.plan.block, columns - column);
-        CombineRow(pass.combine_rows, origin + (offsets_[k] + column) * pass.cell_bytes,
-                   reader.Read({0, 0, column}, {1, 1, piece}), piece);
+        const char* loaded = updates_.Read(updates + (sources_[k] + column * from[kColumn]) * p.width, {1, 1, piece});
+        CombineRow(pass.combine_rows, origin + (offsets_[k] + column) * pass.cell_bytes, loaded, piece);
       }
     }
-    updates_.loaded = nullptr;
     return true;
   });
 }

@@ -68,7 +68,10 @@ class Walker {
  private:
   // How the blocks of the indices, or of the updates, are read.
   struct Reader {
-    const char* Read(const Box& at, const Box& size);
+    const char* At(const Box& at) const {
+      return corner + (at[0] * steps[0] + at[1] * steps[1] + at[2] * steps[2]) * width;
+    }
+    const char* Read(const char* first, const Box& size);
 
     char* buffer;
     const Mover* load = nullptr;  // null if they are read where they are
