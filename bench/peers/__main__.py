@@ -2,7 +2,7 @@
 
 The ratio is the fastest peer's time over ours, so more is better. /floor is our time over that of reading the inputs
 and writing the output once. The peers need two environments, and we are timed in each: the lower ratio counts.
-The views/ rows are called on PyTorch tensors, in the torch environment only.
+The views/ rows and the sweep's -view kinds are called on PyTorch tensors, in the torch environment only.
 """
 
 import argparse
@@ -12,8 +12,7 @@ import re
 import sys
 from pathlib import Path
 
-from . import chart, environments, report, sweep
-from .cases import OPS
+from . import environments, report, sweep
 from .catalog import case_named
 from .results import Row
 from .workloads import WORKLOADS
@@ -34,17 +33,17 @@ def _parser() -> argparse.ArgumentParser:
         epilog="AICPU_PEER_ENVS names the folder of the environments `torch` and `tf` (default: build/compare/envs).",
     )
     add = parser.add_argument
-    add("--filter", default="", metavar="REGEX", help="only the rows, or the sweep's ops, whose name matches")
+    add("--filter", default="", metavar="REGEX", help="only the rows, or the sweep's kinds, whose name matches")
     add("--threads", type=_positive, nargs="+", default=[2], metavar="N", help="thread counts (default: 2)")
     add("--env", choices=environments.PEERS, help="one environment only: torch has NumPy, tf has ONNX Runtime")
     add("--rounds", type=_positive, help="rounds of timing (default: 4, or 2 in the sweep)")
     add("--output", type=Path, default=Path(os.environ["AICPU_COMPARE_BUILD"]), metavar="DIR", help="for the results")
     add("--explain", action="store_true", help="time nothing, and show the strategy that each case takes")
     add = parser.add_mutually_exclusive_group().add_argument
-    add("--sweep", type=_positive, metavar="N", help="in place of the rows, N random cases for each op")
+    add("--sweep", type=_positive, metavar="N", help="in place of the rows, N random cases of each kind")
     add("--case", nargs="+", metavar="NAME", help="only these rows or cases of the sweep, with every peer's time")
     add("--small", action="store_true", help="the cost of a call on 8 elements, beside PyTorch's")
-    add = parser.add_argument_group("the sweep").add_argument
+    add = parser.add_argument_group("the sweep", f"Its kinds are {', '.join(sweep.KINDS)}.").add_argument
     add("--seed", type=_positive, default=1)
     add("--min-elements", type=float, default=sweep.MIN_ELEMENTS, metavar="N", help="default: 1e4")
     add("--max-elements", type=float, default=sweep.MAX_ELEMENTS, metavar="N", help="default: 1e8")
@@ -56,8 +55,8 @@ def _select(options: argparse.Namespace) -> list[str]:
         names = [name for name in options.case if case_named(name)]
     elif options.sweep:
         sizes = options.min_elements, options.max_elements
-        ops = [op for op in OPS if re.search(options.filter, op)]
-        names = [name for op in ops for name in itertools.islice(sweep.names(op, options.seed, sizes), options.sweep)]
+        draws = [sweep.names(kind, options.seed, sizes) for kind in sweep.KINDS if re.search(options.filter, kind)]
+        names = [name for drawn in draws for name in itertools.islice(drawn, options.sweep)]
     else:
         names = [name for name in WORKLOADS if re.search(options.filter, name)]
     if not names:
@@ -82,14 +81,14 @@ def _compare(names: list[str], threads: int, options: argparse.Namespace, versio
     rows = []
     for done, (name, row) in enumerate(environments.compare(names, chosen, threads, rounds, versions), 1):
         progress = f"{done}/{len(names)}"
-        text = report.line(row) if row else f"{name:<20}no peer runs it"
+        text = report.line(row) if row else f"{name:<22}no peer runs it"
         print(f"{progress:<10}{text}" + ("" if name in WORKLOADS else f"  {case_named(name)}"), flush=True)
         if row:
             rows.append(row)
             if options.case:
                 _print_details(row)
     if rows:
-        print(report.summary(rows))
+        print(f"\n{report.summary(rows)}")
     if options.sweep:
         print("\nThe worst ratios (rerun one with --case NAME):")
         for row in sorted(rows, key=lambda row: row.ratio)[:_WORST_SHOWN]:
@@ -119,8 +118,11 @@ def main() -> int:
         stem = options.output / ("sweep" if options.sweep else "cases" if options.case else "comparison")
         report.write_json(stem.with_suffix(".json"), rows, versions)
         report.write_markdown(stem.with_suffix(".md"), rows, versions)
-        chart.write(stem.with_suffix(".png"), rows, versions)
-        print(f"\nWrote {stem}.json, .md and .png")
+        if not options.sweep and not options.case:
+            from . import chart  # Matplotlib takes longer to load than a case to run
+
+            chart.write(stem.with_suffix(".png"), rows, versions)
+        print(f"\nWrote {stem}.*")
     wrong = [row.name for row in rows if not row.correct]
     if wrong:
         print("aicpu gave a wrong result for", ", ".join(wrong), file=sys.stderr)

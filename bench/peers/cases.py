@@ -9,7 +9,7 @@ import numpy as np
 
 from .layout import DENSE, Array, Layout, Shape
 
-Reduction: TypeAlias = Literal["none", "add", "mul", "min", "max"]
+Reduction: TypeAlias = Literal["none", "add", "mul", "min", "max", "mean"]
 
 BFLOAT16 = np.dtype(ml_dtypes.bfloat16)
 HALVES = ("float16", "bfloat16")

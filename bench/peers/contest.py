@@ -15,7 +15,8 @@ from .layout import Array
 from .problem import Problem
 from .results import Timings
 
-_SPIN_SECONDS = 0.25  # how long a peer's workers may spin after a call
+_ROUNDING = ("add", "mul", "mean")
+_SET_UP_SECONDS = 0.25  # what a first call may spend on set-up
 _HOPELESS = 4  # a form this many times slower than the best peer is timed once
 _BEHIND = 1.5  # and one this many times slower, for one round
 
@@ -46,7 +47,7 @@ def _agrees(case: Case, result: Array, expected: Array, exactly: bool) -> bool:
     if not isinstance(case, Linspace):
         if np.array_equal(result.astype(expected.dtype, copy=False).view(np.uint8), expected.view(np.uint8)):
             return True
-        rounds = isinstance(case, Scatter) and case.reduction in ("add", "mul") and expected.dtype.kind not in "biu"
+        rounds = isinstance(case, Scatter) and case.reduction in _ROUNDING and expected.dtype.kind not in "biu"
         # NumPy fuses the steps of a complex product.
         if not rounds or (exactly and expected.dtype.kind != "c"):
             return False
@@ -69,7 +70,7 @@ class Contest:
     def __init__(self, libraries: dict[str, ModuleType], threads: int) -> None:
         self._libraries = libraries
         self._threads = threads
-        self._spinning: tuple[str, float] = ("", 0)
+        self._last_pool = ""
 
     def run(self, problem: Problem, rounds: int, rival_seconds: float) -> Timings:
         """`rival_seconds` is the best peer's time in another process. It only tells what is not worth timing again."""
@@ -90,9 +91,8 @@ class Contest:
                 continue
             del result
             # A first call pays for set-up and fresh pages, so it has to be far behind to count.
-            if peer.seconds < 2 * _HOPELESS * best + _SPIN_SECONDS:
+            if peer.seconds < 2 * _HOPELESS * best + _SET_UP_SECONDS:
                 peer.lone_call = timing.seconds_per_call(peer.call)
-                self._note_call(peer)
             if peer.seconds < _HOPELESS * best + 1e-3:
                 self._time_round(peer, problem)
             peers.append(peer)
@@ -126,7 +126,6 @@ class Contest:
         start = time.perf_counter()
         result = contender.call()
         seconds = time.perf_counter() - start
-        self._note_call(contender)
         return problem.out if is_in_place(problem.case) else contender.to_numpy(result), seconds
 
     def _time_round(self, contender: _Contender, problem: Problem) -> None:
@@ -135,17 +134,15 @@ class Contest:
             problem.reset()
         self._wait_for_quiet(contender)
         contender.best_median = min(contender.best_median, timing.median_seconds(contender.call))
-        self._note_call(contender)
         if in_place and not np.isfinite(problem.out[problem.updated_cells]).all():
             raise OverflowError(f"{problem.case}: a round of {contender} overflowed, so its time is not to be trusted")
 
-    def _note_call(self, contender: _Contender) -> None:
-        if self._threads > 1 and contender.library not in ("aicpu", "numpy"):
-            # Each ONNX Runtime session has workers of its own.
-            pool = str(contender) if contender.library == "onnxruntime" else contender.library
-            self._spinning = pool, time.perf_counter() + _SPIN_SECONDS
-
     def _wait_for_quiet(self, contender: _Contender) -> None:
-        pool, until = self._spinning
-        if pool not in (contender.library, str(contender)):
-            time.sleep(max(until - time.perf_counter(), 0))
+        """Workers spin for a while after a call, and would take the cores of a contender that has other workers."""
+        # Each ONNX Runtime session has workers of its own.
+        pool = str(contender) if contender.library == "onnxruntime" else contender.library
+        if pool != self._last_pool:
+            if self._last_pool == "torch":
+                self._libraries["torch"].rest()
+            timing.wait_until_other_threads_sleep()
+        self._last_pool = pool

@@ -68,11 +68,11 @@ class Problem:
 
 
 def scatter_indices(case: Scatter, indices: Array, dtype: str = "int64") -> Array:
-    """For the peers that take no negative index."""
+    """For the peers that take no negative or narrow index."""
     if case.pattern != "negative" and indices.dtype == dtype:
         return indices
-    wrapped = unexpanded(indices) % case.shape[case.axis]
-    return case.index_layout.view(wrapped.astype(dtype), indices.shape)
+    wrapped = unexpanded(indices).astype(dtype) % case.shape[case.axis]
+    return case.index_layout.view(wrapped, indices.shape)
 
 
 def scatter_offsets(case: Scatter) -> tuple[Array, int]:

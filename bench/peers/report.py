@@ -11,7 +11,7 @@ from pathlib import Path
 from .cases import OPS
 from .results import Row
 
-HEADING = f"{'case':<20}{'aicpu':>10}  {'fastest peer':<32}{'its time':>10}{'ratio':>8}{'/floor':>8}"
+HEADING = f"{'case':<22}{'aicpu':>10}  {'fastest peer':<32}{'its time':>10}{'ratio':>8}{'/floor':>8}"
 
 
 def duration(seconds: float) -> str:
@@ -21,20 +21,32 @@ def duration(seconds: float) -> str:
 
 def line(row: Row) -> str:
     return (
-        f"{row.name:<20}{duration(row.ours):>10}  {row.peer:<32}{duration(row.peer_seconds):>10}"
+        f"{row.name:<22}{duration(row.ours):>10}  {row.peer:<32}{duration(row.peer_seconds):>10}"
         f"{row.ratio:>7.2f}x{row.over_floor:>7.2f}x{'' if row.correct else '  WRONG RESULT'}"
     )
 
 
-def means(rows: list[Row]) -> dict[str, float]:
-    """The geometric mean of the ratios: of the dense rows by op and together, and apart from them, of the views."""
+def mean(rows: list[Row]) -> float:
+    return statistics.geometric_mean(row.ratio for row in rows)
+
+
+def parts(rows: list[Row]) -> dict[str, list[Row]]:
+    """All rows, the dense ones and those on views, as far as those differ."""
     dense, views = [row for row in rows if not row.on_views], [row for row in rows if row.on_views]
-    groups = {op: [row for row in dense if row.op == op] for op in OPS} | {"dense": dense, "views": views}
-    return {name: statistics.geometric_mean(row.ratio for row in group) for name, group in groups.items() if group}
+    return {"all": rows, "dense": dense, "views": views} if dense and views else {"views" if views else "dense": rows}
 
 
 def summary(rows: list[Row]) -> str:
-    return f"Geometric mean of the ratios: {', '.join(f'{name} {mean:.2f}x' for name, mean in means(rows).items())}."
+    """A Markdown table of geometric means, which also reads well as text."""
+    ops = [op for op in OPS if any(row.op == op for row in rows)]
+    table = [["Rows", "Geometric mean", "Lowest", *ops]]
+    for name, part in parts(rows).items():
+        by_op = [[row for row in part if row.op == op] for op in ops]
+        means = [f"{mean(group):.2f}x" if group else "" for group in (part, *by_op)]
+        table.append([f"{name} ({len(part)})", means[0], f"{min(row.ratio for row in part):.2f}x", *means[1:]])
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    table.insert(1, ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])])
+    return "\n".join(f"| {' | '.join(map(str.rjust, cells, widths))} |" for cells in table)
 
 
 def by_threads(rows: list[Row]) -> dict[int, list[Row]]:
@@ -62,7 +74,10 @@ def write_json(path: Path, rows: list[Row], versions: dict[str, str]) -> None:
     document = {
         "hardware": hardware(),
         "versions": versions,
-        "geometric_means": {count: means(group) for count, group in by_threads(rows).items()},
+        "geometric_means": {
+            count: {name: mean(part) for name, part in parts(group).items()}
+            for count, group in by_threads(rows).items()
+        },
         "rows": [dataclasses.asdict(row) for row in rows],
     }
     path.write_text(json.dumps(document, indent=1) + "\n")
@@ -72,11 +87,10 @@ def write_markdown(path: Path, rows: list[Row], versions: dict[str, str]) -> Non
     lines = [setting(versions) + "."]
     for count, group in by_threads(rows).items():
         lines += ["", f"### {threads_label(count)}", "", summary(group), ""]
-        lines += ["| Case | Input | aicpu | Fastest peer | Its time | Ratio | Over the floor |"]
-        lines += ["|---|---|--:|---|--:|--:|--:|"]
+        lines += ["| Case | Input | aicpu | Fastest peer | Ratio | Over the floor |", "|---|---|--:|---|--:|--:|"]
         lines += [
             f"| {row.name}{'' if row.correct else ' (wrong result)'} | {row.description} | {duration(row.ours)} "
-            f"| {row.peer} | {duration(row.peer_seconds)} | {row.ratio:.2f}x | {row.over_floor:.2f}x |"
+            f"| {row.peer} | {row.ratio:.2f}x | {row.over_floor:.1f}x |"
             for row in group
         ]
     path.write_text("\n".join(lines) + "\n")

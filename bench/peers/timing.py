@@ -6,6 +6,7 @@ import statistics
 import time
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -33,6 +34,18 @@ def median_seconds(call: Callable[[], object]) -> float:
     while len(samples) < 3 or time.perf_counter() < deadline:
         samples.append(seconds_per_call(call, batch))
     return statistics.median(samples)
+
+
+def wait_until_other_threads_sleep() -> None:
+    while sum(map(_is_running, Path("/proc/self/task").iterdir())) > 1:
+        time.sleep(0.002)
+
+
+def _is_running(thread: Path) -> bool:
+    try:
+        return "State:\tR" in (thread / "status").read_text()
+    except OSError:  # it has just ended
+        return False
 
 
 @cache

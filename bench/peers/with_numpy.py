@@ -10,7 +10,7 @@ from .layout import Array
 from .problem import Forms, Problem, as_bits, repeat_dims, scatter_indices, scatter_offsets
 
 VERSION = np.__version__
-_UFUNCS: dict[str, np.ufunc] = {"add": np.add, "mul": np.multiply, "min": np.minimum, "max": np.maximum}
+_UFUNCS: dict[str, np.ufunc] = {"add": np.add, "mean": np.add, "mul": np.multiply, "min": np.minimum, "max": np.maximum}
 
 
 def set_threads(count: int) -> None:
@@ -32,6 +32,9 @@ def scatter(case: Scatter, out: Array, data: Array, indices: Array, updates: Arr
             out.ravel()[positions] = updates.ravel()
         else:
             _UFUNCS[case.reduction].at(out.ravel(), positions, updates.ravel())
+        if case.reduction == "mean":
+            terms = np.bincount(positions, minlength=out.size).reshape(out.shape) + 1
+            (np.floor_divide if out.dtype.kind in "iu" else np.divide)(out, terms, out=out, casting="unsafe")
         return out
 
     def along_axis() -> Array:

@@ -51,6 +51,8 @@ def _node(op: str, inputs: list[Array], out: Array, **attributes: Any) -> Callab
 
 
 def scatter(case: Scatter, out: Array, data: Array, indices: Array, updates: Array) -> Forms:
+    if indices.itemsize < 4:
+        indices = indices.astype(np.int32)
     if case.reduction == "none":
         out, data, updates = map(as_bits, (out, data, updates))
     yield (
