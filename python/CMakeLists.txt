@@ -9,6 +9,14 @@ nanobind_add_module(_native NB_SUPPRESS_WARNINGS NOMINSIZE
 target_compile_options(nanobind-static PRIVATE -w)
 target_link_libraries(_native PRIVATE aicpu::aicpu Python::NumPy)
 target_compile_definitions(_native PRIVATE AICPU_VERSION="${PROJECT_VERSION}")
-# The module keeps its copy of the library to itself, in case the process has loaded another.
-target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
-install(TARGETS _native LIBRARY DESTINATION aicpu COMPONENT python EXCLUDE_FROM_ALL)
+set_target_properties(_native PROPERTIES INSTALL_RPATH $ORIGIN/${CMAKE_INSTALL_LIBDIR})
+install(TARGETS _native LIBRARY DESTINATION .)
+
+# The loader would take any libaicpu.so.0 that the process has for ours. And a wheel cannot hold a version's symlinks.
+foreach(library aicpu aicpu_cann aicpu_c)
+  if(TARGET ${library})
+    set_property(TARGET ${library} PROPERTY OUTPUT_NAME ${library}_python)
+    set_property(TARGET ${library} PROPERTY VERSION)
+    set_property(TARGET ${library} PROPERTY SOVERSION)
+  endif()
+endforeach()

@@ -11,6 +11,9 @@ from typing import Literal, SupportsIndex
 import numpy as np
 from numpy.typing import DTypeLike
 
+from . import _libraries  # noqa: F401 (it must open the extension before an import does)
+
+# isort: split
 from . import _convert, _messages, _native
 from ._convert import Array, Input, Output
 from ._native import __version__

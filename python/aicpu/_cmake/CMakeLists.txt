@@ -1,0 +1,33 @@
+# The project in which aicpu/_build.py builds the folder AICPU_OP_FOLDER. The file AICPU_RECIPE says what to make of it.
+cmake_minimum_required(VERSION 3.25)
+project(op_folder LANGUAGES CXX)
+
+find_package(aicpu REQUIRED)
+if(NOT TARGET aicpu::cann)
+  message(FATAL_ERROR "Eigen was not found. Install it (Debian: libeigen3-dev; conda-forge: eigen).")
+endif()
+
+# aicpu_add_op for the folder, with the kernel of each sibling whose header it includes.
+function(add_op_folder name)
+  _aicpu_glob(files GLOB_RECURSE "${AICPU_OP_FOLDER}" op_kernel_aicpu/*.cpp op_kernel_aicpu/*.h)
+  set(pattern "^#include \"\\.\\./\\.\\./([A-Za-z0-9_]+)/op_kernel_aicpu/")
+  cmake_path(GET AICPU_OP_FOLDER PARENT_PATH parent)
+  set(siblings "")
+  foreach(file IN LISTS files)
+    file(STRINGS "${file}" includes REGEX "${pattern}")
+    list(TRANSFORM includes REPLACE "${pattern}.*" "\\1")
+    list(APPEND siblings ${includes})
+  endforeach()
+  list(REMOVE_DUPLICATES siblings)
+  cmake_path(GET AICPU_OP_FOLDER FILENAME own)
+  list(REMOVE_ITEM siblings "${own}")
+  set(sources "")
+  foreach(sibling IN LISTS siblings)
+    _aicpu_glob(kernel GLOB_RECURSE "${parent}/${sibling}" op_kernel_aicpu/*.cpp)
+    list(APPEND sources ${kernel})
+  endforeach()
+  list(FILTER sources EXCLUDE REGEX "_def\\.cpp$")
+  aicpu_add_op(${name} "${AICPU_OP_FOLDER}" SOURCES ${sources})
+endfunction()
+
+include("${AICPU_RECIPE}")
