@@ -26,9 +26,15 @@ const std::string& TableRow::Text(const std::string& column) const {
 
 int64_t TableRow::Integer(const std::string& column) const { return std::stoll(Text(column)); }
 
-std::vector<int64_t> TableRow::Integers(const std::string& column) const {
+std::vector<int64_t> TableRow::Integers(const std::string& column) const { return ParseIntegers(Text(column)); }
+
+std::string TableRow::TextOr(const std::string& column, const std::string& otherwise) const {
+  return cells.count(column) > 0 ? Text(column) : otherwise;
+}
+
+std::vector<int64_t> ParseIntegers(const std::string& text) {
   std::vector<int64_t> integers;
-  std::istringstream stream(Text(column));
+  std::istringstream stream(text);
   for (std::string item; std::getline(stream, item, ',');) integers.push_back(std::stoll(item));
   return integers;
 }

@@ -14,11 +14,15 @@ struct TableRow {
   int64_t Integer(const std::string& column) const;
   std::vector<int64_t> Integers(const std::string& column) const;
 
+  std::string TextOr(const std::string& column, const std::string& otherwise) const;
+
   std::string name;
   std::string op;
   std::map<std::string, std::string> cells;
 };
 
 std::vector<TableRow> ReadTables();
+// From "1,2,3".
+std::vector<int64_t> ParseIntegers(const std::string& text);
 
 }  // namespace aicpu::bench

@@ -9,6 +9,7 @@
 #include <random>
 #include <stdexcept>
 
+#include "layout.h"
 #include "plain_loops.h"
 #include "table.h"
 
@@ -67,6 +68,13 @@ Array ArrayOf(const std::vector<T>& values) {
   return array;
 }
 
+// make(dims) gives dense values, which are then laid out as the row's column says.
+template <typename Make>
+Array LaidOut(const TableRow& row, const std::string& column, const Dims& dims, const Make& make) {
+  const Layout layout(row.TextOr(column, "dense"));
+  return layout.View(make(layout.Stored(dims)), dims);
+}
+
 enum Pattern { kUniform, kDistinct, kOnePerWindow, kRowConstant };
 
 template <typename Index>
@@ -114,16 +122,29 @@ Workload ScatterBy(const TableRow& row) {
     if (reduction == "max") return run([](T a, T b) { return b > a || std::isnan(b) ? b : a; });
     return run([](T /*cell*/, T update) { return update; });
   };
+  const auto make_indices = [&](const Dims& dims) { return ScatterIndices<Index>(dims, axis, sizes.length, pattern); };
+  const std::vector<Array> inputs = {LaidOut(row, "layout", data, RandomArray<T>),
+                                     LaidOut(row, "index_layout", indices, make_indices),
+                                     LaidOut(row, "updates_layout", indices, RandomArray<T>)};
   return {ops::kScatterElements,
-          {RandomArray<T>(data), ScatterIndices<Index>(indices, axis, sizes.length, pattern), RandomArray<T>(indices)},
-          {Array(kTypeOf<T>, data)},
+          inputs,
+          {row.TextOr("in_place", "no") == "yes" ? inputs[0] : Array(kTypeOf<T>, data)},
           {{ops::kAxis, axis}, {ops::kReduction, reduction}},
           plain};
 }
 
 template <typename T>
 Workload Scatter(const TableRow& row) {
+  if (row.cells.count("index_dtype") == 0) return ScatterBy<T, int64_t>(row);
   return Choose<Maker>(row, "index_dtype", {{"int32", ScatterBy<T, int32_t>}, {"int64", ScatterBy<T, int64_t>}})(row);
+}
+
+// The bits of the float16 values, from 1 to 2, are ordinary bfloat16 values too.
+Workload ScatterBfloat16(const TableRow& row) {
+  Workload workload = Scatter<Half>(row);
+  workload.inputs[0].dtype = workload.inputs[2].dtype = workload.outputs[0].dtype = DT_BFLOAT16;
+  workload.plain_loop = nullptr;
+  return workload;
 }
 
 enum Counts { kEach, kUpTo };
@@ -145,7 +166,7 @@ Workload Repeat(const TableRow& row) {
     return PlainRepeat(sizes, w.inputs[0].as<T>(), w.inputs[1].as<int64_t>(), kind == kEach, y, y + w.outputs[0].size);
   };
   return {ops::kRepeatInterleave,
-          {RandomArray<T>(dims), ArrayOf(counts)},
+          {LaidOut(row, "layout", dims, RandomArray<T>), ArrayOf(counts)},
           {Array(kTypeOf<T>, result)},
           {{ops::kAxis, axis}},
           plain};
@@ -174,7 +195,7 @@ Workload Reshape(const TableRow& row) {
   };
   const auto rank = static_cast<int64_t>(to.size());
   return {ops::kSparseReshape,
-          {indices, ArrayOf(from), ArrayOf(to)},
+          {Layout(row.TextOr("layout", "dense")).View(indices, indices.dims), ArrayOf(from), ArrayOf(to)},
           {Array(kTypeOf<T>, {rows, rank}), Array(DT_INT64, {rank})},
           {},
           plain};
@@ -204,7 +225,11 @@ Workload LinSpace(const TableRow& row) {
 
 Workload Make(const TableRow& row) {
   static const std::map<std::string, std::map<std::string, Maker>> makers = {
-      {"scatter", {{"float16", Scatter<Half>}, {"float32", Scatter<float>}}},
+      {"scatter",
+       {{"int64", Scatter<int64_t>},
+        {"float16", Scatter<Half>},
+        {"bfloat16", ScatterBfloat16},
+        {"float32", Scatter<float>}}},
       {"repeat",
        {{"uint8", Repeat<uint8_t>}, {"int64", Repeat<int64_t>}, {"float16", Repeat<Half>}, {"float32", Repeat<float>}}},
       {"reshape", {{"int32", Reshape<int32_t>}, {"int64", Reshape<int64_t>}}},
@@ -247,6 +272,14 @@ int64_t Workload::Bytes() const {
                          add);
 }
 
+uint32_t Workload::Run(Executor* executor) const {
+  std::vector<InputTensor> read;
+  std::vector<OutputTensor> written;
+  for (const Array& array : inputs) read.emplace_back(array.dtype, array.data.get(), array.dims, array.strides);
+  for (const Array& array : outputs) written.emplace_back(array.dtype, array.data.get(), array.dims, array.strides);
+  return RunOp(op, read, written, attrs, executor);
+}
+
 std::unique_ptr<CpuKernelContext> Workload::Prepare() const {
   const auto node = CpuKernelUtils::CreateNodeDef();
   NodeDefBuilder builder(node.get(), "node", op);
@@ -263,6 +296,10 @@ std::unique_ptr<CpuKernelContext> Workload::Prepare() const {
 
 std::vector<Row> LargeRows() {
   return RowsWhere([](const std::string& group) { return group != "tiny" && group != "views"; });
+}
+
+std::vector<Row> ViewRows() {
+  return RowsWhere([](const std::string& group) { return group == "views"; });
 }
 
 std::vector<Row> TinyRows() {

@@ -24,7 +24,8 @@ struct Array {
 
   DataType dtype;
   Dims dims;
-  int64_t size;
+  Dims strides;  // empty if it is dense
+  int64_t size;  // for a view, this and `bytes` are its parent's
   int64_t bytes;
   std::shared_ptr<void> data;
 };
@@ -34,11 +35,12 @@ struct Workload {
   std::vector<Array> inputs;
   std::vector<Array> outputs;
   std::vector<Attribute> attrs;
-  // One typed, bounds-checked loop nest on one thread. False if a check fails.
+  // One typed, bounds-checked loop nest on one thread, for dense tensors. False if a check fails.
   std::function<bool(const Workload&)> plain_loop;
 
   int64_t Bytes() const;
-  // Ready to run.
+  uint32_t Run(Executor* executor) const;
+  // Ready to run, if its tensors are dense.
   std::unique_ptr<CpuKernelContext> Prepare() const;
 };
 
@@ -49,6 +51,7 @@ struct Row {
 
 // The dense rows.
 std::vector<Row> LargeRows();
+std::vector<Row> ViewRows();
 // One for each op, with 8 elements.
 std::vector<Row> TinyRows();
 
