@@ -17,6 +17,8 @@ if(NOT CMAKE_CROSSCOMPILING)
   set_source_files_properties(floor.cc PROPERTIES COMPILE_OPTIONS -march=native)  # as bench/compare builds it
 endif()
 
+add_subdirectory(ladder)
+
 add_executable(aicpu_instructions instructions.cc)
 target_link_libraries(aicpu_instructions PRIVATE aicpu_workloads)
 
