@@ -3,6 +3,7 @@
 
 #include "aicpu/attr_value.h"
 #include "aicpu/attribute.h"
+#include "aicpu/call_options.h"
 #include "aicpu/context.h"
 #include "aicpu/errors.h"
 #include "aicpu/kernel.h"

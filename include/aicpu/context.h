@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <memory_resource>
 #include <string>
 
 #include "aicpu/attr_value.h"
@@ -37,6 +38,8 @@ class AICPU_API CpuKernelContext {
 
   // Runs this context's shards on the host's own threads. The executor is borrowed; null restores the library's pool.
   void SetExecutor(Executor* executor);
+  // As the members of CallOptions: where the scratch of this context's runs comes from, and how much they may take.
+  void SetScratch(std::pmr::memory_resource* memory, size_t limit = 0);
 
  private:
   friend struct lib_impl::Access;

@@ -26,6 +26,9 @@ class AICPU_API CpuKernelRegister {
   // Overwrites each output's dtype and dims. An input that has elements and null data has an unknown value.
   uint32_t InferShape(CpuKernelContext& ctx) noexcept;
 
+  // The most scratch that RunCpuKernel takes on this context, as ScratchBound in run_op.h.
+  uint32_t ScratchBound(CpuKernelContext& ctx, size_t* bytes) noexcept;
+
   // Gives InferShape and InferOp a rule for an op with `output_count` outputs. The rule sets their dtypes and dims.
   // It replaces a built-in rule; among registered rules the first stays. False if `rule` is empty or memory ran out.
   bool RegisterShapeRule(const std::string& op, uint32_t output_count,

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "aicpu/attribute.h"
+#include "aicpu/call_options.h"
 #include "aicpu/export.h"
 #include "aicpu/tensor_spec.h"
 #include "aicpu/threads.h"
@@ -100,6 +101,17 @@ struct [[gnu::abi_tag("strided")]] OutputTensor {
 AICPU_API uint32_t RunOp(std::string_view op, const std::vector<InputTensor>& inputs,
                          const std::vector<OutputTensor>& outputs, const std::vector<Attribute>& attrs = {},
                          Executor* executor = nullptr) noexcept;
+
+// The same, with the host's threads and memory.
+AICPU_API uint32_t RunOpWith(const CallOptions& options, std::string_view op, const std::vector<InputTensor>& inputs,
+                             const std::vector<OutputTensor>& outputs,
+                             const std::vector<Attribute>& attrs = {}) noexcept;
+
+// The most scratch that RunOpWith takes for these arguments, whatever the tensors hold. No data is read, and pointers
+// may be null; if they are, the bound also covers a scatter in place. It fails if no plan fits the limit.
+AICPU_API uint32_t ScratchBound(const CallOptions& options, std::string_view op, const std::vector<InputTensor>& inputs,
+                                const std::vector<OutputTensor>& outputs, const std::vector<Attribute>& attrs,
+                                size_t* bytes) noexcept;
 
 // Tells what RunOp would write. It reads only the values that shapes depend on; other inputs may have null data.
 // A failure leaves `outputs` as it was.

@@ -6,7 +6,7 @@
 namespace aicpu {
 
 CpuKernelContext::CpuKernelContext(DeviceType type)
-    : device_(std::make_shared<Device>(Device{{type}})), state_(std::make_unique<State>()) {}
+    : device_(std::make_shared<Device>(Device{{{}, type}})), state_(std::make_unique<State>()) {}
 
 CpuKernelContext::~CpuKernelContext() = default;
 
@@ -41,6 +41,12 @@ AttrValue* CpuKernelContext::GetAttr(const std::string& name) const {
 
 void CpuKernelContext::SetExecutor(Executor* executor) {
   if (device_ != nullptr) device_->executor = executor;
+}
+
+void CpuKernelContext::SetScratch(std::pmr::memory_resource* memory, size_t limit) {
+  if (device_ == nullptr) return;
+  device_->scratch_memory = memory;
+  device_->scratch_limit = limit;
 }
 
 }  // namespace aicpu

@@ -21,14 +21,6 @@ const Host& HostOf(const CpuKernelContext& ctx) {
   return *device;
 }
 
-// For an attribute of a kind that no built-in op takes, and that a Call would see as empty.
-[[gnu::cold]] void RefuseIfDeclared(std::string_view op, std::string_view name, const AttrValue& attr) {
-  const BuiltinOp* builtin = FindBuiltinOp(op);
-  for (const AttrSpec& spec : builtin != nullptr ? builtin->schema.attrs : Span<AttrSpec>()) {
-    if (spec.name == name) Refuse({"attribute ", name, " cannot be ", NameOf(KindOf(attr))});
-  }
-}
-
 class ContextRequest final : public Request {
  public:
   explicit ContextRequest(CpuKernelContext& ctx) : ctx_(ctx), node_(Access::StateOf(ctx)) {}
@@ -37,14 +29,11 @@ class ContextRequest final : public Request {
   size_t output_count() const override { return node_.outputs.size(); }
   View input(size_t i) const override { return ViewOf(*node_.inputs[i]); }
   View output(size_t i) const override { return ViewOf(*node_.outputs[i]); }
-  Host host() const override { return HostOf(ctx_); }
+  const Host& host() const override { return HostOf(ctx_); }
   void WithContext(Mode /*mode*/, FunctionRef<CpuKernelContext&> use) override { use(ctx_); }
 
   void ForEachAttr(AttrVisitor visit) const override {
-    for (const auto& [name, attr] : node_.attrs) {
-      if (Access::StateOf(*attr).rest.index() > 0) RefuseIfDeclared(node_.op, name, *attr);
-      visit(name, Access::StateOf(*attr).value);
-    }
+    for (const auto& [name, attr] : node_.attrs) visit(name, ValueForBuiltin(node_.op, name, *attr));
   }
 
   void SetOutputSpec(size_t i, DataType dtype, Dims dims) override {
@@ -142,6 +131,11 @@ std::shared_ptr<CpuKernel> CpuKernelRegister::GetCpuKernel(const std::string& op
 
 uint32_t CpuKernelRegister::RunCpuKernel(CpuKernelContext& ctx) noexcept {
   return lib_impl::Guarded(lib_impl::Access::StateOf(ctx).op, [&] { return lib_impl::Run(ctx); });
+}
+
+uint32_t CpuKernelRegister::ScratchBound(CpuKernelContext& ctx, size_t* bytes) noexcept {
+  const std::string& op = lib_impl::Access::StateOf(ctx).op;
+  return lib_impl::Guarded(op, [&] { return BoundScratch(op, lib_impl::ContextRequest(ctx), bytes); });
 }
 
 uint32_t CpuKernelRegister::InferShape(CpuKernelContext& ctx) noexcept {

@@ -5,16 +5,26 @@
 
 #include "core/placement.h"
 #include "simd/elements.h"
-#include "simd/prefetch.h"
 
 namespace aicpu::lib_impl {
 
-DenseCopies::DenseCopies(Mode mode, ViewList inputs, ViewList outputs) : input_count_(inputs.size()) {
-  for (size_t i = 0; i < inputs.size(); ++i) dense_.push_back(inputs[i]);
-  for (size_t i = 0; i < outputs.size(); ++i) dense_.push_back(outputs[i]);
+DenseCopies::DenseCopies(Mode mode, const Lists& lists) : input_count_(lists.inputs.size()) {
+  for (size_t i = 0; i < lists.inputs.size(); ++i) dense_.push_back(lists.inputs[i]);
+  for (size_t i = 0; i < lists.outputs.size(); ++i) dense_.push_back(lists.outputs[i]);
   // Of dense tensors, the library checks nothing for a user's kernel.
   if (std::all_of(dense_.begin(), dense_.end(), [](const View& view) { return view.dense(); })) return;
 
+  LayOut(mode);
+  if (!layout_.Fits(lists.options)) layout_.FailToFit(lists.options);
+  if (mode == Mode::kBound) return;
+  scratch_.emplace(layout_, lists.options);
+  for (const Copy& copy : copies_) {
+    Elements(copy.original, ThisMachine()).Load(0, copy.original.elements, scratch_->At(copy.region));
+    for (size_t i : copy.tensors) dense_[i].data = scratch_->At(copy.region);
+  }
+}
+
+void DenseCopies::LayOut(Mode mode) {
   std::vector<std::string> names(dense_.size());
   std::vector<Operand> placed;
   for (size_t i = 0; i < dense_.size(); ++i) {
@@ -26,34 +36,32 @@ DenseCopies::DenseCopies(Mode mode, ViewList inputs, ViewList outputs) : input_c
     if (!tensor.dense()) {
       if (!kMovableTypes.Has(tensor.dtype))
         Refuse({tensor.name, " has dtype ", tensor.dtype, ", which cannot have strides"});
-      RequireUsable(tensor);
+      if (mode != Mode::kBound) RequireUsable(tensor);
       if (written) RequireDistinctElements(tensor);
+      Copy& copy = CopyOf(tensor);
+      copy.written |= written;
+      copy.tensors.push_back(i);
     }
     for (const Operand& other : placed) {
       if (written && !(tensor.dense() && other.dense())) RequireApart(tensor, other, /*may_be_same=*/true);
     }
-    if (tensor.width > 0) placed.push_back(tensor);
-    if (!tensor.dense()) dense_[i].data = CopyOf(tensor, written);
+    if (tensor.width > 0 && mode != Mode::kBound) placed.push_back(tensor);
   }
 }
 
-char* DenseCopies::CopyOf(const Operand& tensor, bool written) {
+DenseCopies::Copy& DenseCopies::CopyOf(const Operand& tensor) {
   for (Copy& copy : copies_) {
-    if (!IsSameView(copy.original, tensor)) continue;
-    copy.written |= written;
-    return copy.data;
+    if (tensor.data != nullptr && IsSameView(copy.original, tensor)) return copy;
   }
-  // Aligned, as kernels tell Eigen that their data is.
-  std::unique_ptr<char[]> memory(new char[static_cast<size_t>(tensor.bytes) + kCacheLine]);
-  char* data = memory.get() + -AddressOf(memory.get()) % kCacheLine;
-  Elements(tensor, ThisMachine()).Load(0, tensor.elements, data);
-  copies_.push_back({tensor, std::move(memory), data, written});
-  return data;
+  // An expanded view can be so large that a few of them would overflow the layout.
+  if (tensor.bytes > INT64_MAX / 2 - layout_.bytes()) throw std::bad_alloc();
+  return copies_.emplace_back(Copy{tensor, layout_.Add(tensor.bytes), /*written=*/false, {}});
 }
 
 void DenseCopies::CopyOutputsBack() const {
   for (const Copy& copy : copies_) {
-    if (copy.written) Elements(copy.original, ThisMachine()).Store(0, copy.original.elements, copy.data);
+    if (copy.written)
+      Elements(copy.original, ThisMachine()).Store(0, copy.original.elements, scratch_->At(copy.region));
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "aicpu/registry.h"
 #include "api/lookup.h"
+#include "api/state.h"
 
 namespace aicpu::lib_impl {
 namespace {
@@ -63,6 +64,22 @@ uint32_t Dispatch(const BuiltinOp& op, Mode mode, Request& request, std::optiona
     request.SetOutputSpec(i, call->output(i).dtype, call->output(i).dims);
   }
   return KERNEL_STATUS_OK;
+}
+
+uint32_t BoundScratch(std::string_view op, const Request& request, size_t* bytes) {
+  if (bytes == nullptr) Refuse({"the bound on scratch has nowhere to go: bytes is null"});
+  *bytes = FindUserKernel(op) != nullptr
+               ? request.ScratchForContext()
+               : Call(RequireBuiltinOp(op), Mode::kBound, request).BoundScratch(request.host());
+  return KERNEL_STATUS_OK;
+}
+
+const Attribute::Value& ValueForBuiltin(std::string_view op, std::string_view name, const AttrValue& attr) {
+  const BuiltinOp* builtin = Access::StateOf(attr).rest.index() > 0 ? FindBuiltinOp(op) : nullptr;
+  for (const AttrSpec& spec : builtin != nullptr ? builtin->schema.attrs : Span<AttrSpec>()) {
+    if (spec.name == name) Refuse({"attribute ", name, " cannot be ", NameOf(KindOf(attr))});
+  }
+  return Access::StateOf(attr).value;
 }
 
 }  // namespace aicpu::lib_impl

@@ -11,7 +11,7 @@ namespace aicpu::lib_impl {
 
 class Request : public Arguments {
  public:
-  virtual Host host() const = 0;
+  virtual const Host& host() const = 0;
 
   // Before inference, which knows how many outputs the op has. A caller who brings outputs of its own ignores this.
   // With no count, the op has a dynamic output, and only the caller knows.
@@ -21,6 +21,8 @@ class Request : public Arguments {
 
   // Users' kernels and shape rules see their arguments as a context.
   virtual void WithContext(Mode mode, FunctionRef<CpuKernelContext&> use) = 0;
+  // The scratch that it takes to give them one.
+  virtual int64_t ScratchForContext() const { return 0; }
 
  protected:
   ~Request() = default;
@@ -31,5 +33,10 @@ class Request : public Arguments {
 uint32_t Dispatch(std::string_view op, Mode mode, Request& request, std::optional<Call>& call);
 // The same, whatever users registered.
 uint32_t Dispatch(const BuiltinOp& op, Mode mode, Request& request, std::optional<Call>& call);
+
+uint32_t BoundScratch(std::string_view op, const Request& request, size_t* bytes);
+
+// An attribute as a built-in op sees it. One of a kind that none takes is empty, or refused if the op declares it.
+const Attribute::Value& ValueForBuiltin(std::string_view op, std::string_view name, const AttrValue& attr);
 
 }  // namespace aicpu::lib_impl

@@ -4,22 +4,27 @@
 
 #include "aicpu/kernel_utils.h"
 #include "aicpu/node_def_builder.h"
+#include "api/declared_attrs.h"
 #include "api/dense_copies.h"
+#include "api/dispatch.h"
 #include "api/lookup.h"
 #include "api/state.h"
 
 namespace aicpu::lib_impl {
 namespace {
 
-void RefuseRepeatedAttrs(const std::vector<Attribute>& attrs) {
+void RefuseRepeatedAttrs(List<AttrView> attrs) {
   // Names of different lengths differ, which spares most calls the sort.
   uint64_t lengths = 0;
-  for (const Attribute& attr : attrs) lengths |= uint64_t{1} << attr.name.size() % 64;
-  if (static_cast<size_t>(__builtin_popcountll(lengths)) == attrs.size()) return;
+  bool same_lengths = false;
+  for (size_t i = 0; i < attrs.size(); ++i) {
+    const uint64_t length = uint64_t{1} << attrs[i].name.size() % 64;
+    same_lengths |= (std::exchange(lengths, lengths | length) & length) != 0;
+  }
+  if (!same_lengths) return;
 
   SmallArray<std::string_view, 8> names(attrs.size());
-  std::transform(attrs.begin(), attrs.end(), names.begin(),
-                 [](const Attribute& attr) -> std::string_view { return attr.name; });
+  for (size_t i = 0; i < attrs.size(); ++i) names[i] = attrs[i].name;
   std::sort(names.begin(), names.end());
   const std::string_view* repeated = std::adjacent_find(names.begin(), names.end());
   if (repeated != names.end()) Refuse({"attribute ", *repeated, " is given twice"});
@@ -51,83 +56,115 @@ void NameInputs(std::string_view op, const NodeDef& node) {
 
 class ListRequest final : public Request {
  public:
-  ListRequest(std::string_view op, ViewList inputs, ViewList outputs, const std::vector<Attribute>& attrs,
-              Executor* executor)
-      : op_(op), inputs_(inputs), outputs_(outputs), attrs_(attrs), executor_(executor) {}
-
-  uint32_t Serve(Mode mode) {
-    RefuseRepeatedAttrs(attrs_);
-    std::optional<Call> call;
-    return Dispatch(op_, mode, *this, call);
+  // Inference has a sink, in place of the lists' outputs.
+  explicit ListRequest(const Lists& lists, SpecSink* sink = nullptr, size_t callers_count = 0)
+      : lists_(lists), host_{lists.options}, sink_(sink), output_count_(lists.outputs.size() + callers_count) {
+    if (lists.attrs.size() > 1) RefuseRepeatedAttrs(lists.attrs);
   }
 
-  void SetCallersOutputCount(size_t count) { callers_count_ = count; }
-  std::vector<TensorSpec>& specs() { return specs_; }
+  uint32_t Serve(Mode mode) {
+    std::optional<Call> call;
+    return Dispatch(lists_.op, mode, *this, call);
+  }
 
-  // A run has `outputs_`, and inference `specs_`.
-  size_t output_count() const override { return outputs_.size() + specs_.size(); }
-  size_t input_count() const override { return inputs_.size(); }
-  View input(size_t i) const override { return inputs_[i]; }
-  View output(size_t i) const override { return outputs_[i]; }
-  Host host() const override { return {HOST, executor_}; }
-  void ExpectOutputs(std::optional<size_t> count) override { specs_.resize(count.value_or(callers_count_)); }
+  size_t input_count() const override { return lists_.inputs.size(); }
+  size_t output_count() const override { return output_count_; }
+  View input(size_t i) const override { return lists_.inputs[i]; }
+  View output(size_t i) const override { return lists_.outputs[i]; }
+  const Host& host() const override { return host_; }
+  bool from_binding() const override { return lists_.from_binding; }
+  int64_t ScratchForContext() const override { return DenseCopies(Mode::kBound, lists_).scratch_bytes(); }
 
   void ForEachAttr(AttrVisitor visit) const override {
-    for (const Attribute& attr : attrs_) visit(attr.name, attr.value);
+    for (size_t i = 0; i < lists_.attrs.size(); ++i) {
+      const AttrView attr = lists_.attrs[i];
+      visit(attr.name, attr.other == nullptr ? attr.value : ValueForBuiltin(lists_.op, attr.name, *attr.other));
+    }
+  }
+
+  void ExpectOutputs(std::optional<size_t> count) override {
+    output_count_ = count.value_or(output_count_);
+    sink_->SetCount(output_count_);
   }
 
   void SetOutputSpec(size_t i, DataType dtype, Dims dims) override {
-    if (i < specs_.size()) specs_[i] = {dtype, {dims.begin(), dims.end()}};
+    if (sink_ != nullptr) sink_->Set(i, dtype, dims.begin(), dims.rank());
   }
 
   void WithContext(Mode mode, FunctionRef<CpuKernelContext&> use) override {
-    const DenseCopies dense(mode, inputs_, outputs_);
+    const DenseCopies dense(mode, lists_);
     const std::shared_ptr<NodeDef> node = CpuKernelUtils::CreateNodeDef();
-    NodeDefBuilder builder(node.get(), "", std::string(op_));
-    for (size_t i = 0; i < inputs_.size(); ++i) builder.Input(NodeOf(dense.input(i)));
-    for (size_t i = 0; i < outputs_.size(); ++i) builder.Output(NodeOf(dense.output(i)));
-    for (size_t i = 0; i < specs_.size(); ++i) builder.Output({"", DT_UNDEFINED, {kUnknownRank}});
-    for (const Attribute& attr : attrs_) node->AddAttrs(attr.name, Access::MakeAttr(attr.value).get());
+    NodeDefBuilder builder(node.get(), "", std::string(lists_.op));
+    for (size_t i = 0; i < input_count(); ++i) builder.Input(NodeOf(dense.input(i)));
+    for (size_t i = 0; i < output_count(); ++i) {
+      builder.Output(mode == Mode::kRun ? NodeOf(dense.output(i))
+                                        : NodeOf({DT_UNDEFINED, {}, {&kUnknownRank, 1}, {}, 0}));
+    }
+    AddAttrs(*node);
     if (mode == Mode::kRun) {
-      AddDefaults(op_, *node);
-      NameInputs(op_, *node);
+      AddDefaults(lists_.op, *node);
+      NameInputs(lists_.op, *node);
     }
 
     CpuKernelContext ctx(HOST);
     if (ctx.Init(node.get()) != KERNEL_STATUS_OK) throw std::bad_alloc();
-    ctx.SetExecutor(executor_);
+    ctx.SetExecutor(host_.executor);
+    // A kernel may run a built-in op on its context, which then gets what the copies have left. 0 would be no limit.
+    const size_t limit = host_.scratch_limit;
+    ctx.SetScratch(host_.scratch_memory, limit == 0 ? 0 : std::max<size_t>(limit - dense.scratch_bytes(), 1));
     use(ctx);
     dense.CopyOutputsBack();
-    for (size_t i = 0; i < specs_.size(); ++i)
-      specs_[i] = {ctx.Output(i)->GetDataType(), Access::DimsOf(*ctx.Output(i))};
+    for (size_t i = 0; i < output_count(); ++i) {
+      SetOutputSpec(i, ctx.Output(i)->GetDataType(), Access::DimsOf(*ctx.Output(i)));
+    }
   }
 
  private:
-  std::string_view op_;
-  ViewList inputs_;
-  ViewList outputs_;
-  const std::vector<Attribute>& attrs_;
-  Executor* executor_;
-  std::vector<TensorSpec> specs_;
-  size_t callers_count_ = 0;
+  void AddAttrs(NodeDef& node) const {
+    for (size_t i = 0; i < lists_.attrs.size(); ++i) {
+      const AttrView attr = lists_.attrs[i];
+      node.AddAttrs(std::string(attr.name), attr.other != nullptr ? attr.other : Access::MakeAttr(attr.value).get());
+    }
+    const std::shared_ptr<const OpSchema> schema = lists_.from_binding ? FindSchema(lists_.op) : nullptr;
+    if (schema != nullptr) ConformAttrs(*schema, Access::StateOf(node));
+  }
+
+  const Lists& lists_;
+  const Host host_;
+  SpecSink* sink_;
+  size_t output_count_;
+};
+
+struct SpecVector final : SpecSink {
+  void SetCount(size_t count) override { specs.resize(count); }
+  void Set(size_t output, DataType dtype, const int64_t* dims, size_t rank) override {
+    specs[output] = {dtype, {dims, dims + rank}};
+  }
+
+  std::vector<TensorSpec> specs;
 };
 
 }  // namespace
 
-uint32_t RunLists(std::string_view op, ViewList inputs, ViewList outputs, const std::vector<Attribute>& attrs,
-                  Executor* executor) noexcept {
-  return Guarded(op, [&] { return ListRequest(op, inputs, outputs, attrs, executor).Serve(Mode::kRun); });
+uint32_t RunLists(const Lists& lists) noexcept {
+  return Guarded(lists.op, [&] { return ListRequest(lists).Serve(Mode::kRun); });
 }
 
-uint32_t InferLists(std::string_view op, ViewList inputs, const std::vector<Attribute>& attrs,
-                    std::vector<TensorSpec>* outputs, Executor* executor) noexcept {
-  ListRequest request(op, inputs, {}, attrs, executor);
-  const uint32_t status = Guarded(op, [&] {
+uint32_t BoundLists(const Lists& lists, size_t* bytes) noexcept {
+  return Guarded(lists.op, [&] { return BoundScratch(lists.op, ListRequest(lists), bytes); });
+}
+
+uint32_t InferLists(const Lists& lists, size_t output_count, SpecSink& outputs) noexcept {
+  return Guarded(lists.op, [&] { return ListRequest(lists, &outputs, output_count).Serve(Mode::kInfer); });
+}
+
+uint32_t InferLists(const Lists& lists, std::vector<TensorSpec>* outputs) noexcept {
+  SpecVector found;
+  const uint32_t status = Guarded(lists.op, [&] {
     if (outputs == nullptr) Refuse({"InferOp has nowhere to put its result: outputs is null"});
-    request.SetCallersOutputCount(outputs->size());
-    return request.Serve(Mode::kInfer);
+    return ListRequest(lists, &found, outputs->size()).Serve(Mode::kInfer);
   });
-  if (status == KERNEL_STATUS_OK) *outputs = std::move(request.specs());
+  if (status == KERNEL_STATUS_OK) *outputs = std::move(found.specs);
   return status;
 }
 

@@ -4,8 +4,6 @@
 
 namespace aicpu {
 
-using lib_impl::ViewList;
-
 template <typename Tensor>
 static lib_impl::View ViewOf(const Tensor& tensor) {
   return {tensor.dtype, const_cast<void*>(tensor.data), tensor.dims, tensor.strides, /*stated_bytes=*/0};
@@ -13,12 +11,23 @@ static lib_impl::View ViewOf(const Tensor& tensor) {
 
 uint32_t RunOp(std::string_view op, const std::vector<InputTensor>& inputs, const std::vector<OutputTensor>& outputs,
                const std::vector<Attribute>& attrs, Executor* executor) noexcept {
-  return lib_impl::RunLists(op, ViewList(inputs), ViewList(outputs), attrs, executor);
+  return lib_impl::RunLists({op, inputs, outputs, attrs, {executor}});
+}
+
+uint32_t RunOpWith(const CallOptions& options, std::string_view op, const std::vector<InputTensor>& inputs,
+                   const std::vector<OutputTensor>& outputs, const std::vector<Attribute>& attrs) noexcept {
+  return lib_impl::RunLists({op, inputs, outputs, attrs, options});
+}
+
+uint32_t ScratchBound(const CallOptions& options, std::string_view op, const std::vector<InputTensor>& inputs,
+                      const std::vector<OutputTensor>& outputs, const std::vector<Attribute>& attrs,
+                      size_t* bytes) noexcept {
+  return lib_impl::BoundLists({op, inputs, outputs, attrs, options}, bytes);
 }
 
 uint32_t InferOp(std::string_view op, const std::vector<InputTensor>& inputs, const std::vector<Attribute>& attrs,
                  std::vector<TensorSpec>* outputs, Executor* executor) noexcept {
-  return lib_impl::InferLists(op, ViewList(inputs), attrs, outputs, executor);
+  return lib_impl::InferLists({op, inputs, {}, attrs, {executor}}, outputs);
 }
 
 }  // namespace aicpu

@@ -6,7 +6,6 @@
 namespace aicpu {
 
 using lib_impl::View;
-using lib_impl::ViewList;
 
 struct InputTensor {
   DataType dtype;
@@ -23,13 +22,13 @@ static View ViewOf(const InputTensor& tensor) {
 AICPU_API uint32_t RunOp(std::string_view op, const std::vector<InputTensor>& inputs,
                          const std::vector<OutputTensor>& outputs, const std::vector<Attribute>& attrs,
                          Executor* executor) noexcept {
-  return lib_impl::RunLists(op, ViewList(inputs), ViewList(outputs), attrs, executor);
+  return lib_impl::RunLists({op, inputs, outputs, attrs, {executor}});
 }
 
 AICPU_API uint32_t InferOp(std::string_view op, const std::vector<InputTensor>& inputs,
                            const std::vector<Attribute>& attrs, std::vector<TensorSpec>* outputs,
                            Executor* executor) noexcept {
-  return lib_impl::InferLists(op, ViewList(inputs), attrs, outputs, executor);
+  return lib_impl::InferLists({op, inputs, {}, attrs, {executor}}, outputs);
 }
 
 }  // namespace aicpu

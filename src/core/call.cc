@@ -33,6 +33,15 @@ Call::Call(const BuiltinOp& op, Mode mode, const Arguments& arguments)
   op.check(*this);
 }
 
+int64_t Call::BoundScratch(const Host& host) {
+  host_ = &host;
+  for (const Output& out : outputs_) {
+    if (out.elements < 0)
+      Refuse({out.name, " has shape ", out.dims, ", but its dims must be known to bound the scratch"});
+  }
+  return op_.bound(*this);
+}
+
 void Call::BindAttrs(const Arguments& arguments) {
   const Span<AttrSpec> specs = op_.schema.attrs;
   const auto find = [&](std::string_view name) {
@@ -41,8 +50,9 @@ void Call::BindAttrs(const Arguments& arguments) {
   bool any_unknown = false;
   arguments.ForEachAttr([&](std::string_view name, const Attribute::Value& value) {
     if (const AttrSpec* spec = find(name); spec != specs.end()) {
-      attrs_[spec - specs.begin()] = {ReadOption(*spec, value), true};
+      attrs_[spec - specs.begin()] = {ReadOption(*spec, value, /*converts=*/arguments.from_binding()), true};
     } else {
+      if (arguments.from_binding()) RefuseUnknown(name, specs);
       any_unknown = true;
     }
   });
@@ -61,7 +71,7 @@ void Call::BindTensors(const Arguments& arguments) {
     const Port& port = op_.schema.inputs[i];
     Operand& tensor = inputs_[i];
     tensor = Operand::Of(arguments.input(i), port.name);
-    if (mode_ == Mode::kRun && tensor.elements < 0) {
+    if (mode_ != Mode::kInfer && tensor.elements < 0) {
       Refuse({tensor.name, " has shape ", tensor.dims, ", but an input's dims must be known to run"});
     }
     RequireType(tensor, port);
@@ -69,7 +79,7 @@ void Call::BindTensors(const Arguments& arguments) {
   for (size_t i = 0; i < output_count(); ++i) {
     const Port& port = op_.schema.outputs[i];
     const DataType dtype = port.like >= 0 ? inputs_[port.like].dtype : port.dtypes.first();
-    const View view = mode_ == Mode::kRun ? arguments.output(i) : View{dtype, nullptr, {&kUnknownRank, 1}, {}, 0};
+    const View view = mode_ != Mode::kInfer ? arguments.output(i) : View{dtype, nullptr, {&kUnknownRank, 1}, {}, 0};
     if (view.dtype != dtype) Refuse({port.name, " has dtype ", view.dtype, ", but must be ", dtype});
     static_cast<Operand&>(outputs_[i]) = Operand::Of(view, port.name);
   }
@@ -98,7 +108,7 @@ void Call::SizeOutput(size_t i, Dims dims) {
   tensor.inferred = Shape(dims);
   tensor.dims = tensor.inferred.dims();
   static_cast<Operand&>(tensor) = Operand::Of(tensor, tensor.name);
-  if (mode_ == Mode::kInfer) return;
+  if (mode_ != Mode::kRun) return;
   if (tensor.stated_bytes < static_cast<uint64_t>(tensor.bytes)) {
     Refuse({tensor.name, " has unknown dims and a data size of ", tensor.stated_bytes,
             " bytes, but the result, of shape ", dims, ", needs ", tensor.bytes});

@@ -14,7 +14,8 @@
 
 namespace aicpu::lib_impl {
 
-enum class Mode { kInfer, kRun };
+// kBound is for asking how much scratch a run can take. It has a run's shapes, but no data.
+enum class Mode { kInfer, kBound, kRun };
 
 // A caller's tensors and attributes, in whatever form its entry point has them.
 class Arguments {
@@ -26,6 +27,8 @@ class Arguments {
   virtual View input(size_t i) const = 0;
   virtual View output(size_t i) const = 0;
   virtual void ForEachAttr(AttrVisitor visit) const = 0;
+  // See lib_impl/binding.h.
+  virtual bool from_binding() const { return false; }
 
  protected:
   ~Arguments() = default;
@@ -41,6 +44,8 @@ struct BuiltinOp {
   // Sets the output shapes that depend on values; null if there are none. `run` does so too, by the same code.
   void (*infer)(Call&);
   void (*run)(Call&);
+  // The most scratch that `run` takes, whatever the tensors' values.
+  int64_t (*bound)(const Call&);
   bool in_place = false;  // the first output may be the very same view as the first input
 };
 
@@ -52,11 +57,13 @@ class Call {
   Call(const BuiltinOp& op, Mode mode, const Arguments& arguments);
 
   void Execute(const Host& host) {
-    host_ = host;
+    host_ = &host;
     CheckPlacement();
     if (mode_ == Mode::kRun) return op_.run(*this);
     if (op_.infer != nullptr) op_.infer(*this);
   }
+
+  int64_t BoundScratch(const Host& host);
 
   // These may come between one Execute() and the next.
   void MoveInput(size_t i, void* data, uint64_t stated_bytes) { Move(inputs_[i], data, stated_bytes); }
@@ -78,9 +85,10 @@ class Call {
   }
 
   const Machine& machine() const { return machine_; }
+  const Host& host() const { return *host_; }
 
   // For work on so many elements. A small call is not worth asking how many threads there are.
-  Budget BudgetFor(int64_t elements) const { return elements < kKiB ? Budget() : host_.Available(); }
+  Budget BudgetFor(int64_t elements) const { return elements < kKiB ? Budget() : host_->Available(); }
 
   void SetOutputShape(size_t i, Dims dims) {
     if (output(i).elements < 0 || output(i).dims != dims) SizeOutput(i, dims);
@@ -118,7 +126,7 @@ class Call {
   const BuiltinOp& op_;
   Mode mode_;
   Machine machine_ = ThisMachine();
-  Host host_;
+  const Host* host_ = nullptr;
   bool sized_outputs_ = false;
   SmallArray<Bound, 4> inputs_;
   SmallArray<Output, 2> outputs_;

@@ -4,6 +4,7 @@
 #include <new>
 
 #include "aicpu/errors.h"
+#include "aicpu/lib_impl/binding.h"
 #include "aicpu/logging.h"
 
 namespace aicpu {
@@ -72,6 +73,11 @@ void CallScope::Publish(uint32_t status) noexcept {
   }
   if (outer_ != nullptr) outer_->Keep(message_);
   thread_.last_error.swap(message_);
+}
+
+const char* LastErrorText() noexcept {
+  const ThreadState* thread = ThreadState::Get();
+  return thread != nullptr ? thread->last_error.c_str() : kOutOfMemory;
 }
 
 }  // namespace lib_impl

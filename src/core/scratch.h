@@ -3,8 +3,9 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <memory_resource>
 
+#include "aicpu/call_options.h"
 #include "base/arithmetic.h"
 
 namespace aicpu::lib_impl {
@@ -14,6 +15,8 @@ struct Region {
   int64_t offset = 0;
   int64_t stride = 0;
 };
+
+inline constexpr int64_t kStackScratch = 2 * kKiB;  // so that a small call does not allocate
 
 class ScratchLayout {
  public:
@@ -26,6 +29,14 @@ class ScratchLayout {
   }
 
   int64_t bytes() const { return bytes_; }
+  // What it takes of the host's memory.
+  int64_t taken() const { return bytes_ > kStackScratch ? bytes_ : 0; }
+
+  bool Fits(const CallOptions& options) const {
+    return options.scratch_limit == 0 || static_cast<size_t>(taken()) <= options.scratch_limit;
+  }
+  // Ends the call, for a layout that does not fit.
+  [[noreturn]] void FailToFit(const CallOptions& options) const;
 
  private:
   int64_t bytes_ = 0;
@@ -34,11 +45,14 @@ class ScratchLayout {
 // Uninitialized.
 class Scratch {
  public:
-  explicit Scratch(const ScratchLayout& layout) {
-    if (layout.bytes() > static_cast<int64_t>(sizeof(small_))) Allocate(layout.bytes());
+  Scratch(const ScratchLayout& layout, const CallOptions& options) {
+    if (layout.taken() > 0) Allocate(layout.taken(), options.scratch_memory);
   }
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
+  ~Scratch() {
+    if (aligned_ != small_) Release();
+  }
 
   template <typename T = char>
   T* At(Region region, int64_t slot = 0) const {
@@ -46,11 +60,15 @@ class Scratch {
   }
 
  private:
-  void Allocate(int64_t bytes);
+  void Allocate(int64_t bytes, std::pmr::memory_resource* resource);
+  void Release();
 
-  std::unique_ptr<char[]> memory_;
   char* aligned_ = small_;
-  alignas(kCacheLine) char small_[2 * kKiB];  // so that a small call does not allocate
+  // These are set once there is something to release.
+  std::pmr::memory_resource* resource_;
+  int64_t bytes_;
+  char* heap_;
+  alignas(kCacheLine) char small_[kStackScratch];
 };
 
 }  // namespace aicpu::lib_impl

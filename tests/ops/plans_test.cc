@@ -24,15 +24,14 @@ enum Trait { kPlain = 0, kExpanded = 1, kInPlace = 2, kNearby = 4 };
 // The int64 indices have `rows` rows along the axis. If expanded, they are one vector.
 scatter::Problem ScatterOf(DataType dtype, const Dims& dims, int64_t axis, int64_t rows, scatter::Reduction reduction,
                            int traits = kPlain) {
-  static char data, y;
   Dims index_dims = dims, index_strides((traits & kExpanded) != 0 ? dims.size() : 0);
   index_dims[axis] = rows;
   if (!index_strides.empty()) index_strides[axis] = 1;
-  scatter::Problem problem({{{dtype, &data, dims, {}, 0},
+  scatter::Problem problem({{{dtype, nullptr, dims, {}, 0},
                              {DT_INT64, nullptr, index_dims, index_strides, 0},
                              {dtype, nullptr, index_dims, {}, 0},
-                             {dtype, (traits & kInPlace) != 0 ? &data : &y, dims, {}, 0}}},
-                           axis, reduction, true);
+                             {dtype, nullptr, dims, {}, 0}}},
+                           axis, reduction, true, (traits & kInPlace) != 0);
   problem.nearby = (traits & kNearby) != 0;
   return problem;
 }

@@ -106,7 +106,17 @@ ViewedCall::ViewedCall(Random& random, Layouts layouts, const Case& call, const 
   if (call.include_self) attrs_.emplace_back(ops::kIncludeSelf, *call.include_self);
 }
 
-uint32_t ViewedCall::Run() const { return RunOp(call_.op, inputs_, outputs_, attrs_); }
+uint32_t ViewedCall::Run(const CallOptions& options) const {
+  return RunOpWith(options, call_.op, inputs_, outputs_, attrs_);
+}
+
+uint32_t ViewedCall::Bound(const CallOptions& options, bool with_data, size_t* bytes) const {
+  std::vector<InputTensor> inputs = inputs_;
+  std::vector<OutputTensor> outputs = outputs_;
+  for (InputTensor& tensor : inputs) tensor.data = with_data ? tensor.data : nullptr;
+  for (OutputTensor& tensor : outputs) tensor.data = with_data ? tensor.data : nullptr;
+  return ScratchBound(options, call_.op, inputs, outputs, attrs_, bytes);
+}
 
 testing::AssertionResult ViewedCall::OutputsAre(const std::vector<Value>& expected) const {
   std::vector<TensorSpec> specs;

@@ -47,7 +47,8 @@ class ViewedCall {
   ViewedCall(Random& random, Layouts layouts, const Case& call, const std::vector<Value>& outputs,
              bool in_place = false);
 
-  uint32_t Run() const;
+  uint32_t Run(const CallOptions& options = {}) const;
+  uint32_t Bound(const CallOptions& options, bool with_data, size_t* bytes) const;
   // That includes their inferred dtypes and dims.
   testing::AssertionResult OutputsAre(const std::vector<Value>& expected) const;
   testing::AssertionResult NothingElseChanged(bool failed = false) const;

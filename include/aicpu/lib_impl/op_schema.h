@@ -34,6 +34,8 @@ enum class AttrKind {
 };
 
 AICPU_API AttrKind KindOf(const AttrValue& value);
+// A value of another kind, as `kind`; null if it means nothing there. Ints, bools and dtypes are all integers.
+AICPU_API std::shared_ptr<AttrValue> ConvertAttr(const AttrValue& value, AttrKind kind);
 
 inline const char* NameOf(AttrKind kind) {
   // clang-format off

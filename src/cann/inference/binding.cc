@@ -1,8 +1,8 @@
 #include "binding.h"
 
+#include <algorithm>
 #include <optional>
 
-#include "aicpu/cann/lib_impl/attr_of.h"
 #include "aicpu/kernel_utils.h"
 
 namespace aicpu::lib_impl {
@@ -10,7 +10,6 @@ namespace {
 
 using Arity = OpSchema::Arity;
 using Ports = std::vector<OpSchema::Port>;
-using Integers = std::vector<int64_t>;
 
 size_t CountOf(const Ports& ports, Arity arity) {
   return std::count_if(ports.begin(), ports.end(), [&](const OpSchema::Port& port) { return port.arity == arity; });
@@ -64,59 +63,6 @@ std::optional<Runs> Share(const Ports& ports, const std::vector<std::string>& na
   return runs;
 }
 
-// Ints, bools and dtypes are all integers, and kernels' tests give one for another.
-std::optional<int64_t> AsInteger(const AttrValue& value) {
-  switch (KindOf(value)) {  // clang-format off
-    case AttrKind::kInt:  return value.GetInt();
-    case AttrKind::kBool: return value.GetBool() ? 1 : 0;
-    case AttrKind::kType: return value.GetDataType();
-    default:              return std::nullopt;
-  }  // clang-format on
-}
-
-template <typename To, typename From>
-std::vector<To> CastAll(const std::vector<From>& values) {
-  std::vector<To> cast;
-  cast.reserve(values.size());
-  for (const From value : values) cast.push_back(static_cast<To>(value));
-  return cast;
-}
-
-std::optional<Integers> AsIntegers(const AttrValue& value) {
-  switch (KindOf(value)) {  // clang-format off
-    case AttrKind::kListInt:   return value.GetListInt();
-    case AttrKind::kListBool:  return CastAll<int64_t>(value.GetListBool());
-    case AttrKind::kListType:  return CastAll<int64_t>(value.GetListDataType());
-    case AttrKind::kListFloat: return value.ListFloatSize() == 0 ? std::optional(Integers()) : std::nullopt;
-    default:                   return std::nullopt;
-  }  // clang-format on
-}
-
-bool AllBelow(int64_t bound, const Integers& values) {
-  return std::all_of(values.begin(), values.end(), [&](int64_t value) { return value >= 0 && value < bound; });
-}
-
-// Null if the value means nothing in that kind.
-std::shared_ptr<const AttrValue> Convert(const AttrValue& value, AttrKind kind) {
-  const AttrKind from = KindOf(value);
-  if (const std::optional<int64_t> number = AsInteger(value)) {
-    if (kind == AttrKind::kInt) return AttrOf(*number);
-    if (from != AttrKind::kInt) return nullptr;
-    if (kind == AttrKind::kFloat) return AttrOf(static_cast<float>(*number));
-    if (kind == AttrKind::kBool && AllBelow(2, {*number})) return AttrOf(*number == 1);
-    if (kind == AttrKind::kType && AllBelow(DT_MAX, {*number})) return AttrOf(static_cast<DataType>(*number));
-  } else if (const std::optional<Integers> numbers = AsIntegers(value)) {
-    if (kind == AttrKind::kListInt) return AttrOf(*numbers);
-    if (from != AttrKind::kListInt && !numbers->empty()) return nullptr;
-    if (kind == AttrKind::kListFloat) return AttrOf(CastAll<float>(*numbers));
-    if (kind == AttrKind::kListBool && AllBelow(2, *numbers)) return AttrOf(CastAll<bool>(*numbers));
-    if (kind == AttrKind::kListType && AllBelow(DT_MAX, *numbers)) return AttrOf(CastAll<DataType>(*numbers));
-    if (kind == AttrKind::kListString && numbers->empty()) return AttrOf(std::vector<std::string>());
-    if (kind == AttrKind::kListListInt && numbers->empty()) return AttrOf(std::vector<Integers>());
-  }
-  return nullptr;
-}
-
 }  // namespace
 
 Runs BindInputs(const OpSchema& schema, const CpuKernelContext& ctx) {
@@ -143,7 +89,7 @@ std::shared_ptr<const AttrValue> BindAttr(const OpSchema::Attr& declared, const 
   }
   const AttrKind kind = KindOf(*declared.value);
   if (KindOf(*given) == kind) return {std::shared_ptr<const AttrValue>(), given};  // the context owns it
-  if (std::shared_ptr<const AttrValue> converted = Convert(*given, kind)) return converted;
+  if (std::shared_ptr<const AttrValue> converted = ConvertAttr(*given, kind)) return converted;
   throw Mismatch("attribute ", declared.name, " is ", NameOf(KindOf(*given)), ", but must be ", NameOf(kind));
 }
 

@@ -73,19 +73,29 @@ template <typename T>
 void RunAs(const Call& call) {
   const Operand& x = call.input(0);
   const Operand& y = call.output(0);
-  const Plan plan = MakePlan(Sample<T>(x, y), call.machine(), call.BudgetFor(x.elements));
+  const Plan plan = PlanWithinLimit(Sample<T>(x, y), call, call.BudgetFor(x.elements));
   LogPlan(plan);
-  const Scratch scratch(plan.scratch);
+  const Scratch scratch(plan.scratch, call.host());
   if (!Invert<T>({x.as<T>(), x.step(), y.as<T>(), y.step(), x.elements, plan, scratch})) RefuseFirstBadValue<T>(x, y);
 }
 
 void Run(Call& call) { (call.input(0).dtype == DT_INT32 ? RunAs<int32_t> : RunAs<int64_t>)(call); }
+
+// Values with a period take no scratch.
+int64_t Bound(const Call& call) {
+  const Operand& x = call.input(0);
+  const auto taken = [&](bool scattered) {
+    const Problem problem{x.elements, x.width, scattered, /*period=*/0, call.output(0).dense()};
+    return PlanWithinLimit(problem, call, call.BudgetFor(x.elements)).scratch.taken();
+  };
+  return std::max(taken(false), taken(true));
+}
 
 constexpr Port kInputs[] = {{"x", kIndexTypes}};
 constexpr Port kOutputs[] = {{"y", Port::Like{0}}};
 
 }  // namespace
 
-extern const BuiltinOp kOp = {{ops::kInvertPermutation, kInputs, kOutputs}, Check, nullptr, Run};
+extern const BuiltinOp kOp = {{ops::kInvertPermutation, kInputs, kOutputs}, Check, nullptr, Run, Bound};
 
 }  // namespace aicpu::lib_impl::invert_permutation

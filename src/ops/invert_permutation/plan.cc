@@ -20,21 +20,22 @@ Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
   if (!p.dense_output) {
     choose(Strategy::kStrided, "strided");
     if (contended) plan.team = {};
-  } else if (p.scattered && bytes > caches.last && p.count <= UINT32_MAX) {
+  } else if (!budget.thrifty() && p.scattered && bytes > caches.last && p.count <= UINT32_MAX) {
     choose(Strategy::kWindows, "windows");
     const int writers = plan.team.count();
     plan.partition = {p.count, p.width, kPositionBytes, writers, CeilDiv(p.count, writers), caches, plan.scratch};
-  } else if (contended && plan.team.count() > 1) {
+  } else if (!budget.thrifty() && contended && plan.team.count() > 1) {
     choose(Strategy::kCopies, "copies");
     plan.team = plan.team.Limit(kMaxCopies);
     plan.fetch = machine.WorthFetchingStores(p.count * kPositionBytes);
     // An int32 y serves as one of the copies.
     plan.copies = plan.scratch.Add(p.count * kPositionBytes, plan.team.count() - (p.width == kPositionBytes ? 1 : 0));
-  } else if (in_order && p.width == 8 && bytes > caches.last / 2) {
+  } else if (!budget.thrifty() && in_order && p.width == 8 && bytes > caches.last / 2) {
     choose(Strategy::kMarked, "marked");
     plan.marks = plan.scratch.Add(p.count);
   } else {
     choose(Strategy::kDirect, "direct");
+    if (contended) plan.team = {};
     plan.fetch = p.scattered && machine.WorthFetchingStores(bytes);
     plan.period = p.period;
   }

@@ -31,16 +31,23 @@ void Infer(Call& call) {
   call.SetOutputShape(0, Shape{num.HasValue() ? num.IndexAt(0) : kUnknownDim}.dims());
 }
 
+Plan PlanFor(const Call& call) {
+  const Operand& output = call.output(0);
+  return PlanWithinLimit(Problem{output.elements, output.dtype, output.dense()}, call, call.BudgetFor(output.elements));
+}
+
+int64_t Bound(const Call& call) { return PlanFor(call).scratch.taken(); }
+
 // Writes the first `count` values. fill(first, count, out, stream) computes some, side by side.
 template <typename Fill>
 void Write(const Call& call, int64_t count, const Fill& fill) {
   const Operand& output = call.output(0);
-  const Plan plan = MakePlan({count, output.dtype, output.dense()}, call.machine(), call.BudgetFor(count));
+  const Plan plan = PlanFor(call);
   LogPlan(plan);
-  const Scratch scratch(plan.scratch);
+  const Scratch scratch(plan.scratch, call.host());
   const bool halves = kHalfTypes.Has(output.dtype);
   plan.streaming.For(plan.team, count, kBlock, [&](Shard shard, bool stream) {
-    const int64_t block = halves || !output.dense() ? kBlock : shard.size();
+    const int64_t block = halves || !output.dense() ? plan.block : shard.size();
     for (int64_t first = shard.begin; first < shard.end; first += block) {
       const int64_t size = std::min(block, shard.end - first);
       char* values = output.dense() ? output.as<char>() + first * output.width : scratch.At(plan.staged, shard.slot);
@@ -102,6 +109,6 @@ constexpr Port kOutputs[] = {{"output", Port::Like{kStart}}};
 
 }  // namespace
 
-extern const BuiltinOp kOp = {{ops::kLinSpace, kInputs, kOutputs}, Check, Infer, Run};
+extern const BuiltinOp kOp = {{ops::kLinSpace, kInputs, kOutputs}, Check, Infer, Run, Bound};
 
 }  // namespace aicpu::lib_impl::lin_space

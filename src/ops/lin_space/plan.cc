@@ -7,9 +7,10 @@ Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
   const bool integers = kIntegerTypes.Has(p.dtype);
   const bool halves = kHalfTypes.Has(p.dtype);
   const int64_t width = p.dtype == DT_DOUBLE || integers ? 8 : 4;  // at most, as computed
-  const int64_t block_bytes = std::min(p.count, kBlock) * width;
 
   Plan plan;
+  plan.block = budget.Shrunk(kBlock, kCacheLine);
+  const int64_t block_bytes = std::min(p.count, plan.block) * width;
   plan.team = budget.Take(p.count / (integers ? kIntegersPerThread : kBytesPerThread / width));
   if (p.dense && !integers && !halves) plan.streaming = {machine, plan.team, 0, p.count * width};
   if (halves) plan.computed = plan.scratch.Add(block_bytes, plan.team.count());

@@ -106,11 +106,36 @@ Elements CountOfEachSlice(const Call& call, const Problem& p) {
   return {counts, call.machine()};
 }
 
+// It follows from the shapes alone, once the output has its own.
+Problem ProblemOf(const Call& call, const Axis& axis) {
+  const Operand& x = call.input(kX);
+  const Operand& repeats = call.input(kRepeats);
+  const Operand& y = call.output(0);
+  const int64_t total = y.dims[axis.index];
+  const int64_t slice_bytes = y.dims.Slice(axis.index + 1, y.rank()).Product() * y.width;
+  if (!HasOneCount(repeats)) {
+    return {x.bytes / slice_bytes, slice_bytes, axis.length, total, x.dense() && repeats.dense(), y.dense()};
+  }
+  if (total == axis.length) return {1, x.bytes, 1, 1, x.dense(), y.dense()};  // one copy of everything
+  return {x.bytes / slice_bytes, slice_bytes, 1, total / axis.length, x.dense(), y.dense()};
+}
+
+Plan PlanFor(const Call& call, const Problem& p) {
+  return PlanWithinLimit(p, call, call.BudgetFor(std::max(p.slices, call.output(0).elements)));
+}
+
+int64_t Bound(const Call& call) {
+  const Axis axis(call);
+  call.RequireOutputShape(0, axis.WithLength(kUnknownDim).dims());
+  const bool empty = call.output(0).elements == 0 || call.input(kX).elements == 0;
+  return empty ? 0 : PlanFor(call, ProblemOf(call, axis)).scratch.taken();
+}
+
 void Repeat(const Call& call, const Problem& p, const Runs& runs, const CountTotals& totals) {
   const Operand& y = call.output(0);
-  const Plan plan = MakePlan(p, call.machine(), call.BudgetFor(std::max(p.slices, y.elements)));
+  const Plan plan = PlanFor(call, p);
   LogPlan(plan);
-  const Scratch scratch(plan.scratch);
+  const Scratch scratch(plan.scratch, call.host());
   // Threads split the output by bytes, so that even a single run is shared.
   const auto for_each_shard = [&](const auto& write) {
     plan.streaming.For(plan.team, y.bytes, plan.grain, [&](Shard shard, bool stream) {
@@ -142,18 +167,10 @@ void Run(Call& call) {
   const Operand& y = call.output(0);
   if (y.elements == 0) return;
 
-  const bool one_count = HasOneCount(repeats);
-  int64_t slice_bytes = y.dims.Slice(axis.index + 1, y.rank()).Product() * y.width;
-  if (one_count && total == axis.length) slice_bytes = x.bytes;  // one copy of everything
-  const Problem p{x.bytes / slice_bytes,
-                  slice_bytes,
-                  one_count ? 1 : axis.length,
-                  one_count ? repeats.IndexAt(0) : total,
-                  x.dense() && (one_count || repeats.dense()),
-                  y.dense()};
+  const Problem p = ProblemOf(call, axis);
   // Counts that vary mostly stay within twice their mean.
-  const int64_t usual_count = one_count ? p.copies_per_period : (2 * total + axis.length / 2) / axis.length;
-  const Runs runs{x.as<char>(), p.slices, slice_bytes, IndicesOf(repeats), p.period, usual_count};
+  const int64_t usual_count = p.period == 1 ? p.copies_per_period : (2 * total + axis.length / 2) / axis.length;
+  const Runs runs{x.as<char>(), p.slices, p.slice_bytes, IndicesOf(repeats), p.period, usual_count};
   if (y.bytes >= kLeastVectorBytes || !p.dense()) return Repeat(call, p, runs, totals);
   LogPlan({"words"});
   CopyRuns(runs, {0, 0, y.as<char>()}, 0, y.as<char>() + y.bytes, WordRuns);
@@ -165,6 +182,6 @@ constexpr AttrSpec kAttrs[] = {{ops::kAxis, kAxisUnset, kAxisMistakes}};
 
 }  // namespace
 
-extern const BuiltinOp kOp = {{ops::kRepeatInterleave, kInputs, kOutputs, kAttrs}, Check, Infer, Run};
+extern const BuiltinOp kOp = {{ops::kRepeatInterleave, kInputs, kOutputs, kAttrs}, Check, Infer, Run, Bound};
 
 }  // namespace aicpu::lib_impl::repeat_interleave

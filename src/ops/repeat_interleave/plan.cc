@@ -8,13 +8,13 @@ struct NamedLoop {
   VectorLoop loop;
 };
 
-NamedLoop ChooseLoop(const Problem& p, const Machine& machine) {
+NamedLoop ChooseLoop(const Problem& p, const Machine& machine, const Budget& budget) {
   if (p.slice_bytes > kMaxStampedSlice) return {"copy", nullptr};
   if (p.slice_bytes > kMaxBroadcastSlice || machine.isa == Isa::kBaseline) return {"stamp", StampRuns};
   if (p.slice_bytes <= kMaxShuffledSlice) {
     if (p.period == 1 && p.copies_per_period <= kMaxShuffledCount) return {"shuffle", ShuffleRuns};
     // A view's blocks are too short to repay a recording.
-    if (p.period > 1 && p.dense() && p.slices / p.period >= kLeastReplays &&
+    if (p.period > 1 && p.dense() && !budget.thrifty() && p.slices / p.period >= kLeastReplays &&
         p.period * p.slice_bytes <= kMaxReplayedInput && p.copies_per_period * p.slice_bytes <= kMaxReplayedOutput) {
       return {"replay", ReplayRuns};
     }
@@ -22,12 +22,13 @@ NamedLoop ChooseLoop(const Problem& p, const Machine& machine) {
   return {"broadcast", BroadcastRuns};
 }
 
-void PlanBuffers(const Problem& p, const Machine& machine, Plan& plan) {
+void PlanBuffers(const Problem& p, const Machine& machine, const Budget& budget, Plan& plan) {
   constexpr int64_t kLeastBlockSlices = 4;
   constexpr int64_t kMostCounts = 2 * kKiB;
   const int threads = plan.team.count();
-  plan.buffer_bytes = std::min(machine.caches.first_level / 2, std::max(p.x_bytes(), p.y_bytes()));
-  plan.route = p.slice_bytes * kLeastBlockSlices > machine.caches.first_level / 2 ? Route::kChunks : Route::kBlocks;
+  const int64_t most_bytes = budget.Shrunk(machine.caches.first_level / 2, kCacheLine);
+  plan.buffer_bytes = std::min(most_bytes, std::max(p.x_bytes(), p.y_bytes()));
+  plan.route = p.slice_bytes * kLeastBlockSlices > most_bytes ? Route::kChunks : Route::kBlocks;
   plan.x_buffer = plan.scratch.Add(plan.buffer_bytes + kMaxStampedSlice, threads);  // the loops read past a slice
   if (plan.route == Route::kChunks) return;
   plan.block_slices = std::min({plan.buffer_bytes / p.slice_bytes, p.slices, p.period > 1 ? kMostCounts : INT64_MAX});
@@ -38,7 +39,7 @@ void PlanBuffers(const Problem& p, const Machine& machine, Plan& plan) {
 }  // namespace
 
 Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
-  const auto [name, loop] = ChooseLoop(p, machine);
+  const auto [name, loop] = ChooseLoop(p, machine, budget);
   const int64_t y_bytes = p.y_bytes();
   Plan plan;
   plan.vector_loop = loop;
@@ -54,7 +55,7 @@ Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
     plan.grain = std::max(plan.grain, kLeastReplays * p.copies_per_period * p.slice_bytes);
     plan.recording = plan.scratch.Add(kRecordingBytes, plan.team.count());
   }
-  if (!p.dense()) PlanBuffers(p, machine, plan);
+  if (!p.dense()) PlanBuffers(p, machine, budget, plan);
   plan.name = plan.route == Route::kChunks ? "chunks" : name;
   plan.streams = plan.streaming.any();
   return plan;

@@ -32,12 +32,13 @@ bool RunIsInRange(const Operand& indices, const char* values, Loop<1> run, int64
   return true;
 }
 
-bool HasConstantRows(const Operand& indices, const Problem& p, const Budget& budget) {
+bool WorthScanningRows(const Operand& indices, const Problem& p) {
   constexpr int64_t kLeastUpdates = 4 * kKiB;  // with fewer, the pass costs more than it saves
-  if (p.columns.size < kLeastScannedRow || p.columns.step[kIndices] != 1 || indices.elements < kLeastUpdates ||
-      !kIndexTypes.Has(indices.dtype)) {
-    return false;
-  }
+  return p.columns.size >= kLeastScannedRow && p.columns.step[kIndices] == 1 && indices.elements >= kLeastUpdates &&
+         kIndexTypes.Has(indices.dtype);
+}
+
+bool HasConstantRows(const Operand& indices, const Problem& p, const Budget& budget) {
   LoopNest<kTensors> rows = p.planes;
   rows.AddInnermost(p.rows);
   const auto are_constant = [&](Shard shard, int64_t columns) {
@@ -89,12 +90,23 @@ void RefuseFirstBadIndex(const Operand& all_indices, int64_t axis, int64_t lengt
 }
 
 void SampleIndices(const Operand& indices, const Budget& budget, Problem& p) {
-  if (HasConstantRows(indices, p, budget)) p.columns.step[kIndices] = 0;
+  if (WorthScanningRows(indices, p) && HasConstantRows(indices, p, budget)) p.columns.step[kIndices] = 0;
   Operand column = indices;
   column.dims = {&p.rows.size, 1};
   column.strides = {&p.rows.step[kIndices], 1};
   p.nearby = LandsNearby(p.rows.size, p.length, p.columns.size * p.cell_bytes(),
                          [&](int64_t row) { return column.IntegerAt(row); });
+}
+
+void ForEachPossibleSample(const Operand& indices, Problem p, FunctionRef<const Problem&> visit) {
+  const int64_t given_step = p.columns.step[kIndices];
+  for (int64_t step : {given_step, WorthScanningRows(indices, p) ? 0 : given_step}) {
+    p.columns.step[kIndices] = step;
+    for (bool nearby : {false, true}) {
+      p.nearby = nearby || !MayLandFar(p.rows.size, p.length, p.columns.size * p.cell_bytes());
+      visit(p);
+    }
+  }
 }
 
 }  // namespace aicpu::lib_impl::scatter_elements

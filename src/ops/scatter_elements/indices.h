@@ -14,5 +14,7 @@ bool IndicesAreInRange(const Operand& indices, int64_t length, const Budget& bud
 // Sets `nearby`. And if each row of the indices turns out to hold one value, as in a model that has expanded them, it
 // makes their step along the columns 0.
 void SampleIndices(const Operand& indices, const Budget& budget, Problem& problem);
+// Visits all that SampleIndices can make of the problem. It reads no index.
+void ForEachPossibleSample(const Operand& indices, Problem problem, FunctionRef<const Problem&> visit);
 
 }  // namespace aicpu::lib_impl::scatter_elements

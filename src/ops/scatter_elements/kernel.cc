@@ -85,25 +85,38 @@ void CopyData(const Call& call) {
   CopyView(y, call.input(kData), call.machine(), TeamToCopy(y.bytes, call.BudgetFor(y.elements)));
 }
 
+Budget BudgetOf(const Call& call) {
+  return call.BudgetFor(std::max(call.input(kIndices).elements, call.output(0).elements));
+}
+
+Views ViewsOf(const Call& call) {
+  Views views = {call.input(kData), call.input(kIndices), call.input(kUpdates), call.output(0)};
+  for (View& view : views) view.dims = DimsOf(view);
+  return views;
+}
+
+// The strategies write only the cells that the indices can reach. If there are others, the data is copied first, and
+// the scatter is done in place.
+bool ReachesAllCells(const Call& call, const Views& views, int64_t axis) {
+  return call.input(kIndices).elements / views[kIndices].dims[axis] == call.output(0).elements / views[kY].dims[axis];
+}
+
 // False if an index is out of range.
 bool PlanAndScatter(const Call& call, int64_t axis, Reduction reduction) {
   const Operand& indices = call.input(kIndices);
-  const Operand& y = call.output(0);
-  const Budget budget = call.BudgetFor(std::max(indices.elements, y.elements));
-  Views views = {call.input(kData), indices, call.input(kUpdates), y};
-  for (View& view : views) view.dims = DimsOf(view);
-  if (views[kData].data == y.data && !IndicesAreInRange(indices, views[kY].dims[axis], budget)) return false;
-  // The strategies write only the cells that the indices can reach. If there are others, the scatter is done in place.
-  if (indices.elements / views[kIndices].dims[axis] != y.elements / views[kY].dims[axis]) {
+  const Budget budget = BudgetOf(call);
+  Views views = ViewsOf(call);
+  if (views[kData].data == views[kY].data && !IndicesAreInRange(indices, views[kY].dims[axis], budget)) return false;
+  if (!ReachesAllCells(call, views, axis)) {
     CopyData(call);
     views[kData] = views[kY];
   }
 
-  Problem problem(views, axis, reduction, call.Attr<bool>(kIncludeSelf));
+  Problem problem(views, axis, reduction, call.Attr<bool>(kIncludeSelf), views[kData].data == views[kY].data);
   SampleIndices(indices, budget, problem);
-  const Plan plan = MakePlan(problem, call.machine(), budget);
+  const Plan plan = PlanWithinLimit(problem, call, budget);
   LogPlan(plan);
-  const Scratch scratch(plan.scratch);
+  const Scratch scratch(plan.scratch, call.host());
   if (plan.copy_first) CopyView(views[kY], views[kData], call.machine(), plan.copiers);
   const Job job{problem, plan, call.machine(), scratch, views};
   switch (plan.strategy) {  // clang-format off
@@ -125,6 +138,27 @@ void Run(Call& call) {
   }
 }
 
+int64_t Bound(const Call& call) {
+  const Operand& data = call.input(kData);
+  const Operand& y = call.output(0);
+  if (call.input(kIndices).elements == 0 || y.elements == 0) return 0;
+  const int64_t axis = AxisOf(call, data);
+  Views views = ViewsOf(call);
+  int64_t most = 0;
+  const auto consider = [&](bool in_place) {
+    if (in_place) views[kData] = views[kY];
+    const Problem unsampled(views, axis, ReductionOf(call).reduction, call.Attr<bool>(kIncludeSelf), in_place);
+    ForEachPossibleSample(call.input(kIndices), unsampled, [&](const Problem& problem) {
+      most = std::max(most, PlanWithinLimit(problem, call, BudgetOf(call)).scratch.taken());
+    });
+  };
+  const bool placed = data.data != nullptr && y.data != nullptr;
+  const bool apart = ReachesAllCells(call, views, axis) && (!placed || data.data != y.data);
+  if (apart) consider(/*in_place=*/false);
+  if (!apart || !placed) consider(/*in_place=*/true);
+  return most;
+}
+
 constexpr Port kInputs[] = {{"data", kMovableTypes}, {"indices", kIntegerTypes}, {"updates", Port::Like{kData}}};
 constexpr Port kOutputs[] = {{"y", Port::Like{kData}}};
 constexpr std::string_view kReductionMistakes[] = {"reduce",         "reduce_op",      "reduce_type",
@@ -137,6 +171,6 @@ constexpr AttrSpec kAttrs[] = {{ops::kAxis, int64_t{0}, kAxisMistakes},
 }  // namespace
 
 extern const BuiltinOp kOp = {
-    {ops::kScatterElements, kInputs, kOutputs, kAttrs}, Check, nullptr, Run, /*in_place=*/true};
+    {ops::kScatterElements, kInputs, kOutputs, kAttrs}, Check, nullptr, Run, Bound, /*in_place=*/true};
 
 }  // namespace aicpu::lib_impl::scatter_elements

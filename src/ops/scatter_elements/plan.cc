@@ -28,6 +28,7 @@ class Planner {
 
   Plan Choose() {
     plan_.by_rows = by_rows_;
+    if (budget_.thrifty()) return Thrifty();
     if (p_.accumulates() && WorthSortingUpdates()) return Sorted();
     const bool cached = plane_bytes_ <= caches_.own;
     const bool enough_planes = planes_ % team_.count() == 0 || planes_ >= 2 * team_.count();
@@ -48,6 +49,14 @@ class Planner {
   }
 
  private:
+  // Only cells that accumulate cannot do without scratch: they need a narrow strip, or else the updates in order.
+  Plan Thrifty() {
+    if (!p_.accumulates()) return by_rows_ ? Rows(/*enough_planes=*/planes_ >= team_.count()) : Direct();
+    const int64_t columns = budget_.Shrunk(std::min(columns_, kLeastStripColumns));
+    const bool sorts = CanSort() && SortBytes(p_.rows.size) < p_.length * columns * state_bytes_;
+    return sorts ? Sorted() : Tiles(1, columns, team_);
+  }
+
   // Narrow rows keep few threads busy, which must not leave a large team idle.
   bool WorthRows() const {
     constexpr int64_t kNarrow = 16;
@@ -55,9 +64,11 @@ class Planner {
            (columns_ >= kNarrow || budget_.threads <= 2 * planes_ || updates_ < kBytesPerThread);
   }
 
+  bool CanSort() const { return CeilLog2(p_.length) + CeilLog2(p_.rows.size) < 64 && p_.rows.size < kMostUpdates; }
+
   // Cells that accumulate are either all staged, or met one row at a time, in the order of the sorted updates.
   bool WorthSortingUpdates() const {
-    if (CeilLog2(p_.length) + CeilLog2(p_.rows.size) >= 64 || !SortFits(1)) return false;
+    if (!CanSort() || !SortFits(1)) return false;
     const bool tiles_are_cached = p_.length * std::min(columns_, kLeastStripColumns) * state_bytes_ <= caches_.share;
     const int64_t counting = p_.counted() ? 2 * updates_ * int64_t{sizeof(int64_t)} : 0;
     const int64_t loading = by_rows_ ? updates_ / columns_ * kLoadedRowCost : 0;
@@ -196,7 +207,7 @@ class Planner {
   Plan Sorted() {
     plan_.strategy = Strategy::kSorted;
     plan_.team = budget_.Take((SortedWork() + 2 * updates_ * p_.cell_bytes()) / kBytesPerThread);
-    plan_.tile_columns = by_rows_ ? std::min(columns_, kLongRunBytes / 2) : 1;
+    plan_.tile_columns = by_rows_ ? budget_.Shrunk(std::min(columns_, kLongRunBytes / 2)) : 1;
     plan_.shared_planes = planes_ * (by_rows_ ? 1 : columns_) < 2 * plan_.team.count() || !SortFits(plan_.team.count());
     plan_.entries = plan_.scratch.Add(SortBytes(p_.rows.size), plan_.shared_planes ? 1 : plan_.team.count());
     plan_.cells = plan_.scratch.Add(plan_.tile_columns * p_.cell_bytes(), plan_.team.count());
@@ -225,7 +236,8 @@ class Planner {
 
   Plan Finish(const char* name) {
     plan_.name = name;
-    plan_.block = std::min(by_rows_ ? Walker::kRowBlock : Walker::kBlock, updates_);
+    plan_.block =
+        std::min(budget_.Shrunk(by_rows_ ? Walker::kRowBlock : Walker::kBlock, Walker::kLeastBlock), updates_);
     plan_.buffers = plan_.scratch.Add(Walker::BufferBytes(plan_.block), plan_.team.count());
     return plan_;
   }

@@ -18,14 +18,14 @@ Tensor GuideOf(const Views& views, int64_t axis) {
 
 }  // namespace
 
-Problem::Problem(const Views& views, int64_t axis, Reduction how, bool with_self)
+Problem::Problem(const Views& views, int64_t axis, Reduction how, bool with_self, bool data_is_y)
     : dtype(views[kY].dtype),
       cell_type(AccumulatesInFloat(dtype, how) ? DT_FLOAT : dtype),
       index_type(views[kIndices].dtype),
       width(InfoOf(dtype).width),
       reduction(how),
       include_self(with_self || how == Reduction::kNone),
-      in_place(views[kData].data == views[kY].data),
+      in_place(data_is_y),
       planes(views[kIndices].dims, {&views[kData], &views[kIndices], &views[kUpdates], &views[kY]}, axis),
       rows{views[kIndices].dims[axis], {}},
       length(views[kY].dims[axis]) {

@@ -33,7 +33,7 @@ inline constexpr int64_t kLeastRowColumns = 4;
 
 struct Problem {
   // For views of one rank, which is not 0, that are not empty. It covers the cells that the indices can reach.
-  Problem(const Views& views, int64_t axis, Reduction how, bool with_self);
+  Problem(const Views& views, int64_t axis, Reduction how, bool with_self, bool data_is_y);
 
   // Sums and products of halves are kept in float32, so a cell may be wider than an element.
   bool widened() const { return cell_type != dtype; }

@@ -89,7 +89,6 @@ void Walker::CutIntoBlocks(const Box& extent, const Pass& pass, const Box& cell_
   updates_.width = p.width;
 
   // A block takes whole inner dims. It goes on past a gap in memory only if it is still too short to repay its calls.
-  constexpr int64_t kLeastBlock = 32;
   Box shape = {1, 1, 1};
   for (Dim dim : {kColumn, kRow, kPlane}) {
     const int64_t inner = Volume(shape);

@@ -57,6 +57,7 @@ class Walker {
   static constexpr int64_t kBlock = 256;
   // Rows are fetched ahead within a block only.
   static constexpr int64_t kRowBlock = 512;
+  static constexpr int64_t kLeastBlock = 32;  // a shorter one does not repay its calls
   static constexpr int64_t BufferBytes(int64_t block) { return 6 * RoundUp(block * 8, kCacheLine); }
 
   Walker(const Job& job, int slot);

@@ -59,6 +59,19 @@ void Check(Call& call) {
   Refuse({"indices changed during the call"});
 }
 
+// For a dense tensor of this size.
+Plan PlanFor(const Call& call, int64_t size) {
+  const Operand& in = call.input(kIndices);
+  const Operand& out = call.output(kNewIndices);
+  const Problem problem{in.dims[0], in.dims[1], out.dims[1], size, in.width, in.dense(), out.dense()};
+  return PlanWithinLimit(problem, call, call.BudgetFor(std::max(in.elements, out.elements)));
+}
+
+int64_t Bound(const Call& call) {
+  if (call.input(kIndices).elements == 0 && call.output(kNewIndices).elements == 0) return 0;
+  return std::max(PlanFor(call, 1).scratch.taken(), PlanFor(call, INT64_MAX).scratch.taken());
+}
+
 // False if a row is bad.
 template <typename T>
 bool ConvertAll(const Call& call, const Reshape& reshape, int64_t size) {
@@ -69,10 +82,9 @@ bool ConvertAll(const Call& call, const Reshape& reshape, int64_t size) {
     LogPlan({"scalars"});
     return ConvertRows(reshape, in.as<T>(), all_rows, out.as<T>());
   }
-  const Plan plan = MakePlan({all_rows, reshape.from_rank, reshape.to_rank, size, sizeof(T), in.dense(), out.dense()},
-                             call.machine(), call.BudgetFor(std::max(in.elements, out.elements)));
+  const Plan plan = PlanFor(call, size);
   LogPlan(plan);
-  const Scratch scratch(plan.scratch);
+  const Scratch scratch(plan.scratch, call.host());
   const Elements old_rows(in, call.machine());
   const Elements new_rows(out, call.machine());
   return plan.streaming.AllShards(plan.team, all_rows, plan.block_rows, [&](Shard shard, bool stream) {
@@ -116,6 +128,6 @@ constexpr Port kOutputs[] = {{"y_indices", Port::Like{kIndices}}, {"y_shape", Po
 
 }  // namespace
 
-extern const BuiltinOp kOp = {{ops::kSparseReshape, kInputs, kOutputs}, Check, nullptr, Run};
+extern const BuiltinOp kOp = {{ops::kSparseReshape, kInputs, kOutputs}, Check, nullptr, Run, Bound};
 
 }  // namespace aicpu::lib_impl::sparse_reshape

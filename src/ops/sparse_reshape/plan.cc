@@ -16,9 +16,10 @@ Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
   // A vector of 16 bytes takes about as long as one coordinate.
   const int64_t bytes_per_thread = kCoordinatesPerThread * (plan.vectors ? 16 : p.width);
   plan.team = budget.Take((in_bytes / 2 + out_bytes / 2) / (bytes_per_thread / 2));
-  if (p.dense_output && p.to_rank <= kMaxUnrolledRank) plan.streaming = {machine, plan.team, in_bytes, out_bytes};
-  plan.block_rows =
-      greatest_rank <= kMaxUnrolledRank ? kBlockRows : CeilDiv(kBlockRows * kMaxUnrolledRank, greatest_rank);
+  if (p.dense_output && p.to_rank <= kMaxUnrolledRank && !budget.thrifty())
+    plan.streaming = {machine, plan.team, in_bytes, out_bytes};
+  plan.block_rows = budget.Shrunk(
+      greatest_rank <= kMaxUnrolledRank ? kBlockRows : CeilDiv(kBlockRows * kMaxUnrolledRank, greatest_rank));
 
   const int64_t column_bytes = std::min(plan.block_rows, p.rows) * p.width;
   if (!p.dense_input) plan.old_rows = plan.scratch.Add(column_bytes * p.from_rank, plan.team.count());
