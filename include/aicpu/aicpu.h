@@ -14,6 +14,7 @@
 #include "aicpu/ops.h"
 #include "aicpu/registry.h"
 #include "aicpu/run_op.h"
+#include "aicpu/schema.h"
 #include "aicpu/status.h"
 #include "aicpu/tensor.h"
 #include "aicpu/tensor_shape.h"

@@ -10,28 +10,12 @@
 #include "aicpu/attr_value.h"
 #include "aicpu/context.h"
 #include "aicpu/export.h"
+#include "aicpu/schema.h"
 
 namespace aicpu::lib_impl {
 
 // It begins with the kinds of Attribute::Value, in their order.
-enum class AttrKind {
-  kEmpty,
-  kInt,
-  kBool,
-  kFloat,
-  kString,
-  kType,
-  kListInt,
-  kListFloat,
-  kListBool,
-  kListString,
-  kListType,
-  kListListInt,
-  kShape,
-  kTensor,
-  kListShape,
-  kListTensor,
-};
+using AttrKind = OperatorSchema::AttrKind;
 
 AICPU_API AttrKind KindOf(const AttrValue& value);
 // A value of another kind, as `kind`; null if it means nothing there. Ints, bools and dtypes are all integers.

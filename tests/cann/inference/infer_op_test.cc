@@ -373,6 +373,24 @@ TEST_F(Inference, HasOneFormOfSchemaForProtosAndBuiltInOps) {
   EXPECT_EQ(lib_impl::FindSchema("NoProto"), nullptr);
 }
 
+TEST_F(Inference, TellsAHostWhatAProtoDeclares) {
+  OperatorSchema schema;
+  ASSERT_EQ(GetSchema("Dynamic", &schema), KERNEL_STATUS_OK);
+  EXPECT_EQ(schema.inputs[0].arity, OperatorSchema::Arity::kDynamic);
+  EXPECT_EQ(schema.inputs[0].dtypes, DataTypes());
+  EXPECT_EQ(schema.outputs[0].same_dtype_as, "axis");
+
+  ASSERT_EQ(GetSchema("Texts", &schema), KERNEL_STATUS_OK);
+  EXPECT_EQ(schema.inputs[2].dtypes, DataTypes{DT_INT32});
+  EXPECT_EQ(schema.outputs[1].same_dtype_as, "");  // the same list is no promise of the same dtype
+
+  ASSERT_EQ(GetSchema("Attrs", &schema), KERNEL_STATUS_OK);
+  EXPECT_EQ(schema.attrs[0].kind, OperatorSchema::AttrKind::kInt);
+  EXPECT_EQ(schema.attrs[0].default_value, nullptr);
+  EXPECT_EQ(schema.attrs[5].default_value->GetListInt(), (Dims{-1, -2}));
+  EXPECT_EQ(schema.attrs[6].kind, OperatorSchema::AttrKind::kListFloat);
+}
+
 TEST_F(Inference, ReplacesABuiltInRuleAndIsNotConsultedByARun) {
   Inspect([](InferShapeContext& context) { *context.GetOutputShape(0) = {*context.GetAttrs()->GetInt(0)}; });
   const int16_t x[] = {1, 2};
