@@ -6,7 +6,7 @@ set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/aicpu)
 set(pc_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${pc_dir} OUTPUT_VARIABLE pc_to_includedir)
 
-# Each library has its own export file, so that aicpu::aicpu can be loaded where there is no Eigen.
+# Each library has its own export file, so that aicpu::aicpu can be loaded where there is no Eigen or DLPack.
 function(aicpu_install_library package)
   install(TARGETS ${ARGN} EXPORT ${package}-targets)
   install(EXPORT ${package}-targets NAMESPACE aicpu:: DESTINATION ${config_dir})
@@ -15,7 +15,7 @@ function(aicpu_install_library package)
 endfunction()
 
 aicpu_install_library(aicpu aicpu)
-install(DIRECTORY include/aicpu TYPE INCLUDE PATTERN cann EXCLUDE)
+install(DIRECTORY include/aicpu TYPE INCLUDE PATTERN cann EXCLUDE PATTERN c_api.h EXCLUDE)
 
 if(TARGET aicpu_cann)
   set_target_properties(aicpu_cann PROPERTIES EXPORT_NAME cann)
@@ -23,6 +23,16 @@ if(TARGET aicpu_cann)
   set_target_properties(aicpu_cann_testing PROPERTIES EXPORT_NAME cann_testing)
   aicpu_install_library(aicpu-cann aicpu_cann aicpu_cann_testing)
   install(DIRECTORY include/aicpu/cann DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/aicpu)
+endif()
+
+if(TARGET aicpu_c)
+  set_target_properties(aicpu_c PROPERTIES EXPORT_NAME c)
+  set_property(TARGET aicpu_c APPEND PROPERTY INSTALL_RPATH $ORIGIN)
+  get_property(pc_cxx_runtime TARGET aicpu_c PROPERTY AICPU_CXX_RUNTIME)
+  list(TRANSFORM pc_cxx_runtime PREPEND -l)
+  list(JOIN pc_cxx_runtime " " pc_cxx_runtime)
+  aicpu_install_library(aicpu-c aicpu_c)
+  install(FILES include/aicpu/c_api.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/aicpu)
 endif()
 
 write_basic_package_version_file(aicpu-config-version.cmake COMPATIBILITY AnyNewerVersion)

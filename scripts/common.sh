@@ -20,6 +20,7 @@ has() {
     googletest) [[ -d /usr/src/googletest ]] ;;
     libhwy-dev) has_header hwy/highway.h ;;
     libeigen3-dev) has_header eigen3/Eigen/Core ;;
+    libdlpack-dev) has_header dlpack/dlpack.h ;;
     libgtest-dev) has_header gtest/gtest.h ;;
     libgmock-dev) has_header gmock/gmock.h ;;
     libbenchmark-dev) has_header benchmark/benchmark.h ;;

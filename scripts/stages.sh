@@ -4,7 +4,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 # The static, shared and installed builds compile alike, so with a cache only the first of them costs anything.
 export CMAKE_CXX_COMPILER_LAUNCHER=ccache
-need ccache git file dpkg-dev pkg-config libeigen3-dev libgtest-dev libgmock-dev libbenchmark-dev
+need ccache git file dpkg-dev pkg-config libeigen3-dev libdlpack-dev libgtest-dev libgmock-dev libbenchmark-dev
 
 no_warnings=-DCMAKE_COMPILE_WARNING_AS_ERROR=ON
 

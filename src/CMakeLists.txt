@@ -22,9 +22,10 @@ set_target_properties(aicpu PROPERTIES
   VISIBILITY_INLINES_HIDDEN ON)
 
 add_subdirectory(cann)
+add_subdirectory(c)
 
 set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
-foreach(library aicpu aicpu_cann)
+foreach(library aicpu aicpu_cann aicpu_c)
   if(TARGET ${library})
     # With no DEFINE_SYMBOL, a static and a shared build compile alike, and so can share their objects.
     set_target_properties(${library} PROPERTIES

@@ -1,6 +1,7 @@
 #include "aicpu/lib_impl/binding.h"
 
 #include "api/list_request.h"
+#include "core/call_scope.h"
 
 namespace aicpu::lib_impl {
 
@@ -29,6 +30,10 @@ uint32_t InferBorrowed(const BorrowedCall& call, SpecSink& outputs) noexcept {
 
 uint32_t BoundBorrowed(const BorrowedCall& call, size_t* bytes) noexcept {
   return BoundLists(ListsOf(call, call.output_count), bytes);
+}
+
+uint32_t FailBorrowed(std::string_view op, uint32_t status, std::string_view cause) noexcept {
+  return Guarded(op, [&]() -> uint32_t { status == KERNEL_STATUS_PARAM_INVALID ? Refuse({cause}) : Fail({cause}); });
 }
 
 }  // namespace aicpu::lib_impl

@@ -62,7 +62,7 @@ prepare() {
 }
 
 find_package() {
-  check_consumer -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_DISABLE_FIND_PACKAGE_Eigen3=ON
+  check_consumer -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_DISABLE_FIND_PACKAGE_{Eigen3,dlpack}=ON
   grep -rqE -- '-z(,| -Xlinker )nodelete' build || fail "the target does not pass on -z nodelete"
   check_refusal libeigen3-dev -S . -B build -DAICPU_COMPONENTS=cann
 }
@@ -83,6 +83,21 @@ pkg_config() {
 
 cann_pkg_config() {
   compile_with aicpu-cann cann_consumer.cc
+  ./program
+}
+
+# A project that knows no C++, by find_package and by pkg-config.
+c_program() {
+  local flags
+  mkdir c
+  cp "$here/c_consumer/CMakeLists.txt" "$checkout/tests/c/program.c" c
+  configure -S c -B build -DCMAKE_PREFIX_PATH="$prefix"
+  cmake --build build
+  build/program
+  check_refusal libdlpack-dev -S c -B bare -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_DISABLE_FIND_PACKAGE_dlpack=ON
+  # shellcheck disable=SC2162
+  read -a flags <<<"$(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --cflags --libs aicpu-c)"
+  "$CC" -std=c99 -idirafter "$DLPACK" c/program.c -o program -Wl,--as-needed "${flags[@]}" -Wl,-rpath,"$prefix/lib"
   ./program
 }
 
@@ -159,7 +174,7 @@ shared_library() {
   done
 }
 
-# The only names from lib_impl that belong in the list are those that CANN's headers and libaicpu_cann call.
+# The only names from lib_impl that belong in the list are those that CANN's headers and our other libraries call.
 exported_symbols() {
   nm --dynamic --defined-only --demangle --format=just-symbols "$prefix"/lib/libaicpu*.so |
     sed -E 's/std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >/std::string/g' |

@@ -56,6 +56,9 @@ AICPU_API uint32_t RunBorrowed(const BorrowedCall& call) noexcept;
 AICPU_API uint32_t InferBorrowed(const BorrowedCall& call, SpecSink& outputs) noexcept;
 AICPU_API uint32_t BoundBorrowed(const BorrowedCall& call, size_t* bytes) noexcept;
 
+// Fails as a call of `op` does, for arguments that a binding cannot convert. The status is bad input or an inner error.
+AICPU_API uint32_t FailBorrowed(std::string_view op, uint32_t status, std::string_view cause) noexcept;
+
 // LastErrorMessage() with no copy. It lasts until this thread's next failure.
 AICPU_API const char* LastErrorText() noexcept;
 

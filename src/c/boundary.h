@@ -1,0 +1,41 @@
+// Where exceptions become statuses, as none may reach C.
+#pragma once
+
+#include <new>
+#include <stdexcept>
+#include <string>
+
+#include "aicpu/lib_impl/binding.h"
+#include "aicpu/status.h"
+
+namespace aicpu::lib_impl::c {
+
+// Bad input. Whatever can name the argument at fault catches it, and puts that name first.
+struct Refusal {
+  std::string cause;
+};
+
+// `body` returns a status.
+template <typename Body>
+uint32_t AtBoundary(const char* function, const char* op, const Body& body) noexcept {
+  if (op == nullptr) return FailBorrowed(function, KERNEL_STATUS_PARAM_INVALID, "the op's name is null");
+  try {
+    return body();
+  } catch (const Refusal& refusal) {
+    return FailBorrowed(op, KERNEL_STATUS_PARAM_INVALID, refusal.cause);
+  } catch (const std::bad_alloc&) {
+    return FailBorrowed(op, KERNEL_STATUS_INNER_ERROR, "out of memory");
+  } catch (const std::exception& exception) {
+    return FailBorrowed(op, KERNEL_STATUS_INNER_ERROR, exception.what());
+  }
+}
+
+// Refuses an array that cannot be read. A count that no array has is most often a negative number.
+template <typename T>
+void RequireArray(const char* name, const T* items, size_t count) {
+  constexpr size_t kLongest = INT32_MAX;
+  if (items == nullptr && count > 0) throw Refusal{name + (" is null, but its count is " + std::to_string(count))};
+  if (count > kLongest) throw Refusal{name + (" has a count of " + std::to_string(count) + ", which is over 2^31 - 1")};
+}
+
+}  // namespace aicpu::lib_impl::c

@@ -1,0 +1,12 @@
+add_executable(aicpu_c_program program.c)
+target_link_libraries(aicpu_c_program PRIVATE aicpu::c)
+add_test(NAME c.program COMMAND aicpu_c_program)
+
+add_executable(aicpu_c_test api_test.cc)
+target_link_libraries(aicpu_c_test PRIVATE aicpu::c aicpu::aicpu GTest::gtest_main)
+if(TARGET aicpu::cann)
+  target_sources(aicpu_c_test PRIVATE proto_test.cc)
+  target_link_libraries(aicpu_c_test PRIVATE aicpu::cann)
+endif()
+compile_as_one_file(aicpu_c_test)
+add_test(NAME c.api COMMAND aicpu_c_test)
