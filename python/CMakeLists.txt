@@ -4,8 +4,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS NOMINSIZE
-  src/arguments.cc src/dlpack.cc src/dtypes.cc src/lists.cc src/module.cc src/pytorch.cc src/rounding.cc
-  src/run.cc src/views.cc)
+  src/any_op.cc src/arguments.cc src/attrs.cc src/dlpack.cc src/dtypes.cc src/lists.cc src/module.cc src/op_call.cc
+  src/pytorch.cc src/rounding.cc src/views.cc)
 target_compile_options(nanobind-static PRIVATE -w)
 target_link_libraries(_native PRIVATE aicpu::aicpu Python::NumPy)
 target_compile_definitions(_native PRIVATE AICPU_VERSION="${PROJECT_VERSION}")

@@ -3,6 +3,8 @@
 Results are NumPy arrays. Views are read where they are. `out` is an array or tensor of the result's dtype and shape,
 or a view of one, to be written in place.
 
+The five built-in ops have functions of their own. `load` adds a CANN op folder, and `run_op` runs any op by name.
+
 Bad input raises ValueError, what is no array at all TypeError, and a result too large to allocate MemoryError.
 """
 
@@ -16,14 +18,28 @@ from . import _libraries  # noqa: F401 (it must open the extension before an imp
 # isort: split
 from . import _convert, _messages, _native
 from ._convert import Array, Input, Output
+from ._load import load
 from ._native import __version__
+from ._ops import TensorSpec, infer_op, op_names, run_op
+from ._schema import Attribute, Port, Schema, op_schema
+from ._tools import BuildError
 
 __all__ = [
+    "Attribute",
+    "BuildError",
+    "Port",
+    "Schema",
+    "TensorSpec",
     "__version__",
     "get_num_threads",
+    "infer_op",
     "invert_permutation",
     "linspace",
+    "load",
+    "op_names",
+    "op_schema",
     "repeat_interleave",
+    "run_op",
     "scatter_elements",
     "set_num_threads",
     "sparse_reshape",

@@ -56,13 +56,13 @@ def as_indices(value: Any, name: str) -> Array:
 def as_values(value: Any, dtype: np.dtype[Any], name: str) -> Array:
     """Python numbers take `dtype`. What has a dtype keeps it."""
     array = _to_numpy(value, name)
-    return cast_numbers(value, dtype, name) if _is_untyped(value) else array
+    return cast_numbers(value, dtype, name) if is_untyped(value) else array
 
 
 def as_end(value: Any, dtype: np.dtype[Any], name: str) -> Array:
     """An end of a ramp counts by its value alone, as the caller has named the dtype."""
     array = _to_numpy(value, name)
-    return cast_numbers(value if _is_untyped(value) else array, dtype, name)
+    return cast_numbers(value if is_untyped(value) else array, dtype, name)
 
 
 def as_output(value: Any, name: str) -> Array:
@@ -128,8 +128,8 @@ def _has_only_integers(value: object) -> bool:
     return isinstance(value, int) and not isinstance(value, bool)
 
 
-def _is_untyped(value: object) -> bool:
+def is_untyped(value: object) -> bool:
     """Whether this is a Python number, or a sequence that is not made of arrays and NumPy scalars alone."""
     if isinstance(value, _SEQUENCES):
-        return not value or any(_is_untyped(item) for item in value if not isinstance(item, np.generic))
+        return not value or any(is_untyped(item) for item in value if not isinstance(item, np.generic))
     return isinstance(value, _NUMBER_TYPES) and not isinstance(value, np.generic)

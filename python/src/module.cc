@@ -1,17 +1,19 @@
 // Runs the ops on NumPy arrays. aicpu/__init__.py gives these functions their keywords, types and docstrings.
 #define AICPU_IMPORTS_NUMPY
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <utility>
 
 #include "aicpu/aicpu.h"
+#include "any_op.h"
 #include "arguments.h"
 #include "lists.h"
 #include "numpy_api.h"
+#include "op_call.h"
 #include "pytorch.h"
-#include "run.h"
 
 namespace aicpu::python {
 namespace {
@@ -22,20 +24,27 @@ Argument Indices(const char* name, nb::handle value) { return {name, AsIndices(v
 Argument Output(const char* name, nb::handle value) { return {name, AsOutput(value, name)}; }
 
 // Gives a 1-D index the other dims, and one number the dims of the index, by strides of 0.
-void Expand(const InputTensor& data, InputTensor& indices, InputTensor& updates, int64_t axis) {
-  const auto rank = static_cast<int64_t>(data.dims.size());
-  if (indices.dims.size() <= 1 && rank > 1 && -rank <= axis && axis < rank) {
-    const int64_t length = indices.dims.empty() ? 1 : indices.dims[0];
-    const int64_t stride = indices.strides.empty() ? 1 : indices.strides[0];
-    indices.dims = updates.dims.size() == data.dims.size() ? updates.dims : data.dims;
-    indices.strides.assign(rank, 0);
-    indices.dims[(axis + rank) % rank] = length;
-    indices.strides[(axis + rank) % rank] = stride;
+void Expand(const BorrowedTensor& data, BorrowedTensor& indices, BorrowedTensor& updates, int64_t axis,
+            std::pmr::memory_resource& memory) {
+  const auto zeros = [&](size_t count) {
+    int64_t* strides = std::pmr::polymorphic_allocator<int64_t>(&memory).allocate(count);
+    std::fill_n(strides, count, 0);
+    return strides;
+  };
+  const auto rank = static_cast<int64_t>(data.rank);
+  if (indices.rank <= 1 && rank > 1 && -rank <= axis && axis < rank) {
+    int64_t* dims = CopyDims(updates.rank == data.rank ? updates.dims : data.dims, rank, memory);
+    int64_t* strides = zeros(rank);
+    dims[(axis + rank) % rank] = indices.rank == 0 ? 1 : indices.dims[0];
+    strides[(axis + rank) % rank] = indices.strides == nullptr ? 1 : indices.strides[0];
+    indices = {indices.dtype, indices.data, data.rank, dims, strides};
   }
-  if (updates.dims.empty()) {
-    updates.dims = indices.dims;
-    updates.strides.assign(indices.dims.size(), 0);
-  }
+  if (updates.rank == 0) updates = {updates.dtype, updates.data, indices.rank, indices.dims, zeros(indices.rank)};
+}
+
+nb::object RunForOne(OpCall& call) {
+  call.Run();
+  return call.output(0);
 }
 
 nb::object ScatterElements(nb::handle data_like, nb::handle indices_like, nb::handle updates_like, nb::handle axis_like,
@@ -50,70 +59,64 @@ nb::object ScatterElements(nb::handle data_like, nb::handle indices_like, nb::ha
   if (!HasIndexDtype(indices.array)) indices.on_overlap = OnOverlap::kCopy;
 
   const int64_t axis = AsInteger(axis_like, "axis");
-  std::vector<Attribute> attrs;
-  attrs.reserve(3);
-  attrs.emplace_back(ops::kAxis, axis);
-  attrs.emplace_back(ops::kReduction, reduction_name);
-  if (!AsBool(include_self, "include_self")) attrs.emplace_back(ops::kIncludeSelf, false);
+  OpCall call(ops::kScatterElements);
+  if (axis != 0) call.AddAttr({ops::kAxis, axis});
+  if (reduction_name != "none") call.AddAttr({ops::kReduction, std::string(reduction_name)});
+  if (!AsBool(include_self, "include_self")) call.AddAttr({ops::kIncludeSelf, false});
 
-  std::vector<InputTensor> inputs = BindInputs(ops::kScatterElements, {&data, &indices, &updates}, {&y});
-  Expand(inputs[0], inputs[1], inputs[2], axis);
-  AllocateLike(inputs[0], y);
-  Run(ops::kScatterElements, inputs, {&y}, attrs);
-  return y.array;
+  call.AddOutput(std::move(y));
+  for (Argument* input : {&data, &indices, &updates}) call.AddInput(std::move(*input));
+  Expand(call.input(0), call.input(1), call.input(2), axis, call.memory());
+  call.AllocateLikeInput();
+  return RunForOne(call);
 }
 
-nb::tuple SparseReshape(nb::handle indices_like, nb::handle shape_like, nb::handle new_shape_like,
-                        nb::handle out_indices, nb::handle out_shape) {
-  Argument indices = Indices("indices", indices_like);
-  Argument shape = Indices("shape", shape_like);
-  Argument new_shape = Indices("new_shape", new_shape_like);
-  Argument y_indices = Output("out[0]", out_indices);
-  Argument y_shape = Output("out[1]", out_shape);
-  const Arguments outs = {&y_indices, &y_shape};
-  Run(ops::kSparseReshape, BindInputs(ops::kSparseReshape, {&indices, &shape, &new_shape}, outs), outs);
-  return nb::make_tuple(y_indices.array, y_shape.array);
+nb::tuple SparseReshape(nb::handle indices, nb::handle shape, nb::handle new_shape, nb::handle out_indices,
+                        nb::handle out_shape) {
+  OpCall call(ops::kSparseReshape);
+  call.AddOutput(Output("out[0]", out_indices));
+  call.AddOutput(Output("out[1]", out_shape));
+  call.AddInput(Indices("indices", indices));
+  call.AddInput(Indices("shape", shape));
+  call.AddInput(Indices("new_shape", new_shape));
+  call.Run();
+  return nb::make_tuple(call.output(0), call.output(1));
 }
 
-nb::object RunForOne(const char* op, Arguments inputs, nb::handle out, const std::vector<Attribute>& attrs = {}) {
-  Argument y = Output("out", out);
-  Run(op, BindInputs(op, inputs, {&y}), {&y}, attrs);
-  return y.array;
+nb::object InvertPermutation(nb::handle x, nb::handle out) {
+  OpCall call(ops::kInvertPermutation);
+  call.AddOutput(Output("out", out));
+  call.AddInput(Indices("x", x));
+  call.AllocateLikeInput();
+  return RunForOne(call);
 }
 
-nb::object InvertPermutation(nb::handle x_like, nb::handle out) {
-  Argument x = Indices("x", x_like);
-  Argument y = Output("out", out);
-  const std::vector<InputTensor> inputs = BindInputs(ops::kInvertPermutation, {&x}, {&y});
-  AllocateLike(inputs[0], y);
-  Run(ops::kInvertPermutation, inputs, {&y});
-  return y.array;
-}
-
-nb::object RepeatInterleave(nb::handle x_like, nb::handle repeats_like, nb::handle axis, nb::handle out) {
-  Argument x{"x", AsArray(x_like, "x")};
-  std::vector<Attribute> attrs;
+nb::object RepeatInterleave(nb::handle x, nb::handle repeats, nb::handle axis, nb::handle out) {
+  OpCall call(ops::kRepeatInterleave);
+  call.AddOutput(Output("out", out));
+  call.AddInput({"x", AsArray(x, "x")});
   if (!axis.is_none()) {
     const int64_t number = AsInteger(axis, "axis");
-    if (const int rank = PyArray_NDIM(ArrayOf(x.array)); number == kUnsetAxis) {
+    if (const auto rank = static_cast<int64_t>(call.input(0).rank); number == kUnsetAxis) {
       Refuse(ops::kRepeatInterleave, "axis",
              rank == 0 ? "= 1000 is given, but x has rank 0 and so no axes"
                        : "= 1000 is outside [" + std::to_string(-rank) + ", " + std::to_string(rank - 1) +
                              "], the axes of x");
     }
-    attrs.emplace_back(ops::kAxis, number);
+    call.AddAttr({ops::kAxis, number});
   }
-  Argument repeats = Indices("repeats", repeats_like);
-  return RunForOne(ops::kRepeatInterleave, {&x, &repeats}, out, attrs);
+  call.AddInput(Indices("repeats", repeats));
+  return RunForOne(call);
 }
 
-nb::object LinSpace(nb::handle start_like, nb::handle stop_like, nb::handle num_like, nb::handle dtype_like,
-                    nb::handle out) {
+nb::object LinSpace(nb::handle start, nb::handle stop, nb::handle num, nb::handle dtype_like, nb::handle out) {
   const nb::object dtype = AsDtype(dtype_like);
-  Argument start{"start", AsEnd(start_like, dtype, "start")};
-  Argument stop{"stop", AsEnd(stop_like, dtype, "stop")};
-  Argument num = Indices("num", num_like);
-  return RunForOne(ops::kLinSpace, {&start, &stop, &num}, out);
+  OpCall call(ops::kLinSpace);
+  call.AddOutput(Output("out", out));
+  call.AddInput({"start", AsEnd(start, dtype, "start")});
+  call.AddInput({"stop", AsEnd(stop, dtype, "stop")});
+  call.AddInput(Indices("num", num));
+  return RunForOne(call);
 }
 
 void Define(nb::module_& module) {
@@ -129,6 +132,7 @@ void Define(nb::module_& module) {
   module.def("cast_items", CastItems);
   module.def("set_num_threads", SetNumThreads);
   module.def("get_num_threads", GetNumThreads);
+  DefineAnyOp(module);
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include "views.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include "dtypes.h"
 #include "interpreter.h"
@@ -10,7 +10,7 @@
 namespace aicpu::python {
 namespace {
 
-DataType RequireDtype(const char* op, const Argument& argument) {
+DataType RequireDtype(std::string_view op, const Argument& argument) {
   if (const std::optional<DataType> dtype = FromNumpyDtype(PyArray_DESCR(ArrayOf(argument.array)))) return *dtype;
   Refuse(op, argument.name,
          "has dtype " + std::string(nb::str(CallIn("aicpu._messages", "quote", DtypeOf(argument.array))).c_str()) +
@@ -18,10 +18,6 @@ DataType RequireDtype(const char* op, const Argument& argument) {
 }
 
 nb::object Copy(nb::handle array) { return CallIn("aicpu._layout", "copy", array); }
-
-std::vector<int64_t> DimsOf(PyArrayObject* array) {
-  return {PyArray_DIMS(array), PyArray_DIMS(array) + PyArray_NDIM(array)};
-}
 
 // NumPy's strides count bytes, and a complex field of a record can be aligned without them being whole elements.
 bool StepsByElements(PyArrayObject* array) {
@@ -31,11 +27,11 @@ bool StepsByElements(PyArrayObject* array) {
   return true;
 }
 
-std::vector<int64_t> StridesOf(PyArrayObject* array) {
-  if (PyArray_IS_C_CONTIGUOUS(array)) return {};
-  std::vector<int64_t> strides(PyArray_STRIDES(array), PyArray_STRIDES(array) + PyArray_NDIM(array));
-  for (int64_t& stride : strides) stride /= PyArray_ITEMSIZE(array);
-  return strides;
+BorrowedTensor ViewOf(DataType dtype, PyArrayObject* array, std::pmr::memory_resource& memory) {
+  const auto rank = static_cast<size_t>(PyArray_NDIM(array));
+  int64_t* strides = PyArray_IS_C_CONTIGUOUS(array) ? nullptr : CopyDims(PyArray_STRIDES(array), rank, memory);
+  for (size_t i = 0; strides != nullptr && i < rank; ++i) strides[i] /= PyArray_ITEMSIZE(array);
+  return {dtype, PyArray_DATA(array), rank, CopyDims(PyArray_DIMS(array), rank, memory), strides};
 }
 
 // The bytes of an array that is not empty lie in [begin, end).
@@ -54,20 +50,25 @@ struct Extent {
 
 }  // namespace
 
-void Refuse(const char* op, const char* name, const std::string& fault) {
+void Refuse(std::string_view op, const char* name, const std::string& fault) {
   throw nb::value_error((std::string(op) + ": " + name + " " + fault).c_str());
 }
 
-InputTensor BindInput(const char* op, Argument& input) {
+int64_t* CopyDims(const int64_t* dims, size_t rank, std::pmr::memory_resource& memory) {
+  int64_t* copy = std::pmr::polymorphic_allocator<int64_t>(&memory).allocate(rank);
+  std::copy_n(dims, rank, copy);
+  return copy;
+}
+
+BorrowedTensor BindInput(std::string_view op, Argument& input, std::pmr::memory_resource& memory) {
   const DataType dtype = RequireDtype(op, input);
   if (!PyArray_ISBEHAVED_RO(ArrayOf(input.array)) || !StepsByElements(ArrayOf(input.array))) {
     input.array = Copy(input.array);
   }
-  PyArrayObject* array = ArrayOf(input.array);
-  return {dtype, PyArray_DATA(array), DimsOf(array), StridesOf(array)};
+  return ViewOf(dtype, ArrayOf(input.array), memory);
 }
 
-OutputTensor BindOutput(const char* op, const Argument& output) {
+BorrowedTensor BindOutput(std::string_view op, const Argument& output, std::pmr::memory_resource& memory) {
   const DataType dtype = RequireDtype(op, output);
   PyArrayObject* array = ArrayOf(output.array);
   const auto require = [&](bool condition, const char* fault) {
@@ -77,7 +78,7 @@ OutputTensor BindOutput(const char* op, const Argument& output) {
   require(PyArray_ISALIGNED(array), "it is not aligned");
   require(PyArray_ISNOTSWAPPED(array), "it is not in native byte order");
   require(StepsByElements(array), "its strides are not whole elements");
-  return {dtype, PyArray_DATA(array), DimsOf(array), StridesOf(array)};
+  return ViewOf(dtype, array, memory);
 }
 
 void KeepApart(Argument& input, const Argument& output) {

@@ -1,12 +1,16 @@
 // NumPy arrays as the library's tensors.
 #pragma once
 
+#include <memory_resource>
 #include <string>
+#include <string_view>
 
-#include "aicpu/run_op.h"
+#include "aicpu/lib_impl/binding.h"
 #include "numpy_api.h"
 
 namespace aicpu::python {
+
+using lib_impl::BorrowedTensor;
 
 // What becomes of an input that may overlap an output. If it is not copied, the library refuses a real overlap.
 enum class OnOverlap { kCopyUnlessContiguous, kCopy, kLeave };
@@ -17,11 +21,14 @@ struct Argument {
   OnOverlap on_overlap = OnOverlap::kCopyUnlessContiguous;
 };
 
-[[noreturn]] void Refuse(const char* op, const char* name, const std::string& fault);
+[[noreturn]] void Refuse(std::string_view op, const char* name, const std::string& fault);
 
-// Replaces the array with a copy if the library cannot read it where it is.
-InputTensor BindInput(const char* op, Argument& input);
-OutputTensor BindOutput(const char* op, const Argument& output);
+int64_t* CopyDims(const int64_t* dims, size_t rank, std::pmr::memory_resource& memory);
+
+// Dims and strides are put in `memory`, as another thread may reshape the array while the op runs.
+// An input's array is replaced with a copy if the library cannot read it where it is.
+BorrowedTensor BindInput(std::string_view op, Argument& input, std::pmr::memory_resource& memory);
+BorrowedTensor BindOutput(std::string_view op, const Argument& output, std::pmr::memory_resource& memory);
 
 // Replaces the input's array with a copy, if its `on_overlap` asks for one.
 void KeepApart(Argument& input, const Argument& output);

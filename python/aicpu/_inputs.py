@@ -1,0 +1,84 @@
+"""Turns the inputs of any op into arrays. Its schema gives Python numbers their dtype."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from . import _convert, _dtypes, _native
+from ._convert import Array
+from ._schema import Port, Schema
+
+_INDEX_DTYPES = ("int32", "int64")
+# Python numbers whose own dtype a port does not take get the first of these that it does, from their kind on.
+_FALLBACKS = ("int64", "int32", "int16", "int8", "uint64", "uint32", "uint16", "uint8")
+_FALLBACKS += ("float64", "float32", "float16", "bfloat16", "complex128", "complex64")
+_FIRST_FALLBACK = {"i": "int64", "u": "int64", "f": "float64", "c": "complex128"}
+
+
+def bind(schema: Schema | None, inputs: Sequence[Any], built_in: bool) -> list[tuple[str, Array]]:
+    """Each array, with the name of its port."""
+    values = _flattened(schema.inputs if schema else (), inputs)
+    ports = _ports(schema.inputs if schema else (), len(values))
+    arrays = [
+        _convert.as_indices(value, port.name)
+        if built_in and port.dtypes == _INDEX_DTYPES
+        else _native.as_array(value, port.name)
+        for value, port in zip(values, ports, strict=True)
+    ]
+    untyped = [i for i, value in enumerate(values) if _convert.is_untyped(value)]
+    dtypes = {i: _dtype_for(i, ports, arrays, untyped, built_in) for i in untyped}
+    for i, dtype in dtypes.items():
+        if dtype != arrays[i].dtype:
+            arrays[i] = _convert.as_values(values[i], dtype, ports[i].name)
+    return [(port.name, array) for port, array in zip(ports, arrays, strict=True)]
+
+
+def _flattened(ports: Sequence[Port], inputs: Sequence[Any]) -> list[Any]:
+    """A dynamic port's tensors may come in one list, as they do to a golden. Optional ones at the end may be None."""
+    values: list[Any] = []
+    for i, value in enumerate(inputs):
+        is_run = i < len(ports) and ports[i].arity == "dynamic" and isinstance(value, list | tuple)
+        is_run = is_run and all(hasattr(item, "__dlpack__") for item in value)
+        values.extend(value if is_run else [value])
+    while 0 < len(values) <= len(ports) and values[-1] is None and ports[len(values) - 1].arity == "optional":
+        values.pop()
+    return values
+
+
+def _ports(declared: Sequence[Port], count: int) -> list[Port]:
+    """The port of each tensor. Dynamic ones share the surplus, or else optional ones take it in order."""
+    arities = [port.arity for port in declared]
+    surplus = max(count - arities.count("one"), 0)
+    ports: list[Port] = []
+    for port in declared:
+        if port.arity == "one":
+            ports.append(port)
+        elif port.arity == "dynamic":
+            ports += [port] * (surplus // arities.count("dynamic"))
+        elif "dynamic" not in arities and surplus > 0:
+            ports.append(port)
+            surplus -= 1
+    return ports[:count] + [Port(f"input {i}", "one", (), None) for i in range(len(ports), count)]
+
+
+def _dtype_for(i: int, ports: list[Port], arrays: list[Array], untyped: list[int], built_in: bool) -> np.dtype[Any]:
+    port = ports[i]
+    kin = [k for k, other in enumerate(ports) if _are_kin(port, other, built_in)]
+    if typed := [k for k in kin if k not in untyped]:
+        return arrays[typed[0]].dtype
+    dtype = np.result_type(*(arrays[k] for k in kin))
+    if arrays[i].size == 0 and len(kin) == 1 and "int64" in port.dtypes and "float64" not in port.dtypes:
+        return np.dtype(np.int64)
+    # Floats for indices stay floats, for the op to refuse.
+    if port.dtypes and dtype.name not in port.dtypes and dtype.kind in _FIRST_FALLBACK:
+        for name in _FALLBACKS[_FALLBACKS.index(_FIRST_FALLBACK[dtype.kind]) :]:
+            if name in port.dtypes and (fallback := _dtypes.to_numpy(name)) is not None:
+                return fallback
+    return dtype
+
+
+def _are_kin(a: Port, b: Port, built_in: bool) -> bool:
+    """Few protos tie dtypes together. Most only write the same list twice."""
+    tied = (a.same_dtype_as or a.name) == (b.same_dtype_as or b.name)
+    return tied or (not built_in and bool(a.dtypes) and a.dtypes == b.dtypes)
