@@ -22,7 +22,9 @@ static Lists ListsOf(const BorrowedCall& call, size_t output_count) {
           /*from_binding=*/true};
 }
 
-uint32_t RunBorrowed(const BorrowedCall& call) noexcept { return RunLists(ListsOf(call, call.output_count)); }
+uint32_t RunBorrowed(const BorrowedCall& call, SpecSink* written) noexcept {
+  return RunLists(ListsOf(call, call.output_count), written);
+}
 
 uint32_t InferBorrowed(const BorrowedCall& call, SpecSink& outputs) noexcept {
   return InferLists(ListsOf(call, 0), call.output_count, outputs);

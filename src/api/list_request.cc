@@ -56,7 +56,7 @@ void NameInputs(std::string_view op, const NodeDef& node) {
 
 class ListRequest final : public Request {
  public:
-  // Inference has a sink, in place of the lists' outputs.
+  // Inference has a sink in place of the lists' outputs, and a run may have one beside them.
   explicit ListRequest(const Lists& lists, SpecSink* sink = nullptr, size_t callers_count = 0)
       : lists_(lists), host_{lists.options}, sink_(sink), output_count_(lists.outputs.size() + callers_count) {
     if (lists.attrs.size() > 1) RefuseRepeatedAttrs(lists.attrs);
@@ -146,8 +146,8 @@ struct SpecVector final : SpecSink {
 
 }  // namespace
 
-uint32_t RunLists(const Lists& lists) noexcept {
-  return Guarded(lists.op, [&] { return ListRequest(lists).Serve(Mode::kRun); });
+uint32_t RunLists(const Lists& lists, SpecSink* written) noexcept {
+  return Guarded(lists.op, [&] { return ListRequest(lists, written).Serve(Mode::kRun); });
 }
 
 uint32_t BoundLists(const Lists& lists, size_t* bytes) noexcept {

@@ -9,7 +9,7 @@
 
 namespace aicpu::lib_impl {
 
-uint32_t RunLists(const Lists& lists) noexcept;
+uint32_t RunLists(const Lists& lists, SpecSink* written = nullptr) noexcept;
 uint32_t BoundLists(const Lists& lists, size_t* bytes) noexcept;
 
 // These are for lists with no outputs. An op that has a dynamic output gets `output_count`, or as many as the vector.

@@ -1,7 +1,9 @@
 #include "aicpu/registry.h"
 
 #include <algorithm>
+#include <atomic>
 
+#include "aicpu/lib_impl/binding.h"
 #include "aicpu/logging.h"
 #include "api/lookup.h"
 #include "api/name_table.h"
@@ -12,8 +14,11 @@ namespace {
 
 NameTable<KERNEL_CREATOR_FUN> user_kernels;
 NameTable<ShapeRule> user_shape_rules;
+std::atomic<void (*)(const std::string&, bool)> kernel_watcher{nullptr};
 
 }  // namespace
+
+void WatchKernels(void (*watcher)(const std::string&, bool)) noexcept { kernel_watcher = watcher; }
 
 const KERNEL_CREATOR_FUN* FindUserKernel(std::string_view op) { return user_kernels.Find(op); }
 const ShapeRule* FindUserShapeRule(std::string_view op) { return user_shape_rules.Find(op); }
@@ -29,7 +34,9 @@ using lib_impl::Guarded;
 bool RegistCpuKernel(const std::string& op, const KERNEL_CREATOR_FUN& creator) {
   const auto insert = [&] {
     if (!creator) lib_impl::Refuse({"the kernel's creator is empty"});
-    if (!lib_impl::user_kernels.Insert(op, creator)) {
+    const bool is_first = lib_impl::user_kernels.Insert(op, creator);
+    if (const auto watcher = lib_impl::kernel_watcher.load()) watcher(op, is_first);
+    if (!is_first) {
       WriteLog(LogLevel::kWarning, lib_impl::Text({op, ": a kernel of this name is registered already, and stays"}));
     }
     return KERNEL_STATUS_OK;

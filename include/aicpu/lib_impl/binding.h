@@ -51,13 +51,16 @@ class AICPU_API SpecSink {
   ~SpecSink() = default;
 };
 
-// As RunOp, InferOp and ScratchBound.
-AICPU_API uint32_t RunBorrowed(const BorrowedCall& call) noexcept;
+// As RunOp, InferOp and ScratchBound. A kernel may set its outputs' dims, and `written` is told those with Set.
+AICPU_API uint32_t RunBorrowed(const BorrowedCall& call, SpecSink* written = nullptr) noexcept;
 AICPU_API uint32_t InferBorrowed(const BorrowedCall& call, SpecSink& outputs) noexcept;
 AICPU_API uint32_t BoundBorrowed(const BorrowedCall& call, size_t* bytes) noexcept;
 
 // Fails as a call of `op` does, for arguments that a binding cannot convert. The status is bad input or an inner error.
 AICPU_API uint32_t FailBorrowed(std::string_view op, uint32_t status, std::string_view cause) noexcept;
+
+// Tells `watcher` of each kernel that is registered from now on, on the registering thread. Only a name's first stays.
+AICPU_API void WatchKernels(void (*watcher)(const std::string& op, bool is_first)) noexcept;
 
 // LastErrorMessage() with no copy. It lasts until this thread's next failure.
 AICPU_API const char* LastErrorText() noexcept;
