@@ -47,7 +47,7 @@ def _plain(value: Any, declared: str, what: str, depth: int = 0) -> tuple[str, A
             raise ValueError(f"{what} = {quote_number(value)} does not fit int64")
         return "int", int(value)
     if isinstance(value, int | float | np.floating):
-        if _FLOAT_LIMIT <= abs(value) < math.inf:
+        if _FLOAT_LIMIT <= value < math.inf or -math.inf < value <= -_FLOAT_LIMIT:
             raise ValueError(f"{what} = {quote_number(value)} does not fit float32")
         return "float", float(value)
     if isinstance(value, list | tuple | range) and depth < 2:

@@ -141,10 +141,10 @@ def _dependencies(tree: Path) -> Iterator[tuple[Path, list[str]]]:
 
 
 def _configure(tree: Path, folder: Path, variables: Mapping[str, str]) -> None:
-    tool = _tools.build_tool()
+    cmake, tool = _tools.cmake(), _tools.build_tool()
     generator = "Ninja" if Path(tool).name == "ninja" else "Unix Makefiles"
     definitions = [f"-D{name}={value}" for name, value in {**variables, "CMAKE_MAKE_PROGRAM": tool}.items()]
-    command = [_tools.cmake(), "-S", str(_PROJECT), "-B", str(tree), "-G", generator, *definitions]
+    command = [cmake, "-S", str(_PROJECT), "-B", str(tree), "-G", generator, *definitions]
     _tools.run(command, tree / "configure.log", folder)
 
 

@@ -23,5 +23,6 @@ _IN_ML_DTYPES = ("bfloat16", "float8_e5m2", "float8_e4m3fn", "float8_e8m0fnu")
 def to_numpy(name: str) -> np.dtype[Any] | None:
     """None for a dtype that no array can bring to an op."""
     if name in _IN_ML_DTYPES:
-        return np.dtype(getattr(importlib.import_module("ml_dtypes"), name))
+        importlib.import_module("ml_dtypes")  # which teaches NumPy the name
+        return np.dtype(name)
     return _IN_NUMPY.get(name)

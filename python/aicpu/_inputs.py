@@ -11,8 +11,8 @@ from ._schema import Port, Schema
 
 _INDEX_DTYPES = ("int32", "int64")
 # Python numbers whose own dtype a port does not take get the first of these that it does, from their kind on.
-_FALLBACKS = ("int64", "int32", "int16", "int8", "uint64", "uint32", "uint16", "uint8")
-_FALLBACKS += ("float64", "float32", "float16", "bfloat16", "complex128", "complex64")
+_INTEGERS = ("int64", "int32", "int16", "int8", "uint64", "uint32", "uint16", "uint8")
+_FALLBACKS = (*_INTEGERS, "float64", "float32", "float16", "bfloat16", "complex128", "complex64")
 _FIRST_FALLBACK = {"i": "int64", "u": "int64", "f": "float64", "c": "complex128"}
 
 

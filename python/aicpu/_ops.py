@@ -8,7 +8,7 @@ import numpy as np
 
 from . import _attrs, _convert, _dtypes, _inputs, _layout, _load, _native, _staging
 from ._convert import Array, Input
-from ._schema import Schema, op_schema
+from ._schema import Port, Schema, op_schema
 
 _COUNT_ATTRS = ("num", "num_split")  # CANN's names for the size of a dynamic output
 _MOST_OUTPUTS = 2**16
@@ -72,6 +72,8 @@ class _Call:
                 raise
         self.built_in = op in _load.built_in_ops
         self.inputs = _inputs.bind(self.schema, inputs, self.built_in)
+        if self.schema and not self.built_in:
+            self._require_ports(self.schema.inputs, "input", "the call", len(self.inputs))
         self.attrs = _attrs.bind(op, self.schema, attrs)
 
     def infer(self, count: int | None, advice: str) -> list[TensorSpec]:
@@ -97,7 +99,8 @@ class _Call:
             return [(f"output {i}", self._allocate(i, spec)) for i, spec in enumerate(self._infer_to_allocate(None))]
 
         named = [(f"out[{i}]", item) for i, item in enumerate(out)] if isinstance(out, list | tuple) else [("out", out)]
-        self._require_count(len(named))
+        if self.schema:
+            self._require_ports(self.schema.outputs, "output", "out", len(named))
         given = {i: _native.as_output(item, name) for i, (name, item) in enumerate(named) if item is not None}
         specs = self._infer_to_allocate(len(named)) if len(given) < len(named) else self._infer_to_check(len(named))
         if specs and len(specs) != len(named):
@@ -107,10 +110,12 @@ class _Call:
                 self._require_room(named[i][0], given[i], spec)
         return [(name, given[i] if i in given else self._allocate(i, specs[i])) for i, (name, _) in enumerate(named)]
 
-    def _require_count(self, count: int) -> None:
-        ports = self.schema.outputs if self.schema else ()
-        if count < (least := sum(port.arity == "one" for port in ports)):
-            raise ValueError(f"{self.op}: the op has {least} outputs, but out has {count}")
+    def _require_ports(self, ports: tuple[Port, ...], role: str, giver: str, count: int) -> None:
+        """A kernel may follow the null pointer that it gets for a missing tensor."""
+        least = sum(port.arity == "one" for port in ports)
+        if count < least:
+            wanted = f"{least} {role}{'s' * (least > 1)}{' at least' * (least < len(ports))}"
+            raise ValueError(f"{self.op}: the op has {wanted}, but {giver} has {count}")
 
     def _infer_to_allocate(self, count: int | None) -> list[TensorSpec]:
         try:

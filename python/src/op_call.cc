@@ -1,5 +1,8 @@
 #include "op_call.h"
 
+#include <string>
+
+#include "aicpu/errors.h"
 #include "aicpu/ops.h"
 #include "aicpu/status.h"
 #include "dtypes.h"
@@ -16,8 +19,8 @@ nb::object Allocate(const BorrowedTensor& like) {
 
 void RaiseIfFailed(uint32_t status) {
   if (status == KERNEL_STATUS_OK) return;
-  const std::string_view message = lib_impl::LastErrorText();
-  const bool no_memory = status == KERNEL_STATUS_INNER_ERROR && message.find("out of memory") != std::string_view::npos;
+  const std::string message = LastErrorMessage();
+  const bool no_memory = status == KERNEL_STATUS_INNER_ERROR && message.find("out of memory") != std::string::npos;
   // The library shortens a long message by bytes, which may split a character.
   const nb::object text =
       Checked(PyUnicode_DecodeUTF8(message.data(), static_cast<Py_ssize_t>(message.size()), "replace"));
