@@ -65,5 +65,5 @@ def _first_error(log: str) -> str:
     if error := _COMPILER_ERROR.search(log):
         return error[0]
     if error := _CMAKE_ERROR.search(log):
-        return " ".join(filter(None, map(str.strip, error[1].splitlines())))
+        return " ".join(error[1].split())
     return "\n".join(log.splitlines()[-10:])
