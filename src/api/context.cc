@@ -16,7 +16,7 @@ uint32_t CpuKernelContext::Init(NodeDef* node) {
     using lib_impl::Access;
     auto state = std::make_unique<State>();
     static_cast<lib_impl::Node&>(*state) = Access::StateOf(*node);
-    state->revisions.reserve(2 * (state->inputs.size() + state->outputs.size()) + state->attrs.size());
+    state->kept_call.Reserve(*state);
     state_ = std::move(state);
     return KERNEL_STATUS_OK;
   });

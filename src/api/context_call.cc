@@ -1,6 +1,4 @@
 // The entry points that take a context.
-#include <utility>
-
 #include "aicpu/registry.h"
 #include "api/dispatch.h"
 #include "api/lookup.h"
@@ -49,59 +47,16 @@ class ContextRequest final : public Request {
   const Node& node_;
 };
 
-using Revisions = std::vector<std::shared_ptr<const uint64_t>>;
-
-void CollectRevisions(const Node& node, Revisions& revisions) {
-  revisions.clear();
-  for (const auto* tensors : {&node.inputs, &node.outputs}) {
-    for (const auto& tensor : *tensors) {
-      revisions.push_back(Access::RevisionOf(*tensor));
-      revisions.push_back(Access::RevisionOf(*Access::StateOf(*tensor).shape));
-    }
-  }
-  for (const auto& [name, attr] : node.attrs) revisions.emplace_back(attr, &Access::StateOf(*attr).revision);
-}
-
-// None ever falls, so the sum changes if any does.
-uint64_t Sum(const Revisions& revisions) {
-  uint64_t sum = 0;
-  for (const auto& revision : revisions) sum += *revision;
-  return sum;
-}
-
-void Rebind(const Node& node, Call& call) {
-  for (size_t i = 0; i < call.input_count(); ++i) {
-    const auto& tensor = Access::StateOf(*node.inputs[i]);
-    call.MoveInput(i, tensor.data, tensor.data_size);
-  }
-  for (size_t i = 0; i < call.output_count(); ++i) {
-    const auto& tensor = Access::StateOf(*node.outputs[i]);
-    call.MoveOutput(i, tensor.data, tensor.data_size);
-  }
-}
-
-// A context keeps a built-in op's call, and while only its buffers change, a rerun checks only those.
-uint32_t Run(CpuKernelContext& ctx) {
-  constexpr uint64_t kUnchecked = UINT64_MAX;
+[[gnu::noinline]] uint32_t RunAnew(CpuKernelContext& ctx) {
   auto& state = Access::StateOf(ctx);
-  const uint64_t revision = Sum(state.revisions);
-  // Marked as unchecked until the run has succeeded.
-  if (std::exchange(state.checked_revision, kUnchecked) == revision && state.checked_call &&
-      FindUserKernel(state.op) == nullptr) {
-    Rebind(state, *state.checked_call);
-    state.checked_call->Execute(HostOf(ctx));
-    state.checked_revision = revision;
-    return KERNEL_STATUS_OK;
-  }
-  state.checked_call.reset();
   ContextRequest request(ctx);
-  const uint32_t status = Dispatch(state.op, Mode::kRun, request, state.checked_call);
-  // Outputs that were sized have new dims, and the call is bound to the old.
-  if (state.checked_call && !state.checked_call->sized_outputs()) {
-    CollectRevisions(state, state.revisions);
-    state.checked_revision = Sum(state.revisions);
-  }
-  return status;
+  return state.kept_call.RunAnew(
+      state, [&](std::optional<Call>& call) { return Dispatch(state.op, Mode::kRun, request, call); });
+}
+
+uint32_t Run(CpuKernelContext& ctx) {
+  const Device* device = Access::DeviceOf(ctx);
+  return device != nullptr && Access::StateOf(ctx).kept_call.Rerun(*device) ? KERNEL_STATUS_OK : RunAnew(ctx);
 }
 
 class BuiltinKernel final : public CpuKernel {

@@ -1,6 +1,7 @@
 // Finds what serves an op name: what a user registered, or else a built-in op.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <optional>
 #include <string_view>
@@ -20,6 +21,9 @@ struct ShapeRule {
   std::optional<uint32_t> output_count;  // empty if the op's schema says
   std::function<uint32_t(CpuKernelContext&)> infer;
 };
+
+// It grows after each has been added.
+inline std::atomic<uint64_t> user_kernel_count{0};
 
 // Null if users registered none.
 const KERNEL_CREATOR_FUN* FindUserKernel(std::string_view op);

@@ -39,6 +39,7 @@ bool RegistCpuKernel(const std::string& op, const KERNEL_CREATOR_FUN& creator) {
     if (!is_first) {
       WriteLog(LogLevel::kWarning, lib_impl::Text({op, ": a kernel of this name is registered already, and stays"}));
     }
+    ++lib_impl::user_kernel_count;
     return KERNEL_STATUS_OK;
   };
   return Guarded(op, insert) == KERNEL_STATUS_OK;

@@ -3,14 +3,13 @@
 
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "aicpu/attribute.h"
 #include "aicpu/context.h"
 #include "aicpu/node_def.h"
-#include "core/call.h"
+#include "api/kept_call.h"
 
 namespace aicpu {
 
@@ -22,11 +21,8 @@ struct AICPU_HIDDEN TensorShape::State {
   bool unknown_rank = false;
 };
 
-struct AICPU_HIDDEN Tensor::State {
-  void* data = nullptr;
-  uint64_t data_size = 0;
+struct AICPU_HIDDEN Tensor::State : lib_impl::TensorBuffer {
   DataType dtype = DT_FLOAT;
-  uint64_t revision = 0;
   std::shared_ptr<TensorShape> shape;
   std::string name;
 };
@@ -56,10 +52,7 @@ struct Node {
 struct AICPU_HIDDEN NodeDef::State : lib_impl::Node {};
 
 struct AICPU_HIDDEN CpuKernelContext::State : lib_impl::Node {
-  // A built-in op's call, whose dtypes, dims and attributes passed its checks at this sum of revisions.
-  std::optional<lib_impl::Call> checked_call;
-  uint64_t checked_revision = 0;
-  std::vector<std::shared_ptr<const uint64_t>> revisions;  // with room reserved, so that a run need not allocate
+  lib_impl::KeptCall kept_call;
 };
 
 // Where a context's shards run. CANN fixes the name, so it cannot be nested.
@@ -73,10 +66,9 @@ struct Access {
     return *handle.state_;
   }
 
-  // It outlives the handle's being assigned another state.
   template <typename Handle>
-  static std::shared_ptr<const uint64_t> RevisionOf(const Handle& handle) {
-    return {handle.state_, &handle.state_->revision};
+  static const auto& SharedStateOf(const Handle& handle) {
+    return handle.state_;
   }
 
   static const std::vector<int64_t>& DimsOf(const Tensor& tensor) { return StateOf(*StateOf(tensor).shape).dims; }

@@ -82,7 +82,10 @@ void Call::BindTensors(const Arguments& arguments) {
     const View view = mode_ != Mode::kInfer ? arguments.output(i) : View{dtype, nullptr, {&kUnknownRank, 1}, {}, 0};
     if (view.dtype != dtype) Refuse({port.name, " has dtype ", view.dtype, ", but must be ", dtype});
     static_cast<Operand&>(outputs_[i]) = Operand::Of(view, port.name);
+    outputs_[i].written = true;
   }
+  for (size_t i = output_count(); i-- > 0;) Unplace(outputs_[i]);
+  for (size_t i = input_count(); i-- > 0;) Unplace(inputs_[i]);
 }
 
 void Call::RequireType(const View& tensor, const Port& port) const {
@@ -113,32 +116,32 @@ void Call::SizeOutput(size_t i, Dims dims) {
     Refuse({tensor.name, " has unknown dims and a data size of ", tensor.stated_bytes,
             " bytes, but the result, of shape ", dims, ", needs ", tensor.bytes});
   }
-  tensor.placed = false;
+  Unplace(tensor);
   CheckPlacement();
 }
 
+[[gnu::noinline]] void Call::CheckApart(const Bound& out, const Bound& other) const {
+  if (!out.placed || !other.placed || out.bytes == 0 || other.bytes == 0) return;
+  RequireApart(out, other, op_.in_place && &out == outputs_.begin() && &other == inputs_.begin());
+}
+
 void Call::CheckPlacement() {
-  const auto require_apart = [&](const Output& out, const Bound& other) {
-    if (out.bytes == 0 || other.bytes == 0) return;
-    RequireApart(out, other, op_.in_place && &out == outputs_.begin() && &other == inputs_.begin());
-  };
-  for (Bound& in : inputs_) {
-    if (std::exchange(in.placed, true)) continue;
-    if (in.bytes > 0 && (mode_ == Mode::kRun || in.data != nullptr)) RequireUsable(in);
+  do {
+    Bound& tensor = *std::exchange(unplaced_, unplaced_->next_unplaced);
+    tensor.placed = true;
+    if (tensor.bytes == 0 || (tensor.data == nullptr && mode_ == Mode::kInfer)) continue;
+    RequireUsable(tensor);
+    if (tensor.written) {
+      if (!tensor.dense()) RequireDistinctElements(tensor);
+      for (const Bound& in : inputs_) {
+        if (MayMeet(tensor, in)) CheckApart(tensor, in);
+      }
+    }
     for (const Output& out : outputs_) {
-      if (out.placed) require_apart(out, in);
+      if (!MayMeet(out, tensor) || &out == &tensor) continue;
+      tensor.written ? CheckApart(tensor, out) : CheckApart(out, tensor);
     }
-  }
-  for (Output& out : outputs_) {
-    if (out.placed || out.bytes == 0 || mode_ == Mode::kInfer) continue;
-    RequireUsable(out);
-    if (!out.dense()) RequireDistinctElements(out);
-    for (const Bound& in : inputs_) require_apart(out, in);
-    for (const Output& other : outputs_) {
-      if (other.placed) require_apart(out, other);
-    }
-    out.placed = true;
-  }
+  } while (unplaced_ != nullptr);
 }
 
 }  // namespace aicpu::lib_impl

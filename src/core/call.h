@@ -2,8 +2,12 @@
 // here allocates unless it refuses.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <new>
 #include <string_view>
+#include <type_traits>
+#include <utility>
 
 #include "aicpu/attribute.h"
 #include "base/small_array.h"
@@ -53,21 +57,33 @@ struct BuiltinOp {
 // serves both, and they cannot disagree.
 class Call {
  public:
+  struct Bound : Operand {
+    bool written = false;
+    bool placed = true;  // its buffer has passed its checks, and been compared with all the others that have
+    Bound* next_unplaced = nullptr;
+  };
+
   // Binds and checks.
   Call(const BuiltinOp& op, Mode mode, const Arguments& arguments);
 
   void Execute(const Host& host) {
     host_ = &host;
-    CheckPlacement();
+    if (unplaced_ != nullptr) CheckPlacement();
     if (mode_ == Mode::kRun) return op_.run(*this);
     if (op_.infer != nullptr) op_.infer(*this);
   }
 
   int64_t BoundScratch(const Host& host);
 
-  // These may come between one Execute() and the next.
-  void MoveInput(size_t i, void* data, uint64_t stated_bytes) { Move(inputs_[i], data, stated_bytes); }
-  void MoveOutput(size_t i, void* data, uint64_t stated_bytes) { Move(outputs_[i], data, stated_bytes); }
+  // A tensor may move between one Execute() and the next.
+  Bound& bound_input(size_t i) { return inputs_[i]; }
+  Bound& bound_output(size_t i) { return outputs_[i]; }
+  void Move(Bound& tensor, void* data, uint64_t stated_bytes) {
+    if (tensor.data == data && tensor.stated_bytes == stated_bytes) return;
+    tensor.data = data;
+    tensor.stated_bytes = stated_bytes;
+    Unplace(tensor);
+  }
 
   // Whether an output's dims were worked out here, and so must be passed on.
   bool sized_outputs() const { return sized_outputs_; }
@@ -84,6 +100,17 @@ class Call {
     return std::get<T>(attrs_[i].value);
   }
 
+  // What `check` works out once, for all the runs that follow.
+  template <typename Notes>
+  Notes& TakeNotes() {
+    static_assert(sizeof(Notes) <= sizeof(notes_) && std::is_trivially_destructible_v<Notes>);
+    return *new (notes_) Notes;
+  }
+  template <typename Notes>
+  const Notes& notes() const {
+    return *std::launder(reinterpret_cast<const Notes*>(notes_));
+  }
+
   const Machine& machine() const { return machine_; }
   const Host& host() const { return *host_; }
 
@@ -97,10 +124,6 @@ class Call {
   void RequireOutputShape(size_t i, Dims dims) const;
 
  private:
-  struct Bound : Operand {
-    bool placed = false;  // its buffer has passed its checks, and been compared with all the others that have
-  };
-
   struct Output : Bound {
     Shape inferred;
   };
@@ -110,17 +133,15 @@ class Call {
     bool given = false;
   };
 
-  void Move(Bound& tensor, void* data, uint64_t stated_bytes) {
-    if (tensor.data == data && tensor.stated_bytes == stated_bytes) return;
-    tensor.data = data;
-    tensor.stated_bytes = stated_bytes;
-    tensor.placed = false;
+  void Unplace(Bound& tensor) {
+    if (std::exchange(tensor.placed, false)) tensor.next_unplaced = std::exchange(unplaced_, &tensor);
   }
 
   void BindAttrs(const Arguments& arguments);
   void BindTensors(const Arguments& arguments);
   void RequireType(const View& tensor, const Port& port) const;
   void SizeOutput(size_t i, Dims dims);
+  void CheckApart(const Bound& out, const Bound& other) const;
   void CheckPlacement();
 
   const BuiltinOp& op_;
@@ -128,9 +149,11 @@ class Call {
   Machine machine_ = ThisMachine();
   const Host* host_ = nullptr;
   bool sized_outputs_ = false;
+  Bound* unplaced_ = nullptr;
   SmallArray<Bound, 4> inputs_;
   SmallArray<Output, 2> outputs_;
   SmallArray<BoundAttr, 4> attrs_;
+  alignas(std::max_align_t) char notes_[256];
 };
 
 }  // namespace aicpu::lib_impl

@@ -122,7 +122,8 @@ void RequireDistinctElements(const Operand& output) {
   }
 }
 
-void CheckApart(const Operand& output, const Operand& other, bool may_be_same) {
+void RequireApart(const Operand& output, const Operand& other, bool may_be_same) {
+  if (!MayMeet(output, other)) return;
   const Extent a(output);
   const Extent b(other);
   if (a.last < b.first || b.last < a.first || (may_be_same && IsSameView(output, other))) return;

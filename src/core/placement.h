@@ -8,9 +8,8 @@ namespace aicpu::lib_impl {
 // Whether they have the same elements at the same addresses.
 bool IsSameView(const Operand& a, const Operand& b);
 
-// The slow halves of the checks below.
+// The slow half of the check below.
 void CheckBuffer(const Operand& tensor);
-void CheckApart(const Operand& output, const Operand& other, bool may_be_same);
 
 // Refuses data that is null or unaligned, or elements that lie outside the stated size or the address space.
 inline void RequireUsable(const Operand& tensor) {
@@ -23,13 +22,15 @@ inline void RequireUsable(const Operand& tensor) {
 // tensor passes.
 void RequireDistinctElements(const Operand& output);
 
+// False if it is quick to see that they share no byte.
+inline bool MayMeet(const Operand& a, const Operand& b) {
+  const uintptr_t last_of_b = reinterpret_cast<uintptr_t>(b.data) + b.bytes - 1;
+  return last_of_b - reinterpret_cast<uintptr_t>(a.data) < static_cast<uintptr_t>(a.bytes) + b.bytes - 1 ||
+         (a.strides.rank() | b.strides.rank()) != 0;
+}
+
 // Refuses an output that shares a byte with `other`, or of which that is too hard to tell. Views that only interleave
 // pass.
-inline void RequireApart(const Operand& output, const Operand& other, bool may_be_same) {
-  const uintptr_t last_of_other = reinterpret_cast<uintptr_t>(other.data) + other.bytes - 1;
-  const bool ranges_meet =
-      last_of_other - reinterpret_cast<uintptr_t>(output.data) < static_cast<uintptr_t>(output.bytes) + other.bytes - 1;
-  if (ranges_meet || !output.dense() || !other.dense()) CheckApart(output, other, may_be_same);
-}
+void RequireApart(const Operand& output, const Operand& other, bool may_be_same);
 
 }  // namespace aicpu::lib_impl

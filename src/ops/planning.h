@@ -41,6 +41,10 @@ auto PlanWithinLimit(const Problem& problem, const Call& call, Budget budget) {
 inline void LogPlan(const BasicPlan& plan) {
   if (IsLogEnabled(LogLevel::kDebug)) WritePlan(plan);
 }
+// For a call that is too small to be worth a plan.
+inline void LogUnplanned(const char* strategy) {
+  if (IsLogEnabled(LogLevel::kDebug)) WritePlan({strategy});
+}
 
 // For a tensor of an index dtype that is dense or has rank 1.
 inline Indices IndicesOf(const Operand& tensor) { return {tensor.dtype, tensor.data, tensor.step()}; }

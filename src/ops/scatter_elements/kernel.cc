@@ -1,6 +1,7 @@
 // ScatterElements(data, indices, updates) -> y; axis, reduction, include_self
 #include "aicpu/ops.h"
 #include "ops/copy_view.h"
+#include "ops/scatter_elements/few.h"
 #include "ops/scatter_elements/indices.h"
 #include "ops/scatter_elements/strategies.h"
 
@@ -52,15 +53,19 @@ void RequireWithin(const Operand& inner, const Operand& outer, int64_t free_axis
   }
 }
 
-int64_t AxisOf(const Call& call, const Operand& tensor) {
-  return NormalizeAxis(call.Attr<int64_t>(kAxis), DimsOf(tensor).rank(), tensor);
-}
+struct Notes {
+  int64_t axis;
+  Reduction reduction;
+  bool is_few;
+  FewUpdates few;
+};
 
 void Check(Call& call) {
   const Operand& data = call.input(kData);
   const Operand& indices = call.input(kIndices);
   const Operand& updates = call.input(kUpdates);
-  if (const ReductionRule& rule = ReductionOf(call); !rule.dtypes.Has(data.dtype)) {
+  const ReductionRule& rule = ReductionOf(call);
+  if (!rule.dtypes.Has(data.dtype)) {
     Refuse({"data has dtype ", data.dtype, ", but with reduction \"", rule.name, "\" it must be ", OneOf(rule.dtypes)});
   }
   // Empty indices may have any shape, and then so may the updates.
@@ -68,7 +73,8 @@ void Check(Call& call) {
   const Operand& ranked = empty || !data.dims.HasUnknownRank() ? data
                           : !indices.dims.HasUnknownRank()     ? indices
                                                                : updates;
-  const int64_t axis = ranked.dims.HasUnknownRank() ? 0 : AxisOf(call, ranked);
+  const int64_t axis =
+      ranked.dims.HasUnknownRank() ? 0 : NormalizeAxis(call.Attr<int64_t>(kAxis), DimsOf(ranked).rank(), ranked);
   if (!ranked.dims.HasUnknownRank() && !empty) {
     for (const Operand* tensor : {&indices, &updates}) {
       if (DimsOf(*tensor).rank() != DimsOf(ranked).rank()) tensor->RequireRank(DimsOf(ranked).rank());
@@ -77,6 +83,10 @@ void Check(Call& call) {
     RequireWithin(indices, updates, -1);
   }
   call.SetOutputShape(0, data.dims);
+  auto& notes = call.TakeNotes<Notes>();
+  notes.axis = axis;
+  notes.reduction = rule.reduction;
+  notes.is_few = call.Attr<bool>(kIncludeSelf) && notes.few.Prepare(call, axis, rule.reduction);
 }
 
 void CopyData(const Call& call) {
@@ -102,7 +112,7 @@ bool ReachesAllCells(const Call& call, const Views& views, int64_t axis) {
 }
 
 // False if an index is out of range.
-bool PlanAndScatter(const Call& call, int64_t axis, Reduction reduction) {
+[[gnu::noinline]] bool PlanAndScatter(const Call& call, int64_t axis, Reduction reduction) {
   const Operand& indices = call.input(kIndices);
   const Budget budget = BudgetOf(call);
   Views views = ViewsOf(call);
@@ -130,24 +140,23 @@ void Run(Call& call) {
   const Operand& data = call.input(kData);
   const Operand& indices = call.input(kIndices);
   if (indices.elements == 0) return CopyData(call);
-  const int64_t axis = AxisOf(call, data);
-  const Reduction reduction = ReductionOf(call).reduction;
-  const bool few = call.Attr<bool>(kIncludeSelf) && IsFew(call, axis, reduction);
-  if (data.elements == 0 || !(few ? ScatterFew : PlanAndScatter)(call, axis, reduction)) {
-    RefuseFirstBadIndex(indices, axis, DimsOf(data)[axis]);
-  }
+  const auto& notes = call.notes<Notes>();
+  if (notes.is_few ? notes.few.Scatter(call) : data.elements > 0 && PlanAndScatter(call, notes.axis, notes.reduction))
+    return;
+  RefuseFirstBadIndex(indices, notes.axis, DimsOf(data)[notes.axis]);
 }
 
 int64_t Bound(const Call& call) {
   const Operand& data = call.input(kData);
   const Operand& y = call.output(0);
   if (call.input(kIndices).elements == 0 || y.elements == 0) return 0;
-  const int64_t axis = AxisOf(call, data);
+  const auto& notes = call.notes<Notes>();
+  const int64_t axis = notes.axis;
   Views views = ViewsOf(call);
   int64_t most = 0;
   const auto consider = [&](bool in_place) {
     if (in_place) views[kData] = views[kY];
-    const Problem unsampled(views, axis, ReductionOf(call).reduction, call.Attr<bool>(kIncludeSelf), in_place);
+    const Problem unsampled(views, axis, notes.reduction, call.Attr<bool>(kIncludeSelf), in_place);
     ForEachPossibleSample(call.input(kIndices), unsampled, [&](const Problem& problem) {
       most = std::max(most, PlanWithinLimit(problem, call, BudgetOf(call)).scratch.taken());
     });

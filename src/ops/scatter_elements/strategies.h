@@ -40,8 +40,4 @@ bool ScatterSorted(const Job& job);
 inline constexpr int64_t kSortBytesPerRow = 2 * sizeof(uint64_t);
 int64_t SortBytes(int64_t rows);
 
-// So few updates and cells that any set-up would be most of the work. It takes only the plainest of such calls.
-bool IsFew(const Call& call, int64_t axis, Reduction reduction);
-bool ScatterFew(const Call& call, int64_t axis, Reduction reduction);
-
 }  // namespace aicpu::lib_impl::scatter_elements
