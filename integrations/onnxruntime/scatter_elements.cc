@@ -1,0 +1,107 @@
+#include "scatter_elements.h"
+
+#include <algorithm>
+
+#include "aicpu/errors.h"
+#include "aicpu/ops.h"
+#include "aicpu/run_op.h"
+#include "aicpu/status.h"
+#include "lent.h"
+#include "strings.h"
+
+namespace aicpu::onnxruntime {
+namespace {
+
+[[noreturn]] void Refuse(const std::string& cause, OrtErrorCode code = ORT_INVALID_ARGUMENT) {
+  throw Ort::Exception("ScatterElements: " + cause, code);
+}
+
+DataType DataTypeOf(ONNXTensorElementDataType type) {
+  switch (type) {  // clang-format off
+    case ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT:    return DT_FLOAT;
+    case ONNX_TENSOR_ELEMENT_DATA_TYPE_DOUBLE:   return DT_DOUBLE;
+    case ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT16:  return DT_FLOAT16;
+    case ONNX_TENSOR_ELEMENT_DATA_TYPE_BFLOAT16: return DT_BFLOAT16;
+    case ONNX_TENSOR_ELEMENT_DATA_TYPE_INT8:     return DT_INT8;
+    case ONNX_TENSOR_ELEMENT_DATA_TYPE_INT16:    return DT_INT16;
+    case ONNX_TENSOR_ELEMENT_DATA_TYPE_INT32:    return DT_INT32;
+    case ONNX_TENSOR_ELEMENT_DATA_TYPE_INT64:    return DT_INT64;
+    case ONNX_TENSOR_ELEMENT_DATA_TYPE_UINT8:    return DT_UINT8;
+    case ONNX_TENSOR_ELEMENT_DATA_TYPE_UINT16:   return DT_UINT16;
+    case ONNX_TENSOR_ELEMENT_DATA_TYPE_UINT32:   return DT_UINT32;
+    case ONNX_TENSOR_ELEMENT_DATA_TYPE_UINT64:   return DT_UINT64;
+    case ONNX_TENSOR_ELEMENT_DATA_TYPE_BOOL:     return DT_BOOL;
+    case ONNX_TENSOR_ELEMENT_DATA_TYPE_STRING:   return DT_STRING;
+    default: Refuse("ONNX's element type " + std::to_string(type) + " is not supported", ORT_NOT_IMPLEMENTED);
+  }  // clang-format on
+}
+
+InputTensor TensorOf(Ort::ConstValue value) {
+  const Ort::TensorTypeAndShapeInfo info = value.GetTensorTypeAndShapeInfo();
+  const DataType dtype = DataTypeOf(info.GetElementType());
+  return {dtype, dtype != DT_STRING ? value.GetTensorRawData() : nullptr, info.GetShape()};
+}
+
+// The runtime takes any rank, and the library 32. A tensor past that is empty, or has dims of 1, which can go.
+void LowerRank(std::vector<InputTensor>& inputs, int64_t& axis) {
+  constexpr int64_t kMaxRank = 32;
+  const auto rank = static_cast<int64_t>(inputs[0].dims.size());
+  const auto has_rank = [&](const InputTensor& input) { return input.dims.size() == inputs[0].dims.size(); };
+  if (rank <= kMaxRank || axis < -rank || axis >= rank || !std::all_of(inputs.begin(), inputs.end(), has_rank)) return;
+  if (axis < 0) axis += rank;
+  for (int64_t dim = rank - 1; dim >= 0; --dim) {
+    const auto is_unit = [&](const InputTensor& input) { return input.dims[dim] == 1; };
+    if (dim == axis || !std::all_of(inputs.begin(), inputs.end(), is_unit)) continue;
+    for (InputTensor& input : inputs) input.dims.erase(input.dims.begin() + dim);
+    if (dim < axis) --axis;
+  }
+}
+
+}  // namespace
+
+ScatterElements::ScatterElements(Ort::ConstKernelInfo info) : axis_(info.GetAttribute<int64_t>("axis")) {
+  OrtAllocator* arena = nullptr;
+  Ort::ThrowOnError(Ort::GetApi().KernelInfoGetAllocator(info, OrtMemTypeDefault, &arena));
+  arena_ = Ort::Allocator(arena);
+
+  constexpr int kFirstOpsetWithReductions = 16;
+  if (info.GetOperatorSinceVersion() < kFirstOpsetWithReductions) return;
+  const auto reduction = info.GetAttribute<std::string>("reduction");
+  if (reduction == "add" || reduction == "mul" || reduction == "min" || reduction == "max") {
+    reduction_ = reduction;
+  } else if (reduction != "none") {
+    const std::string message = "ScatterElements: ONNX has no reduction \"" + reduction +
+                                "\", so it counts as \"none\", as in the runtime's own kernel";
+    ORT_CXX_LOG(info.GetLogger(), ORT_LOGGING_LEVEL_WARNING, message.c_str());
+  }
+}
+
+void ScatterElements::Compute(Ort::KernelContext context) const {
+  std::vector<InputTensor> inputs = {TensorOf(context.GetInput(0)), TensorOf(context.GetInput(1)),
+                                     TensorOf(context.GetInput(2))};
+  Ort::UnownedValue y = context.GetOutput(0, inputs[0].dims);
+  int64_t axis = axis_;
+  LowerRank(inputs, axis);
+
+  Lent lent(context, arena_);
+  const auto run = [&](void* output, const std::string& reduction) {
+    const uint32_t status =
+        RunOpWith(lent.options(), ops::kScatterElements, inputs, {{inputs[0].dtype, output, inputs[0].dims}},
+                  {{ops::kAxis, axis}, {ops::kReduction, reduction}});
+    if (status == KERNEL_STATUS_OK) return;
+    throw Ort::Exception(LastErrorMessage(), status == KERNEL_STATUS_PARAM_INVALID ? ORT_INVALID_ARGUMENT : ORT_FAIL);
+  };
+  if (inputs[0].dtype != DT_STRING) return run(y.GetTensorMutableRawData(), reduction_);
+
+  // The library has no strings. It checks the call by scattering bytes in their place.
+  if (reduction_ != "none" && reduction_ != "add")
+    Refuse("strings have no reduction " + reduction_, ORT_NOT_IMPLEMENTED);
+  const uint8_t byte = 0;
+  for (InputTensor* input : {&inputs[0], &inputs[2]})
+    *input = {&byte, input->dims, std::vector<int64_t>(input->dims.size())};
+  run(std::vector<uint8_t>(y.GetTensorTypeAndShapeInfo().GetElementCount()).data(), "none");
+  ScatterStrings({context.GetInput(0), inputs[0].dims}, inputs[1], {context.GetInput(2), inputs[2].dims}, axis,
+                 /*append=*/reduction_ == "add", y);
+}
+
+}  // namespace aicpu::onnxruntime

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <onnxruntime_cxx_api.h>
+
+#include <string>
+
+namespace aicpu::onnxruntime {
+
+// One node. Its members throw an Ort::Exception.
+class ScatterElements {
+ public:
+  explicit ScatterElements(Ort::ConstKernelInfo info);
+
+  void Compute(Ort::KernelContext context) const;
+
+ private:
+  int64_t axis_;
+  std::string reduction_ = "none";
+  Ort::Allocator arena_{nullptr};
+};
+
+}  // namespace aicpu::onnxruntime
