@@ -1,16 +1,27 @@
 #include "lent.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace aicpu::onnxruntime {
 
-// The runtime does not tell how many threads it has. However few they are, they take all of the tasks.
-int Lent::NumThreads() const { return GetNumThreads(); }
+// The runtime does not tell how many threads it has, and a plan for far too many repeats work. So after its first call
+// a node plans for twice as many as it has seen, which leaves room for more to show up.
+int Lent::NumThreads() const {
+  const int seen = threads_seen_;
+  return seen == 0 ? GetNumThreads() : std::min(2 * seen, GetNumThreads());
+}
 
 void Lent::Run(int tasks, const std::function<void(int)>& task) {
-  using Task = std::function<void(int)>;
-  const auto call = [](void* work, size_t index) { (*static_cast<const Task*>(work))(static_cast<int>(index)); };
-  context_.ParallelFor(call, tasks, /*num_batch=*/0, const_cast<Task*>(&task));
+  std::atomic<int> running{0};
+  auto counted = [&](size_t index) {
+    const int now = ++running;
+    for (int seen = threads_seen_; seen < now && !threads_seen_.compare_exchange_weak(seen, now);) continue;
+    task(static_cast<int>(index));
+    --running;
+  };
+  const auto call = [](void* work, size_t index) { (*static_cast<decltype(counted)*>(work))(index); };
+  context_.ParallelFor(call, tasks, /*num_batch=*/0, &counted);
 }
 
 // An allocator that the application registered may have any alignment. The start of its block is kept before ours.

@@ -3,13 +3,17 @@
 
 #include <onnxruntime_cxx_api.h>
 
+#include <atomic>
+
 #include "aicpu/call_options.h"
 
 namespace aicpu::onnxruntime {
 
 class Lent final : private Executor, private std::pmr::memory_resource {
  public:
-  Lent(Ort::KernelContext context, OrtAllocator* arena) : context_(context), arena_(arena) {}
+  // `threads_seen` outlives the call: it is the most tasks that have ever run at once.
+  Lent(Ort::KernelContext context, OrtAllocator* arena, std::atomic<int>& threads_seen)
+      : context_(context), arena_(arena), threads_seen_(threads_seen) {}
 
   CallOptions options() { return {this, this}; }
 
@@ -23,6 +27,7 @@ class Lent final : private Executor, private std::pmr::memory_resource {
 
   Ort::KernelContext context_;
   OrtAllocator* arena_;
+  std::atomic<int>& threads_seen_;
 };
 
 }  // namespace aicpu::onnxruntime

@@ -83,7 +83,7 @@ void ScatterElements::Compute(Ort::KernelContext context) const {
   int64_t axis = axis_;
   LowerRank(inputs, axis);
 
-  Lent lent(context, arena_);
+  Lent lent(context, arena_, threads_seen_);
   const auto run = [&](void* output, const std::string& reduction) {
     const uint32_t status =
         RunOpWith(lent.options(), ops::kScatterElements, inputs, {{inputs[0].dtype, output, inputs[0].dims}},

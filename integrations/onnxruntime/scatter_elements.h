@@ -2,6 +2,7 @@
 
 #include <onnxruntime_cxx_api.h>
 
+#include <atomic>
 #include <string>
 
 namespace aicpu::onnxruntime {
@@ -17,6 +18,7 @@ class ScatterElements {
   int64_t axis_;
   std::string reduction_ = "none";
   Ort::Allocator arena_{nullptr};
+  mutable std::atomic<int> threads_seen_{0};
 };
 
 }  // namespace aicpu::onnxruntime
