@@ -47,3 +47,12 @@ need() {
   "${as_root[@]}" apt-get update -qq >&2 || true
   "${as_root[@]}" DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >&2
 }
+
+# conda_environment PREFIX PACKAGE...: makes it from conda-forge, unless it was made with these packages.
+conda_environment() {
+  [[ ! -f $1/packages || $(<"$1/packages") != "${*:2}" ]] || return 0
+  rm -rf "$1"
+  micromamba create --quiet --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}" ||
+    { echo "micromamba could not install ${*:2}" >&2; exit 1; }
+  echo "${*:2}" >"$1/packages"
+}

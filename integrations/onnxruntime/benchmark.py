@@ -33,7 +33,9 @@ def make_layer(weights: np.ndarray) -> bytes:
             numpy_helper.from_array(weights, "weights"),
         ],
     )
-    return bytes(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=9).SerializeToString())
+    return bytes(
+        helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=9).SerializeToString()
+    )
 
 
 def main() -> None:

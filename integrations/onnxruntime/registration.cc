@@ -75,6 +75,9 @@ extern "C" OrtStatus* RegisterCustomOps(OrtSessionOptions* options, const OrtApi
   }
   return aicpu::onnxruntime::AsStatus([&] {
     static OrtCustomOpDomain* const kDomain = aicpu::onnxruntime::MakeDomain(api);
-    Ort::ThrowOnError(api->AddCustomOpDomain(options, kDomain));
+    // A second registration would make every session fail.
+    constexpr char kMark[] = "aicpu.registered";
+    Ort::UnownedSessionOptions session(options);
+    if (!session.HasConfigEntry(kMark)) session.Add(kDomain).AddConfigEntry(kMark, "1");
   });
 }

@@ -64,6 +64,7 @@ void ConformAttrs(const OpSchema& schema, Node& node) {
       for (const auto& [name, value] : node.attrs) {
         if (LooksLike(name, spec) && !is_declared(name)) RefuseAsMistakeFor(name, declared.name);
       }
+      if (declared.required) Refuse({"attribute ", declared.name, " is required, but is missing"});
     } else if (const AttrKind from = KindOf(*given->second); from != kind && kind != AttrKind::kEmpty) {
       given->second = ConvertAttr(*given->second, kind);
       if (!given->second) Refuse({"attribute ", declared.name, " is ", NameOf(from), ", but must be ", NameOf(kind)});

@@ -37,4 +37,22 @@ TEST(CProto, HasItsPortsAndDefaults) {
   AicpuFreeSchema(schema);
 }
 
+TEST(CProto, GivesItsKindsAndDefaultsToTheKernel) {
+  struct Kernel : aicpu::CpuKernel {
+    uint32_t Compute(aicpu::CpuKernelContext& ctx) override {
+      return static_cast<uint32_t>(ctx.GetAttr("scale")->GetFloat() * 100);
+    }
+  };
+  aicpu::RegistCpuKernel("Declared", [] { return std::make_shared<Kernel>(); });
+  const auto run = [](const std::vector<AicpuAttr>& attrs) {
+    return AicpuRunOp("Declared", nullptr, 0, nullptr, 0, attrs.data(), attrs.size(), nullptr);
+  };
+  const AicpuAttr size = AicpuListIntAttr("size", nullptr, 0);
+  EXPECT_EQ(run({size, AicpuIntAttr("undeclared", 2)}), 50U);
+  EXPECT_EQ(run({size, AicpuIntAttr("scale", 2)}), 200U);
+  EXPECT_EQ(run({size, AicpuIntAttr("scael", 2)}), AICPU_STATUS_PARAM_INVALID);
+  EXPECT_EQ(run({}), AICPU_STATUS_PARAM_INVALID);
+  EXPECT_STREQ(AicpuLastError(), "Declared: attribute size is required, but is missing");
+}
+
 }  // namespace

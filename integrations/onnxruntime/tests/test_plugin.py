@@ -194,6 +194,15 @@ def test_graphs(name, level):
     check(parse(SIGNATURE + GRAPHS[name]), *SMALL, graph_optimization_level=level)
 
 
+def test_registering_twice_is_harmless():
+    options = onnxruntime.SessionOptions()
+    options.register_custom_ops_library(PLUGIN)
+    options.register_custom_ops_library(PLUGIN)
+    session = onnxruntime.InferenceSession(scatter_model(np.float32, np.int64).SerializeToString(), options)
+    with pytest.raises(Exception, match=OUR_MESSAGE):
+        run(session, SMALL[0], np.full_like(SMALL[1], 99), SMALL[2])
+
+
 def test_shapes_are_inferred_downstream():
     model = parse(SIGNATURE + "{ z = ScatterElements(data, indices, updates) y = Transpose(z) }")
     assert load(model).get_outputs()[0].shape == [2, "N"]
