@@ -76,7 +76,7 @@ def digest(path: str | Path) -> str:
 def _refuse_unless_buildable(folder: Path) -> None:
     if not (folder / "op_kernel_aicpu").is_dir():
         raise BuildError(f"{folder} is not an op folder: it has no op_kernel_aicpu")
-    if character := re.search(r'[;"\\\n]', str(folder)):
+    if character := re.search(r'[;"|\\\n]|\$(?:ENV)?[{<]', str(folder)):
         raise BuildError(f"{folder} could not be built: CMake cannot take a path with {character[0]!r}")
     if not (_CMAKE_PACKAGE / "aicpu-cann-targets.cmake").exists():
         raise BuildError(
@@ -103,7 +103,8 @@ def _update(tree: Path, folder: Path, recipe: Path, variables: Mapping[str, str]
         tree.mkdir()
         record = {"inputs": {}, "sources": None}
 
-    sources = sorted(str(path) for path in folder.rglob("*") if path.suffix in _SOURCE_SUFFIXES)
+    files = [*folder.glob("*"), *folder.glob("*/**/*")]  # unlike rglob, this enters a subfolder that is a link
+    sources = sorted(str(path) for path in files if path.suffix in _SOURCE_SUFFIXES)
     # Taken before the build, so that an edit during it is seen the next time.
     before = _digests({*record["inputs"], *sources})
     changed = {path for path, old in record["inputs"].items() if before[path] != old}
@@ -111,8 +112,8 @@ def _update(tree: Path, folder: Path, recipe: Path, variables: Mapping[str, str]
         return dict(record["inputs"])
 
     record_file.unlink(missing_ok=True)  # so that a build that is killed is not trusted
-    for product, files in _dependencies(tree):
-        if not changed.isdisjoint(files):
+    for product, paths in _dependencies(tree):
+        if not changed.isdisjoint(paths):
             product.unlink(missing_ok=True)
     _configure(tree, folder, variables)
     failure = None
@@ -120,7 +121,7 @@ def _update(tree: Path, folder: Path, recipe: Path, variables: Mapping[str, str]
         _compile(tree, folder)
     except BuildError as error:
         failure = error
-    read = {path for _, files in _dependencies(tree) for path in files}
+    read = {path for _, paths in _dependencies(tree) for path in paths}
     inputs = {path: before.get(path) or digest(path) for path in read}
     record_file.write_text(json.dumps({"package": package, "inputs": inputs, "sources": None if failure else sources}))
     if failure:

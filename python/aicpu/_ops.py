@@ -102,6 +102,8 @@ class _Call:
         if self.schema:
             self._require_ports(self.schema.outputs, "output", "out", len(named))
         given = {i: _native.as_output(item, name) for i, (name, item) in enumerate(named) if item is not None}
+        if not self.built_in:
+            _staging.require_writable(self.op, [(named[i][0], array) for i, array in given.items()])
         specs = self._infer_to_allocate(len(named)) if len(given) < len(named) else self._infer_to_check(len(named))
         if specs and len(specs) != len(named):
             raise ValueError(f"{self.op}: the op has {len(specs)} outputs, but out has {len(named)}")

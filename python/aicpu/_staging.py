@@ -20,36 +20,45 @@ def run(
     op: str, schema: Schema | None, inputs: Named, outputs: Named, attrs: list[tuple[str, int, Any]]
 ) -> list[Array]:
     """Returns the outputs, with the shapes that the kernel gave them."""
-    _require_writable(op, outputs)
-    staged_outputs = [array if _is_plain(array) else aligned_copy(array) for _, array in outputs]
-    # An op with no output can only be there to write to its inputs.
-    staged_inputs = [
+    if not outputs:
+        _run_in_place(op, inputs, attrs)
+        return []
+    written = [array if _is_plain(array) else aligned_copy(array) for _, array in outputs]
+    read = [
         array
-        if _is_plain(array)
-        and (outputs or array.flags.writeable)
-        and not any(np.may_share_memory(array, output) for output in staged_outputs)
+        if _is_plain(array) and not any(np.may_share_memory(array, other) for other in written)
         else aligned_copy(array)
         for _, array in inputs
     ]
     # A proto gives an output the name of an input to say that the two are one tensor, which the kernel updates.
     names = [name for name, _ in inputs]
-    for port, output in zip(schema.outputs if schema else (), staged_outputs, strict=False):
+    for port, output in zip(schema.outputs if schema else (), written, strict=False):
         if port.arity == "one" and names.count(port.name) == 1:
             i = names.index(port.name)
-            if (staged_inputs[i].dtype, staged_inputs[i].shape) == (output.dtype, output.shape):
-                output[...] = staged_inputs[i]
-                staged_inputs[i] = output
+            if (read[i].dtype, read[i].shape) == (output.dtype, output.shape):
+                output[...] = read[i]
+                read[i] = output
 
-    specs = _native.run(op, _renamed(inputs, staged_inputs), _renamed(outputs, staged_outputs), attrs)
-
-    for (name, array), staged in zip(*((outputs, staged_outputs) if outputs else (inputs, staged_inputs)), strict=True):
-        if staged is not array and (outputs or staged.tobytes() != aligned_copy(array).tobytes()):
-            _require_writable(op, [(name, array)])
+    specs = _native.run(op, _renamed(inputs, read), _renamed(outputs, written), attrs)
+    for (_, array), staged in zip(outputs, written, strict=True):
+        if staged is not array:
             array[...] = staged
     return [_as_shaped(array, dims) for (_, array), (_, dims) in zip(outputs, specs, strict=True)]
 
 
+def _run_in_place(op: str, inputs: Named, attrs: list[tuple[str, int, Any]]) -> None:
+    """An op with no output is there to write to some of its inputs, and nothing says which."""
+    staged = [array if _is_plain(array) and array.flags.writeable else aligned_copy(array) for _, array in inputs]
+    _native.run(op, _renamed(inputs, staged), [], attrs)
+    for (name, array), copy in zip(inputs, staged, strict=True):
+        if copy is not array and copy.tobytes() != array.astype(copy.dtype).tobytes():
+            require_writable(op, [(name, array)])
+            array[...] = copy
+
+
 def _is_plain(array: Array) -> bool:
+    if array.dtype.hasobject:
+        return True  # for the extension to refuse
     return array.flags.c_contiguous and array.dtype.isnative and array.ctypes.data % _ALIGNMENT == 0
 
 
@@ -57,7 +66,8 @@ def _renamed(named: Named, arrays: list[Array]) -> Named:
     return [(name, array) for (name, _), array in zip(named, arrays, strict=True)]
 
 
-def _require_writable(op: str, outputs: Named) -> None:
+def require_writable(op: str, outputs: Named) -> None:
+    """The library checks none of this for a loaded kernel's dense tensors."""
     for name, array in outputs:
         if not array.flags.writeable:
             raise ValueError(f"{op}: {name} cannot be written in place: it is read-only")

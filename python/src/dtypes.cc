@@ -82,9 +82,10 @@ PyArray_Descr* ToNumpyDtype(DataType dtype) {
   for (const Entry& entry : kEntries) {
     if (entry.dtype == dtype) return PyArray_DescrFromType(entry.numpy_number);
   }
-  const MlEntry* entry = kMlEntries;
-  while (entry->dtype != dtype) ++entry;
-  return PyArray_DescrFromTypeObject(Attr(Import("ml_dtypes"), entry->name).ptr());
+  for (const MlEntry& entry : kMlEntries) {
+    if (entry.dtype == dtype) return PyArray_DescrFromTypeObject(Attr(Import("ml_dtypes"), entry.name).ptr());
+  }
+  throw nb::value_error("a loaded shape rule gave an output no dtype that NumPy has. Give out= an array.");
 }
 
 }  // namespace aicpu::python

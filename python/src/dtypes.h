@@ -13,7 +13,7 @@ namespace aicpu::python {
 std::optional<DataType> FromNumpyDtype(const PyArray_Descr* dtype);
 std::optional<DataType> FromDlpackDtype(nb::dlpack::dtype dtype);
 
-// For a dtype that one of those returned. Gives a new reference.
+// Gives a new reference.
 PyArray_Descr* ToNumpyDtype(DataType dtype);
 
 }  // namespace aicpu::python
