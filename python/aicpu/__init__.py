@@ -19,10 +19,10 @@ from . import _libraries  # noqa: F401 (it must open the extension before an imp
 from . import _convert, _messages, _native
 from ._convert import Array, Input, Output
 from ._load import load
+from ._messages import BuildError
 from ._native import __version__
 from ._ops import TensorSpec, infer_op, op_names, run_op
 from ._schema import Attribute, Port, Schema, op_schema
-from ._tools import BuildError
 
 __all__ = [
     "Attribute",

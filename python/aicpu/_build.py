@@ -15,15 +15,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import _tools
-from ._native import __version__
-from ._tools import BuildError
+from . import _native, _tools
+from ._libraries import PACKAGE
+from ._messages import BuildError
 
 __all__ = ["PACKAGE", "Build", "BuildError", "build", "digest"]
 
-PACKAGE = Path(__file__).resolve().parent
 _CMAKE_PACKAGE = PACKAGE / "lib/cmake/aicpu"
-_PROJECT = PACKAGE / "_cmake"
+_PROJECT = Path(__file__).resolve().with_name("_cmake")
 _SOURCE_SUFFIXES = frozenset({".cpp", ".h"})
 _SETTINGS = ("CXXFLAGS", "LDFLAGS", "CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE")  # that CMake reads only once
 
@@ -51,7 +50,12 @@ def build(folder: Path, recipe: Path, options: Mapping[str, str] | None = None) 
         "AICPU_RECIPE": str(recipe),
         **(options or {}),
     }
-    key = [__version__, variables, _tools.output_of([*compiler, "--version"]), [os.getenv(name) for name in _SETTINGS]]
+    key = [
+        _native.__version__,
+        variables,
+        _tools.output_of([*compiler, "--version"]),
+        [os.getenv(name) for name in _SETTINGS],
+    ]
     name = re.sub(r"\W", "_", folder.name, flags=re.ASCII)[:40]
     tree = _cache() / f"{name}-{hashlib.sha256(ascii(key).encode()).hexdigest()[:16]}"
     try:

@@ -3,6 +3,7 @@
 import ctypes
 import importlib.util
 import os
+from pathlib import Path
 
 _REGISTRY = "_ZN5aicpu17CpuKernelRegister8InstanceEv"  # CpuKernelRegister::Instance, which every aicpu has
 
@@ -14,11 +15,13 @@ def open_library(path: str) -> ctypes.CDLL:
     return ctypes.CDLL(path, os.RTLD_NOW | (os.RTLD_DEEPBIND if shadowed else 0))
 
 
-def _open_extension() -> ctypes.CDLL:
+def _open_extension() -> Path:
     spec = importlib.util.find_spec("aicpu._native")
     if spec is None or spec.origin is None:
         raise ImportError("aicpu's extension is missing. Install the package: its sources cannot be imported.")
-    return open_library(spec.origin)
+    open_library(spec.origin)
+    return Path(spec.origin).resolve()
 
 
-_extension = _open_extension()
+# It holds lib and include. An editable install keeps the Python files elsewhere.
+PACKAGE = _open_extension().parent

@@ -7,14 +7,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import _build, _native, _schema
-from ._libraries import open_library
+from . import _native, _schema
+from ._libraries import PACKAGE, open_library
 
-_RECIPE = _build.PACKAGE / "_cmake/module.cmake"
-_CANN_LIBRARY = _build.PACKAGE / "lib/libaicpu_cann_python.so"
+_RECIPE = Path(__file__).resolve().parent / "_cmake/module.cmake"
+_CANN_LIBRARY = PACKAGE / "lib/libaicpu_cann_python.so"
 _HOW_TO_LINK = (
     "A module must link this package's libraries, and no other libaicpu. "
-    f"Build it with -DCMAKE_PREFIX_PATH={_build.PACKAGE}, or load its op folder."
+    f"Build it with -DCMAKE_PREFIX_PATH={PACKAGE}, or load its op folder."
 )
 
 
@@ -36,6 +36,8 @@ def load(path: str | os.PathLike[str]) -> list[str]:
     A folder is built first, unless the cache has it; that raises BuildError if it fails. Loading again does nothing.
     A kernel cannot be replaced, so RuntimeError is raised if its sources have changed since, or its name is taken.
     """
+    from . import _build  # here, as its imports take longer than the rest of the package
+
     origin = Path(path).resolve()
     if not origin.exists():
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(path))

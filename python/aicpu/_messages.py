@@ -1,8 +1,14 @@
-"""Keeps messages short, whatever they quote."""
+"""Errors, and messages that stay short whatever they quote."""
 
 from typing import NoReturn
 
 _LONGEST = 500
+
+
+class BuildError(RuntimeError):
+    """An op folder could not be built."""
+
+    __module__ = "aicpu"
 
 
 def quote(value: object) -> str:

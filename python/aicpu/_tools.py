@@ -8,6 +8,8 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
+from ._messages import BuildError
+
 _CMAKE_ERROR = re.compile(r"^CMake Error.*?:\s(.*?)(?=^\S|\Z)", re.MULTILINE | re.DOTALL)
 # With the lines that quote the source.
 _COMPILER_ERROR = re.compile(
@@ -15,10 +17,6 @@ _COMPILER_ERROR = re.compile(
     re.MULTILINE,
 )
 _LONGEST_ERROR = 2000
-
-
-class BuildError(RuntimeError):
-    """An op folder could not be built."""
 
 
 def compiler() -> list[str]:

@@ -181,3 +181,6 @@ def test_what_is_missing_is_named(tmp_path, monkeypatch):
     monkeypatch.delenv("CXX")
     with pytest.raises(aicpu.BuildError, match=r"A C\+\+ compiler was not found. Install it \(Debian: g\+\+"):
         aicpu.load(tmp_path)
+    monkeypatch.setattr("aicpu._build._CMAKE_PACKAGE", tmp_path)  # as if it had no aicpu::cann
+    with pytest.raises(aicpu.BuildError, match=r"built without Eigen.*libeigen3-dev.*install aicpu again"):
+        aicpu.load(tmp_path)

@@ -237,3 +237,8 @@ def test_schemas():
 def test_each_dtype_has_the_name_of_its_arrays(dtype):
     assert dtype.name in op_schema("RepeatInterleave").inputs[0].dtypes
     assert infer_op("RepeatInterleave", np.ones(1, dtype), 2) == [TensorSpec(dtype, (2,))]
+
+
+def test_a_loaded_kernel_is_refused_arrays_that_the_library_lacks():
+    with pytest.raises(ValueError, match="x has dtype object, which is not supported"):
+        run_op("Scale", X.astype(object).T, out=X.copy())

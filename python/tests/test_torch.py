@@ -185,3 +185,9 @@ def test_a_slice_with_no_storage_is_refused(make):
     ]:
         with pytest.raises((ValueError, RuntimeError), match=r"it has no data|out of bounds for storage"):
             call(tensor)
+
+
+def test_run_op_reads_and_writes_tensors():
+    x, out = torch.tensor([1.0, 2.0], dtype=torch.bfloat16, requires_grad=True), torch.empty(3, dtype=torch.bfloat16)
+    aicpu.run_op("RepeatInterleave", x, torch.tensor([2, 1], dtype=torch.uint8), axis=torch.tensor(0), out=out)
+    assert (out.tolist(), out._version) == ([1, 1, 2], 1)
