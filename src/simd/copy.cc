@@ -1,5 +1,6 @@
 #include "simd/copy.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "simd/prefetch.h"
@@ -34,6 +35,42 @@ void CopyLines(uint8_t* out, const uint8_t* in, int64_t bytes) {
   CopyLine(out + bytes - kCacheLine, in + bytes - kCacheLine);
 }
 
+// In pieces, the last of which overlaps the one before. Only a side with gaps between its runs is fetched ahead.
+template <int kPiece>
+void CopyInPieces(char* out, int64_t out_pitch, const char* in, int64_t in_pitch, int64_t runs, int64_t bytes) {
+  if constexpr (kPiece > 1) {
+    if (bytes < kPiece) return CopyInPieces<kPiece / 2>(out, out_pitch, in, in_pitch, runs, bytes);
+  }
+  const uint64_t runs_ahead = CeilDiv(kReadAhead, std::max(bytes, kCacheLine));
+  const uint64_t out_ahead = out_pitch == bytes ? 0 : runs_ahead * out_pitch;
+  const uint64_t in_ahead = in_pitch == bytes ? 0 : runs_ahead * in_pitch;
+  const auto copy = [=](int64_t to, int64_t from) HWY_ATTR {
+    if constexpr (kPiece == kCacheLine) {
+      CopyLine(reinterpret_cast<uint8_t*>(out + to), reinterpret_cast<const uint8_t*>(in + from));
+    } else {
+      std::memcpy(out + to, in + from, kPiece);
+    }
+  };
+  const auto fetch = [=](int64_t to, int64_t from) __attribute__((always_inline)) {
+    PrefetchLine(AddressOf(out + to) + out_ahead);
+    PrefetchLine(AddressOf(in + from) + in_ahead);
+  };
+  const int64_t last = bytes - kPiece;
+  for (int64_t to = 0, from = 0; runs > 0; --runs, to += out_pitch, from += in_pitch) {
+    if constexpr (kPiece == kCacheLine) {
+      for (int64_t i = 0; i < last; i += kPiece) {
+        fetch(to + i, from + i);
+        copy(to + i, from + i);
+      }
+      fetch(to + last, from + last);
+    } else if (last > 0) {
+      copy(to, from);
+    }
+    fetch(to + bytes - 1, from + bytes - 1);
+    copy(to + last, from + last);
+  }
+}
+
 }  // namespace
 }  // namespace aicpu::lib_impl::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -52,6 +89,10 @@ void CopyBytes(void* out, const void* in, int64_t bytes, bool memcpy_is_slow) {
   } else {
     CopyFetching(out, in, bytes);
   }
+}
+
+void CopyShortRuns(char* out, int64_t out_pitch, const char* in, int64_t in_pitch, int64_t runs, int64_t bytes) {
+  AICPU_ACTIVE(CopyInPieces<kCacheLine>)(out, out_pitch, in, in_pitch, runs, bytes);
 }
 
 }  // namespace aicpu::lib_impl

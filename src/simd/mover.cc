@@ -82,7 +82,7 @@ Mover Mover::Copying(int64_t width, const Machine& machine) {
                                         {Copy<4, false>, Copy<4, true>},
                                         {Copy<8, false>, Copy<8, true>},
                                         {Copy<16, false>, Copy<16, true>}};
-  return {kByWidth[CeilLog2(width)][machine.memcpy_is_slow ? 1 : 0], width, width};
+  return {kByWidth[CeilLog2(width)][machine.memcpy_is_slow ? 1 : 0], width, width, /*converts=*/false};
 }
 
 Mover Mover::Widening(DataType from) {
@@ -110,6 +110,10 @@ void Mover::Move(void* to_data, const void* from_data, Loop<2> outer, Loop<2> in
   if (outer.size == 1) return run_(to, from, inner);
   if (inner.Fills(outer)) return run_(to, from, {outer.size * inner.size, inner.step});
 
+  if (!converts_ && IsContiguous(inner) && inner.size * to_width_ < kLongRunBytes) {
+    return CopyShortRuns(to, outer.step[kTo] * to_width_, from, outer.step[kFrom] * to_width_, outer.size,
+                         inner.size * to_width_);
+  }
   // A run is a call, which a few elements do not repay.
   constexpr int64_t kShortRun = 8;
   if (inner.size < kShortRun && outer.size > inner.size) std::swap(inner, outer);

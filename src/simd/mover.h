@@ -32,11 +32,13 @@ class Mover {
  private:
   using Run = void (*)(char* to, const char* from, const Loop<2>& loop);
 
-  Mover(Run run, int64_t to_width, int64_t from_width) : run_(run), to_width_(to_width), from_width_(from_width) {}
+  Mover(Run run, int64_t to_width, int64_t from_width, bool converts = true)
+      : run_(run), to_width_(to_width), from_width_(from_width), converts_(converts) {}
 
   Run run_;
   int64_t to_width_;
   int64_t from_width_;
+  bool converts_;
 };
 
 }  // namespace aicpu::lib_impl

@@ -26,9 +26,13 @@ inline uintptr_t AddressOf(const void* pointer) { return reinterpret_cast<uintpt
 }
 
 // Into the second-level cache, which can wait for more lines at once than the first.
+[[gnu::always_inline]] inline void PrefetchLineFar(uintptr_t address) {
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);  // NOLINT(performance-no-int-to-ptr)
+}
+
 [[gnu::always_inline]] inline void PrefetchFar(uintptr_t address, int64_t bytes) {
   for (uintptr_t line = address - address % kCacheLine; line < address + bytes; line += kCacheLine) {
-    __builtin_prefetch(reinterpret_cast<const void*>(line), 0, 2);  // NOLINT(performance-no-int-to-ptr)
+    PrefetchLineFar(line);
   }
 }
 
