@@ -1,6 +1,7 @@
 // Each lane keeps a quotient and a remainder, and steps both by additions alone.
 #include "base/arithmetic.h"
 #include "ops/lin_space/ramp.h"
+#include "simd/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/lin_space/integers.cc"
@@ -70,7 +71,7 @@ class Stepper {
 };
 
 template <typename T>
-void FillAs(const IntegerRamp& ramp, int64_t first, int64_t count, T* out) {
+void FillAs(const IntegerRamp& ramp, int64_t first, int64_t count, T* out, int64_t ahead) {
   using Vectors = hn::ScalableTag<int64_t>;
   constexpr int64_t kLanes = hn::MaxLanes(Vectors());
   int64_t i = 0;
@@ -79,6 +80,7 @@ void FillAs(const IntegerRamp& ramp, int64_t first, int64_t count, T* out) {
     Stepper<Vectors> even(ramp, first, 2 * kLanes);
     Stepper<Vectors> odd(ramp, first + kLanes, 2 * kLanes);
     for (; i + 2 * kLanes <= count; i += 2 * kLanes) {
+      PrefetchLine(AddressOf(out + i) + ahead);
       even.StoreAndStep(out + i);
       odd.StoreAndStep(out + i + kLanes);
     }
@@ -86,16 +88,17 @@ void FillAs(const IntegerRamp& ramp, int64_t first, int64_t count, T* out) {
   for (Stepper<hn::CappedTag<int64_t, 1>> single(ramp, first + i, 1); i < count; ++i) single.StoreAndStep(out + i);
 }
 
-void Fill(const IntegerRamp& ramp, int64_t first, int64_t count, void* out, int64_t width) {
+void Fill(const IntegerRamp& ramp, int64_t first, int64_t count, void* out, int64_t width, Stores stores) {
+  const int64_t ahead = stores == Stores::kCached ? 0 : kReadAhead;
   switch (width) {
     case 1:
-      return FillAs(ramp, first, count, static_cast<uint8_t*>(out));
+      return FillAs(ramp, first, count, static_cast<uint8_t*>(out), ahead);
     case 2:
-      return FillAs(ramp, first, count, static_cast<uint16_t*>(out));
+      return FillAs(ramp, first, count, static_cast<uint16_t*>(out), ahead);
     case 4:
-      return FillAs(ramp, first, count, static_cast<uint32_t*>(out));
+      return FillAs(ramp, first, count, static_cast<uint32_t*>(out), ahead);
     default:
-      return FillAs(ramp, first, count, static_cast<uint64_t*>(out));
+      return FillAs(ramp, first, count, static_cast<uint64_t*>(out), ahead);
   }
 }
 
@@ -118,8 +121,8 @@ IntegerRamp::IntegerRamp(uint64_t first, uint64_t last, int64_t num, bool signed
   }
 }
 
-void Fill(const IntegerRamp& ramp, int64_t first, int64_t count, void* out, int64_t width) {
-  AICPU_ACTIVE(Fill)(ramp, first, count, out, width);
+void Fill(const IntegerRamp& ramp, int64_t first, int64_t count, void* out, int64_t width, Stores stores) {
+  AICPU_ACTIVE(Fill)(ramp, first, count, out, width, stores);
 }
 
 }  // namespace aicpu::lib_impl::lin_space

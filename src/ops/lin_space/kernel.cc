@@ -38,7 +38,7 @@ Plan PlanFor(const Call& call) {
 
 int64_t Bound(const Call& call) { return PlanFor(call).scratch.taken(); }
 
-// Writes the first `count` values. fill(first, count, out, stream) computes some, side by side.
+// Writes the first `count` values. fill(first, count, out, stores) computes some, side by side.
 template <typename Fill>
 void Write(const Call& call, int64_t count, const Fill& fill) {
   const Operand& output = call.output(0);
@@ -52,7 +52,7 @@ void Write(const Call& call, int64_t count, const Fill& fill) {
       const int64_t size = std::min(block, shard.end - first);
       char* values = output.dense() ? output.as<char>() + first * output.width : scratch.At(plan.staged, shard.slot);
       char* computed = halves ? scratch.At(plan.computed, shard.slot) : values;
-      fill(first, size, computed, stream);
+      fill(first, size, computed, stream ? Stores::kStreamed : plan.fetch ? Stores::kFetched : Stores::kCached);
       if (halves) NarrowToHalves(output.dtype, computed, size, values);
       if (!output.dense()) Elements(output, call.machine()).Store(first, size, values);
     }
@@ -64,8 +64,8 @@ template <typename T>
 int64_t WriteFloats(const Call& call, T start, T stop) {
   const FloatRamp<T> ramp = RampBetween(start, stop, call.output(0).elements);
   const int64_t end = EndOfRamp(ramp, stop, call.output(0).elements);
-  Write(call, end, [&](int64_t first, int64_t count, char* out, bool stream) {
-    Fill(ramp, first, count, reinterpret_cast<T*>(out), stream);
+  Write(call, end, [&](int64_t first, int64_t count, char* out, Stores stores) {
+    Fill(ramp, first, count, reinterpret_cast<T*>(out), stores);
   });
   return end;
 }
@@ -74,8 +74,9 @@ int64_t WriteIntegers(const Call& call) {
   const Operand& output = call.output(0);
   const IntegerRamp ramp(call.input(kStart).IntegerAt(0), call.input(kStop).IntegerAt(0), output.elements,
                          kSignedTypes.Has(output.dtype));
-  Write(call, output.elements - 1,
-        [&](int64_t first, int64_t count, char* out, bool /*stream*/) { Fill(ramp, first, count, out, output.width); });
+  Write(call, output.elements - 1, [&](int64_t first, int64_t count, char* out, Stores stores) {
+    Fill(ramp, first, count, out, output.width, stores);
+  });
   return output.elements - 1;
 }
 

@@ -15,7 +15,10 @@ struct FloatRamp {
   T step;
   T unscale;
 
-  T At(int64_t i) const { return (start + step * static_cast<T>(i)) * unscale; }
+  T At(int64_t i) const {
+    const T value = start + step * static_cast<T>(i);
+    return unscale == 1 ? value : value * unscale;
+  }
 };
 
 // For a `num` of 2 or more.
@@ -45,9 +48,12 @@ int64_t EndOfRamp(const FloatRamp<T>& ramp, T stop, int64_t num) {
   return end;
 }
 
+// How the lines of `out` are written: they are in cache, or are fetched ahead, or the stores bypass the cache.
+enum class Stores { kCached, kFetched, kStreamed };
+
 // These write values [first, first + count) to out[0, count).
-void Fill(const FloatRamp<float>& ramp, int64_t first, int64_t count, float* out, bool stream);
-void Fill(const FloatRamp<double>& ramp, int64_t first, int64_t count, double* out, bool stream);
+void Fill(const FloatRamp<float>& ramp, int64_t first, int64_t count, float* out, Stores stores);
+void Fill(const FloatRamp<double>& ramp, int64_t first, int64_t count, double* out, Stores stores);
 
 // Value i is start + (whole + part / intervals) * i, exactly, truncated toward zero. 0 <= part < intervals, and the
 // rest is modulo 2^64.
@@ -61,6 +67,6 @@ struct IntegerRamp {
   bool is_signed;
 };
 
-void Fill(const IntegerRamp& ramp, int64_t first, int64_t count, void* out, int64_t width);
+void Fill(const IntegerRamp& ramp, int64_t first, int64_t count, void* out, int64_t width, Stores stores);
 
 }  // namespace aicpu::lib_impl::lin_space
