@@ -55,6 +55,7 @@ struct PlanRow {
 };
 
 TEST(PlanTable, EachMachineHasItsPlans) {
+  using lib_impl::invert_permutation::Spread;
   using scatter::Reduction;
   using Invert = lib_impl::invert_permutation::Problem;
   using Repeat = lib_impl::repeat_interleave::Problem;
@@ -95,11 +96,13 @@ TEST(PlanTable, EachMachineHasItsPlans) {
      {"sorted 1 14, sorted 2 32, sorted 4 52, sorted 4 52", "", "", ""}},
     {"three halves of many", PlannerOf(ScatterOf(DT_FLOAT16, {1 << 25}, 0, 3, Reduction::kAdd, kInPlace)),
      {"sorted 1 1, sorted 1 1, sorted 1 1, sorted 1 1", "", "", ""}},
-    {"a small inversion", PlannerOf(Invert{1 << 16, 4, /*scattered=*/true}),
+    {"a small inversion", PlannerOf(Invert{1 << 16, 4, Spread::kFar}),
      {"direct 1 0, copies 2 256, copies 3 520, copies 3 520", "", "", ""}},
-    {"a large inversion", PlannerOf(Invert{1 << 24, 4, /*scattered=*/true}),
-     {"windows 1 116421, windows 2 116718, windows 16 120644, windows 64 134084", "", "",
-      "windows 1 117943, windows 2 118499, windows 16 126055, windows 64 151952"}},
+    {"an inversion in the last cache", PlannerOf(Invert{1 << 20, 4, Spread::kFar}),
+     {"direct 1 0, copies 2 4096, windows 16 8323, windows 16 8323", "", "",
+      "windows 1 4354, windows 2 4626, windows 16 8323, windows 16 8323"}},
+    {"a large inversion", PlannerOf(Invert{1 << 24, 4, Spread::kFar}),
+     {"windows 1 66051, windows 2 66324, windows 16 70034, windows 64 82754", "", "", ""}},
     {"a local inversion", PlannerOf(Invert{1 << 24, 8}),
      {"marked 1 16384, marked 2 16384, marked 16 16384, marked 64 16384", "", "", ""}},
     {"long slices by 4", PlannerOf(Repeat{8, 1 << 20, 1, 4}),
@@ -107,11 +110,11 @@ TEST(PlanTable, EachMachineHasItsPlans) {
       "copy 1 0, copy 2 0, streamed-copy 16 0, streamed-copy 64 0",
       "copy 1 0, copy 2 0, copy 16 0, copy 64 0", ""}},
     {"columns by their counts", PlannerOf(Repeat{1 << 20, 4, 1024, 4096}),
-     {"replay 1 36, replay 2 80, replay 16 640, replay 64 2560", "", "", ""}},
-    {"the same of a view", PlannerOf(Repeat{1 << 20, 4, 1024, 4096, /*dense_inputs=*/false}),
+     {"replay 1 38, replay 2 92, replay 16 736, replay 64 2944", "", "", ""}},
+    {"a view with a count for each element", PlannerOf(Repeat{1 << 20, 4, 1 << 20, 1 << 22, /*dense_inputs=*/false}),
      {"broadcast 1 33, broadcast 2 81, broadcast 16 644, broadcast 64 2576", "", "",
       "broadcast 1 7, broadcast 2 29, broadcast 16 228, broadcast 64 912"}},
-    {"coordinates", PlannerOf(Reshape{1 << 21, 3, 2, 2100000000, 8}),
+    {"coordinates", PlannerOf(Reshape{1 << 21, 3, 2, 8, /*vectors=*/true}),
      {"streamed-vectors 1 2, streamed-vectors 2 12, streamed-vectors 16 96, streamed-vectors 64 384",
       "vectors 1 0, vectors 2 0, streamed-vectors 16 96, streamed-vectors 64 384",
       "vectors 1 0, vectors 2 0, vectors 16 0, vectors 64 0", ""}},

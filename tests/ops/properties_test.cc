@@ -107,10 +107,11 @@ TEST(ScatterProperties, TensorsThatDifferInEveryDim) {
 
 TEST(RepeatProperties, EverySliceLengthAroundTheVectorLoops) {
   Random random(3);
-  for (int64_t bytes = 1; bytes <= 260; bytes += bytes < 70 ? 1 : 7) {
+  for (int64_t bytes = 1; bytes <= 520; bytes += bytes < 70 ? 1 : 15) {
     for (bool varying : {false, true}) {
       const int64_t slices = random.Between(30, 90);
-      ExpectMatchesReference(MakeRepeat(random, DT_UINT8, {2, slices, bytes}, 1, random.Between(2, 18), varying));
+      ExpectMatchesReference(
+          MakeRepeat(random, DT_UINT8, {2, slices, bytes}, 1, random.Between(2, bytes % 3 == 0 ? 18 : 4), varying));
     }
   }
 }

@@ -184,9 +184,14 @@ Case MakeInvert(Random& random, DataType dtype, int64_t n, int64_t reach) {
   return {ops::kInvertPermutation, {x}};
 }
 
-Case MakeTransposition(DataType dtype, int64_t columns, int64_t rows, int64_t rest) {
-  Value x(dtype, {rows * columns + rest});
-  for (int64_t i = 0; i < x.size(); ++i) x.SetInt(i, i < rows * columns ? i % columns * rows + i / columns : i);
+Case MakeTransposition(DataType dtype, const Dims& dims, int64_t rest) {
+  const int64_t size = Product(dims);
+  Value x(dtype, {size + rest});
+  for (int64_t i = 0; i < size + rest; ++i) {
+    int64_t reversed = 0, left = i;
+    for (auto dim = dims.rbegin(); dim != dims.rend(); left /= *dim++) reversed = reversed * *dim + left % *dim;
+    x.SetInt(i, i < size ? reversed : i);
+  }
   return {ops::kInvertPermutation, {x}};
 }
 
@@ -208,8 +213,8 @@ Case AnyCase(Random& random, const std::string& op, int64_t elements) {
   if (op == ops::kSparseReshape) return AnyReshape(random, elements);
   const int64_t size = random.Size(elements);
   if (op == ops::kInvertPermutation && random.OneIn(5)) {
-    const int64_t columns = random.Size(size);
-    return MakeTransposition(random.Pick(kIndexTypes), columns, size / columns, size % columns);
+    const Dims dims = random.Shape(random.Between(2, 4), size);
+    return MakeTransposition(random.Pick(kIndexTypes), dims, random.Between(0, 3));
   }
   if (op == ops::kInvertPermutation) return MakeInvert(random, random.Pick(kIndexTypes), size - 1);
   return MakeLinSpace(random, random.Pick(random.OneIn(2) ? kFloatTypes : kIntegerTypes), size);

@@ -51,8 +51,8 @@ Case MakeRepeat(Random& random, DataType dtype, const Dims& dims, std::optional<
 Case MakeReshape(Random& random, DataType dtype, int64_t rows, const Dims& from, const Dims& to);
 // Values move no further than `reach`.
 Case MakeInvert(Random& random, DataType dtype, int64_t n, int64_t reach = INT64_MAX);
-// x is a matrix of these dims whose values count down its columns, and then `rest` values that stay in place.
-Case MakeTransposition(DataType dtype, int64_t columns, int64_t rows, int64_t rest);
+// x reverses the axes of a tensor of these dims, and then has `rest` values that stay in place.
+Case MakeTransposition(DataType dtype, const Dims& dims, int64_t rest);
 Case MakeLinSpace(Random& random, DataType dtype, int64_t num);
 
 // Any call of `op` with up to about `elements` elements in a tensor.

@@ -1,4 +1,6 @@
 // InvertPermutation(x [n]) -> y [n]
+#include <utility>
+
 #include "aicpu/ops.h"
 #include "ops/invert_permutation/strategies.h"
 
@@ -32,63 +34,86 @@ template <typename T>
   Refuse({"x changed during the call"});
 }
 
-// If x moves in equal steps, as a transposition does, how many values it takes to come back beside where it began.
-// Otherwise 0, and also if it is back so soon that all it has passed is still cached.
+// If x permutes the axes of a tensor, how many values it takes to come back beside where it began. Otherwise 0, and
+// also if it is back so soon that all it has passed is still cached. A wrong answer costs time, but changes no result.
 template <typename T>
-int64_t PeriodOf(const T* x, int64_t n) {
+int64_t PeriodOf(Vector<const T> x, int64_t n) {
   constexpr int64_t kLeastPeriod = 8;
+  constexpr int64_t kLeastAxis = 4;
   constexpr int64_t kMaxCachedAnyway = 1024;
-  const auto distance = [x](int64_t from, int64_t to) { return static_cast<uint64_t>(x[to]) - x[from]; };
-  const auto beside = [](uint64_t difference) { return difference + 1 <= 2; };
-  if (n <= kMaxCachedAnyway || beside(distance(0, 1))) return 0;
-  // Bisects for the first value that is out of step. A wrong answer costs time, but changes no result.
-  int64_t period = n - 1;
-  for (int64_t in_step = 1; period - in_step > 1;) {
-    const int64_t middle = in_step + (period - in_step) / 2;
-    (distance(0, middle) == distance(0, 1) * middle ? in_step : period) = middle;
+  const auto distance = [x](int64_t to) { return static_cast<uint64_t>(x[to]) - x[0]; };
+  // How many steps of this length x moves evenly for, by bisection.
+  const auto even_steps = [&](int64_t step) {
+    int64_t uneven = CeilDiv(n, step);
+    for (int64_t even = 1, probe = 2; uneven - even > 1; probe = even + (uneven - even) / 2) {
+      (distance(probe * step) == distance(step) * probe ? even : uneven) = probe;
+    }
+    return uneven;
+  };
+  if (n <= kMaxCachedAnyway) return 0;
+  for (int64_t period = 1, axes = 0; period < n; period *= even_steps(period), ++axes) {
+    // Past a matrix, a short axis leaves too much of each cache line for later.
+    if (distance(period) + 1 <= 2)
+      return period >= kLeastPeriod && (axes == 1 || even_steps(period) >= kLeastAxis) ? period : 0;
   }
-  return period >= kLeastPeriod && beside(distance(0, period)) ? period : 0;
+  return 0;
+}
+
+// Whether most values, in a few stretches, land in a cache line that none just before them did, and far from the last.
+template <typename T>
+bool LandsFar(Vector<const T> x, int64_t n, const Caches& caches) {
+  constexpr int64_t kStretches = 4;
+  constexpr int64_t kStretch = 96;
+  if (n < 16 * kStretches * kStretch) return false;
+  const uint64_t reach = std::min<int64_t>(n / 8, 2 * caches.own / sizeof(T));
+  uint8_t tags[256] = {};
+  int64_t far = 0;
+  for (int64_t first = n / kStretches / 2; first + kStretch <= n; first += n / kStretches) {
+    for (int64_t i = first; i < first + kStretch; ++i) {
+      const uint64_t hash = static_cast<uint64_t>(x[i]) / (kCacheLine / sizeof(T)) * 0x9E3779B97F4A7C15 >> 48;
+      const bool new_line = std::exchange(tags[hash / 256], static_cast<uint8_t>(hash)) != hash % 256;
+      far += new_line & (static_cast<uint64_t>(x[i]) - x[i - 1] + reach > 2 * reach);
+    }
+  }
+  return far > kStretches * kStretch / 2;
 }
 
 template <typename T>
-Problem Sample(const Operand& x, const Operand& y) {
-  const int64_t period = x.dense() ? PeriodOf(x.as<T>(), x.elements) : 0;
-  const bool scattered =
-      period == 0 && !LandsNearby(x.elements, x.elements, sizeof(T), [&](int64_t i) { return x.IndexAt(i); });
-  return {x.elements, sizeof(T), scattered, period, y.dense()};
+Problem Sample(const Call& call, Vector<const T> x, int64_t n) {
+  Problem problem{n, sizeof(T), Spread::kNear, PeriodOf(x, n), call.output(0).dense()};
+  if (problem.period == 0 && !LandsNearby(n, n, sizeof(T), [x](int64_t i) { return x[i]; })) {
+    problem.spread = LandsFar(x, n, call.machine().caches) ? Spread::kFar : Spread::kApart;
+  }
+  return problem;
 }
 
 template <typename T>
 bool Invert(const Job<T>& job) {
-  switch (job.plan.strategy) {  // clang-format off
-    case Strategy::kStrided: return InvertStrided(job);
-    case Strategy::kMarked:  return InvertAndMark(job);
-    case Strategy::kCopies:  return InvertByCopies(job);
-    case Strategy::kWindows: return InvertByWindows(job);
-    default:                 return InvertDirectly(job);
-  }  // clang-format on
+  if (job.plan.strategy == Strategy::kCopies) return InvertByCopies(job);
+  return job.plan.strategy == Strategy::kWindows ? InvertByWindows(job) : InvertDirectly(job);
 }
 
 template <typename T>
 void RunAs(const Call& call) {
   const Operand& x = call.input(0);
   const Operand& y = call.output(0);
-  const Plan plan = PlanWithinLimit(Sample<T>(x, y), call, call.BudgetFor(x.elements));
+  const Vector<const T> values{x.as<T>(), x.step()};
+  const Plan plan = PlanWithinLimit(Sample(call, values, x.elements), call, call.BudgetFor(x.elements));
   LogPlan(plan);
   const Scratch scratch(plan.scratch, call.host());
-  if (!Invert<T>({x.as<T>(), x.step(), y.as<T>(), y.step(), x.elements, plan, scratch})) RefuseFirstBadValue<T>(x, y);
+  if (!Invert<T>({values, {y.as<T>(), y.step()}, x.elements, plan, scratch})) RefuseFirstBadValue<T>(x, y);
 }
 
 void Run(Call& call) { (call.input(0).dtype == DT_INT32 ? RunAs<int32_t> : RunAs<int64_t>)(call); }
 
-// Values with a period take no scratch.
+// Other values take no scratch.
 int64_t Bound(const Call& call) {
   const Operand& x = call.input(0);
-  const auto taken = [&](bool scattered) {
-    const Problem problem{x.elements, x.width, scattered, /*period=*/0, call.output(0).dense()};
+  const auto taken = [&](Spread spread) {
+    const Problem problem{x.elements, x.width, spread, /*period=*/0, call.output(0).dense()};
     return PlanWithinLimit(problem, call, call.BudgetFor(x.elements)).scratch.taken();
   };
-  return std::max(taken(false), taken(true));
+  return std::max(taken(Spread::kNear), taken(Spread::kFar));
 }
 
 constexpr Port kInputs[] = {{"x", kIndexTypes}};

@@ -1,12 +1,7 @@
 // What the strategies have in common.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <type_traits>
-
 #include "ops/invert_permutation/strategies.h"
-#include "simd/prefetch.h"
 
 namespace aicpu::lib_impl::invert_permutation {
 
@@ -18,49 +13,45 @@ void Store(T* cell, int64_t value) {
   __atomic_store_n(cell, static_cast<T>(value), __ATOMIC_RELAXED);
 }
 
-// Calls visit(values, first, count) on the shard's part of x, as long as it returns true. A strided x comes in blocks.
-template <typename T, typename Visit>
-bool ForEachBlock(const Job<T>& job, Shard shard, const Visit& visit) {
-  constexpr int64_t kBlock = 256;
-  const int64_t step = job.x_step;
-  if (step == 1) return visit(job.x + shard.begin, shard.begin, shard.size());
-  for (int64_t first = shard.begin; first < shard.end; first += kBlock) {
-    const int64_t count = std::min(kBlock, shard.end - first);
-    T values[kBlock];
-    for (int64_t k = 0; k < count; ++k) values[k] = job.x[(first + k) * step];
-    if (!visit(values, first, count)) return false;
-  }
-  return true;
-}
+struct NoMarks {};
 
-inline constexpr std::nullptr_t kNoFetch = nullptr;
-
-template <typename T, typename Cells, typename Place>
-[[gnu::noinline]] bool PlaceValues(const T* values, int64_t first, int64_t count, uint64_t n, Cells fetched,
-                                   Place place) {
-  constexpr int64_t kBatch = kCacheLine / sizeof(T);
-  const auto try_place = [=](int64_t k) {
-    const uint64_t target = values[k];
+template <typename X, typename Y, typename Marks>
+[[gnu::noinline]] bool PlaceValues(X x, Shard shard, uint64_t n, Y y, bool fetch_cells, Marks marks) {
+  constexpr int kBatch = 8;
+  constexpr int64_t kValuesAhead = kReadAhead / sizeof(x[0]);
+  constexpr int64_t kCellsAhead = 32;  // about as many misses as a core can have open
+  const auto place = [=](int64_t i) {
+    const uint64_t target = x[i];
     if (__builtin_expect(target >= n, 0)) return false;
-    place(target, first + k);
+    Store(&y[target], i);
+    if constexpr (std::is_pointer_v<Marks>) Store(marks + target, 1);
     return true;
   };
-  const auto fetch = [values](int64_t k) __attribute__((always_inline)) {
-    PrefetchLine(AddressOf(values + k) + kReadAhead);
+  const auto fetch_values = [=](int64_t i) __attribute__((always_inline)) {
+    PrefetchLine(x.AddressAt(i + kValuesAhead));
+    if (x.step != 1) PrefetchLine(x.AddressAt(i + kValuesAhead + kBatch / 2));
   };
-  if constexpr (std::is_pointer_v<Cells>) {
-    if (fetched != nullptr) return StepAndFetchStores<kBatch>(0, count, fetched, values, fetch, try_place) == count;
+  int64_t i = shard.begin;
+  if (fetch_cells && !std::is_pointer_v<Marks>) {
+    i = StepAndFetch<kBatch>(i, shard.end - kCellsAhead, fetch_values, [=](int64_t k) {
+      PrefetchLine(y.AddressAt(x[k + kCellsAhead]));
+      return place(k);
+    });
   }
-  return StepAndFetch<kBatch>(0, count, fetch, try_place) == count;
+  // Values that land near each other mostly move up through y.
+  const auto fetch_both = [=](int64_t k) __attribute__((always_inline)) {
+    fetch_values(k);
+    PrefetchLine(y.AddressAt(static_cast<uint64_t>(x[k]) + kValuesAhead));
+  };
+  return StepAndFetch<kBatch>(i, shard.end, fetch_both, place) == shard.end;
 }
 
-// Calls place(x[i], i) for each i of the shard. Stops and returns false at a value outside [0, n). If `fetched` is not
-// null, it is where `place` stores, and its cells are fetched ahead.
-template <typename T, typename Cells, typename Place>
-bool PlaceEach(const Job<T>& job, Shard shard, Cells fetched, const Place& place) {
-  return ForEachBlock(job, shard, [&](const T* values, int64_t first, int64_t count) {
-    return PlaceValues(values, first, count, job.n, fetched, place);
-  });
+// Sets cells[x[i]] = i for each i of the shard, and marks[x[i]] = 1. Stops and returns false at a value outside [0, n).
+template <typename T, typename Cell, typename Marks = NoMarks>
+bool PlaceEach(const Job<T>& job, Shard shard, Vector<Cell> cells, Marks marks = {}) {
+  if (job.x.step != 1 || cells.step != 1) return PlaceValues(job.x, shard, job.n, cells, job.plan.fetch, marks);
+  return PlaceValues(Vector<const T, Dense>{job.x.data}, shard, job.n, Vector<Cell, Dense>{cells.data}, job.plan.fetch,
+                     marks);
 }
 
 }  // namespace aicpu::lib_impl::invert_permutation

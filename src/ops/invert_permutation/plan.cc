@@ -1,15 +1,32 @@
 #include "ops/invert_permutation/plan.h"
 
 namespace aicpu::lib_impl::invert_permutation {
+namespace {
+
+constexpr int64_t kPositionBytes = sizeof(int32_t);
+
+// Sorting costs about as much as a miss to a slow last cache, but any number of threads can share it.
+bool WorthWindows(const Problem& p, const Machine& machine, const Team& team) {
+  constexpr int64_t kMostValues = int64_t{1} << 30;  // with more, a segment has too few for each window
+  constexpr int kManyThreads = 8;
+  const int64_t cached = machine.caches.share / kPositionBytes;
+  if (p.count > kMostValues) return false;
+  if (p.count * p.width > machine.caches.last) return true;
+  if (p.count <= cached / 4) return false;  // too few windows to share out
+  if (!machine.last_cache_is_slow) return team.count() >= kManyThreads;
+  return p.count > cached || p.count * team.count() > 2 * cached;
+}
+
+}  // namespace
 
 Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
   constexpr int64_t kValuesPerThread = 16 * kKiB;  // each takes about a nanosecond, or half that in order
-  constexpr int64_t kPositionBytes = sizeof(int32_t);
   const Caches& caches = machine.caches;
   const int64_t bytes = p.count * p.width;
-  const bool in_order = !p.scattered && p.period == 0;
+  const bool far = p.spread == Spread::kFar;
+  const bool in_order = p.spread == Spread::kNear && p.period == 0;
   // Threads that scatter into one cached y would spend their time taking its lines from each other.
-  const bool contended = p.scattered && p.count <= caches.share / kPositionBytes;
+  const bool contended = far && p.count <= caches.share / kPositionBytes;
 
   Plan plan;
   const auto choose = [&](Strategy strategy, const char* name) {
@@ -17,26 +34,28 @@ Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
     plan.name = name;
   };
   plan.team = budget.Take(p.count / (in_order ? 2 * kValuesPerThread : kValuesPerThread));
-  if (!p.dense_output) {
-    choose(Strategy::kStrided, "strided");
-    if (contended) plan.team = {};
-  } else if (!budget.thrifty() && p.scattered && bytes > caches.last && p.count <= UINT32_MAX) {
+  plan.y_is_a_copy = p.width == kPositionBytes && p.dense_output;
+  if (!budget.thrifty() && far && WorthWindows(p, machine, plan.team)) {
     choose(Strategy::kWindows, "windows");
-    const int writers = plan.team.count();
-    plan.partition = {p.count, p.width, kPositionBytes, writers, CeilDiv(p.count, writers), caches, plan.scratch};
-  } else if (!budget.thrifty() && contended && plan.team.count() > 1) {
+    const int64_t windows = CeilDiv(p.count, kWindowCells);
+    plan.team = plan.team.Limit(windows);
+    plan.fetch = machine.store_misses_queue_up;
+    plan.entries = plan.scratch.Add(p.count * kPositionBytes + 2 * kCacheLine);  // read past the end, to fetch
+    plan.starts = plan.scratch.Add((windows + 1) * windows * kPositionBytes);
+    plan.fills = plan.scratch.Add(windows * kPositionBytes, plan.team.count());
+    plan.copies = plan.scratch.Add(kWindowCells * kPositionBytes, plan.team.count());
+  } else if (!budget.thrifty() && contended && (plan.team.count() > 1 || (!plan.y_is_a_copy && bytes > caches.own))) {
     choose(Strategy::kCopies, "copies");
     plan.team = plan.team.Limit(kMaxCopies);
     plan.fetch = machine.WorthFetchingStores(p.count * kPositionBytes);
-    // An int32 y serves as one of the copies.
-    plan.copies = plan.scratch.Add(p.count * kPositionBytes, plan.team.count() - (p.width == kPositionBytes ? 1 : 0));
-  } else if (!budget.thrifty() && in_order && p.width == 8 && bytes > caches.last / 2) {
+    plan.copies = plan.scratch.Add(p.count * kPositionBytes, plan.team.count() - (plan.y_is_a_copy ? 1 : 0));
+  } else if (!budget.thrifty() && in_order && bytes > (plan.y_is_a_copy ? caches.share : caches.own)) {
     choose(Strategy::kMarked, "marked");
     plan.marks = plan.scratch.Add(p.count);
   } else {
     choose(Strategy::kDirect, "direct");
     if (contended) plan.team = {};
-    plan.fetch = p.scattered && machine.WorthFetchingStores(bytes);
+    plan.fetch = p.spread != Spread::kNear && machine.WorthFetchingStores(bytes);
     plan.period = p.period;
   }
   return plan;

@@ -1,59 +1,140 @@
+// x is cut into segments, and y into windows, each of 2^16 elements. So a value and its position fit in four bytes
+// once it is known which segment they come from and which window they go to.
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
-#include "ops/invert_permutation/place.h"
-#include "simd/indices.h"
+#include "ops/invert_permutation/strategies.h"
 
 namespace aicpu::lib_impl::invert_permutation {
 namespace {
 
-using Position = uint32_t;
+struct Value {
+  uint16_t cell;
+  uint16_t window;
+};
 
+struct Entry {
+  uint16_t cell;      // in the window
+  uint16_t position;  // in the segment
+};
+
+constexpr int kBatch = kCacheLine / sizeof(Entry);
+
+// Two halves in one store.
+template <typename Pair>
+void Write(Pair* pair, uint32_t bits) {
+  std::memcpy(pair, &bits, sizeof(bits));
+}
+
+// Copies the values, and counts those of each window. Meanwhile it fetches where their entries will go.
 template <typename T>
-[[gnu::noinline]] void Place(const char* entry, int64_t count, uintptr_t later, uint32_t window_cells, T* cells) {
-  constexpr int64_t kEntryBytes = Partition::kNumberBytes + sizeof(Position);
-  constexpr int64_t kBatch = kCacheLine / kEntryBytes;
-  const auto place = [=](int64_t k) {
-    Position position = 0;
-    std::memcpy(&position, entry + k * kEntryBytes + Partition::kNumberBytes, sizeof(position));
-    cells[Partition::CellOf(entry + k * kEntryBytes, window_cells)] = static_cast<T>(position);
+[[gnu::noinline]] bool Count(Vector<const T> x, int64_t count, uint64_t n, Value* values, uint32_t* counts,
+                             const Entry* entries) {
+  const auto fetch = [=](int64_t i) __attribute__((always_inline)) {
+    for (size_t k = 0; k < kBatch; k += kCacheLine / sizeof(T))
+      PrefetchLine(x.AddressAt(i + k + kReadAhead / sizeof(T)));
+    PrefetchLineFar(AddressOf(entries + i));
+  };
+  const auto add = [=](int64_t i) {
+    const uint64_t value = x[i];
+    if (value >= n) return false;
+    Write(values + i, static_cast<uint32_t>(value));
+    ++counts[value / kWindowCells];
     return true;
   };
-  const auto fetch = [later](int64_t k) __attribute__((always_inline)) { PrefetchLine(later + k * kEntryBytes); };
-  StepAndFetch<kBatch>(0, count, fetch, place);
+  return StepAndFetch<kBatch>(0, count, fetch, add) == count;
+}
+
+[[gnu::noinline]] void Sort(const Value* values, int64_t count, uint32_t* fills, Entry* entries) {
+  const auto fetch = [=](int64_t i) __attribute__((always_inline)) { PrefetchLine(AddressOf(values + i) + kKiB); };
+  StepAndFetch<kBatch>(0, count, fetch, [=](int64_t i) {
+    const uint32_t bits = values[i].cell + static_cast<uint32_t>(i * kWindowCells);
+    Write(entries + fills[values[i].window]++, bits);
+    return true;
+  });
+}
+
+// It fetches as many entries from `later` on, and as many cells of y from `y_ahead` on.
+template <bool kFetchCells, typename T>
+[[gnu::noinline]] void Place(const Entry* entries, int64_t count, int32_t first, int32_t* cells, uintptr_t later,
+                             uintptr_t y_ahead) {
+  const auto fetch = [=](int64_t i) __attribute__((always_inline)) {
+    PrefetchLineFar(later + i * sizeof(Entry));
+    for (size_t byte = 0; byte < kBatch * sizeof(T); byte += kCacheLine)
+      PrefetchLineFar(y_ahead + i * sizeof(T) + byte);
+  };
+  fetch(count);
+  fetch(RoundDown(count, kBatch));
+  StepAndFetch<kBatch>(0, count, fetch, [=](int64_t i) {
+    if (kFetchCells) PrefetchLine(AddressOf(cells + entries[i + kBatch].cell));
+    cells[entries[i].cell] = first + entries[i].position;
+    return true;
+  });
 }
 
 template <typename T>
-bool FillWindow(const Partition& partition, int64_t window, int64_t n, T* y) {
-  const auto window_cells = static_cast<uint32_t>(partition.window_cells());
-  T* cells = y + window * window_cells;
-  const int64_t size = std::min<int64_t>(window_cells, y + n - cells);
-  std::memset(cells, -1, size * sizeof(T));
-  partition.ForEachChunk(window, [&](const char* entries, int64_t count, uintptr_t later) {
-    Place(entries, count, later, window_cells, cells);
-  });
-  return AllInRange(cells, size, 0, n);
-}
+class Windows {
+ public:
+  explicit Windows(const Job<T>& job) : job_(job) {}
+
+  bool Invert() const {
+    const auto all = [&](bool (Windows::*step)(int64_t, int) const) {
+      return job_.plan.team.AllShards(windows_, 1, [&](Shard shard) {
+        while (shard.begin < shard.end && (this->*step)(shard.begin, shard.slot)) ++shard.begin;
+        return shard.size() == 0;
+      });
+    };
+    return all(&Windows::SortSegment) && all(&Windows::FillWindow);
+  }
+
+ private:
+  int64_t SizeOf(int64_t part) const { return std::min(kWindowCells, job_.n - part * kWindowCells); }
+  Entry* EntriesOf(int64_t segment) const { return scratch_.At<Entry>(plan_.entries) + segment * kWindowCells; }
+  uint32_t* StartsOf(int64_t segment) const { return scratch_.At<uint32_t>(plan_.starts) + segment * (windows_ + 1); }
+
+  bool SortSegment(int64_t segment, int slot) const {
+    auto* const values = scratch_.At<Value>(plan_.copies, slot);
+    auto* const fills = scratch_.At<uint32_t>(plan_.fills, slot);
+    uint32_t* const starts = StartsOf(segment);
+    std::fill_n(fills, windows_, 0);
+    const Vector<const T> x{&job_.x[segment * kWindowCells], job_.x.step};
+    if (!Count(x, SizeOf(segment), job_.n, values, fills, EntriesOf(segment))) return false;
+    starts[0] = 0;
+    std::partial_sum(fills, fills + windows_, starts + 1);
+    std::copy_n(starts, windows_, fills);
+    Sort(values, SizeOf(segment), fills, EntriesOf(segment));
+    return true;
+  }
+
+  bool FillWindow(int64_t window, int slot) const {
+    constexpr int64_t kSegmentsAhead = 4;
+    auto* const cells = scratch_.At<int32_t>(plan_.copies, slot);
+    const Vector<T> y{&job_.y[window * kWindowCells], job_.y.step};
+    const auto place = plan_.fetch ? Place<true, T> : Place<false, T>;
+    std::memset(cells, -1, SizeOf(window) * sizeof(int32_t));
+    for (int64_t segment = 0, placed = 0; segment < windows_; ++segment) {
+      const uint32_t* const start = StartsOf(segment) + window;
+      const int64_t later = std::min(segment + kSegmentsAhead, windows_ - 1);
+      PrefetchLine(AddressOf(StartsOf(std::min(later + kSegmentsAhead, windows_ - 1)) + window));
+      place(EntriesOf(segment) + start[0], start[1] - start[0], static_cast<int32_t>(segment * kWindowCells), cells,
+            AddressOf(EntriesOf(later) + StartsOf(later)[window]), y.AddressAt(placed));
+      placed += start[1] - start[0];
+    }
+    return Merge({cells, cells, cells}, SizeOf(window), y);
+  }
+
+  const Job<T>& job_;
+  const Plan& plan_ = job_.plan;
+  const Scratch& scratch_ = job_.scratch;
+  const int64_t windows_ = CeilDiv(job_.n, kWindowCells);  // and segments
+};
 
 }  // namespace
 
 template <typename T>
 bool InvertByWindows(const Job<T>& job) {
-  const Partition partition(job.plan.partition, job.scratch);
-  const int64_t n = job.n;
-  const int64_t share = CeilDiv(n, partition.writers);
-  const auto sort = [&](int64_t number) {
-    Partition::Writer writer(partition, static_cast<int>(number));
-    const Shard shard{std::min(n, number * share), std::min(n, (number + 1) * share), 0};
-    return ForEachBlock(job, shard, [&](const T* x, int64_t first, int64_t count) {
-      const auto cell_at = [x](int64_t k) { return x[k]; };
-      const auto fetch = [x](int64_t k) __attribute__((always_inline)) { PrefetchLine(AddressOf(x + k) + kReadAhead); };
-      const auto position_at = [first](int64_t k) { return static_cast<Position>(first + k); };
-      return writer.Add(0, count, n, cell_at, position_at, fetch);
-    });
-  };
-  const auto fill = [&](int64_t window) { return FillWindow(partition, window, n, job.y); };
-  return job.plan.team.AllUnits(partition.writers, sort) && job.plan.team.AllUnits(partition.windows, fill);
+  return Windows<T>(job).Invert();
 }
 
 template bool InvertByWindows(const Job<int32_t>&);

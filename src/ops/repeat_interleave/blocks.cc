@@ -44,11 +44,10 @@ void RepeatInBlocks(const Views& views, const Runs& runs, Start start, Shard sha
       block.counts = {runs.counts.width() == 4 ? DT_INT32 : DT_INT64, counts};
       block.period = block.slices;
     }
-    const Reach reach =
-        ReachOf(block, skip + std::min(shard.end - done, views.dense_output ? INT64_MAX : plan.buffer_bytes));
+    const Reach reach = ReachOf(block, skip + std::min(shard.end - done, plan.block_y_bytes));
     block.slices = reach.slices + (reach.rest > 0 ? 1 : 0);
     block.in = views.x.Read(slice * slice_elements, block.slices * slice_elements, x_buffer);
-    if (block.in == x_buffer) block.slices += kMaxStampedSlice / runs.slice_bytes;  // the loops may read on
+    if (block.in == x_buffer) block.slices += kMaxOverread / runs.slice_bytes;  // the loops may read on
 
     const int64_t bytes = reach.bytes - skip;
     char* out = views.y.Find(done / views.width, bytes / views.width);

@@ -41,14 +41,14 @@ HWY_NOINLINE Cursor Broadcast(const Runs& runs, const Count* counts, Cursor at, 
       hn::StoreU(copies, d, out + stride);
     }
   };
-  return ForEachRun(runs, counts, at, end, kMaxBroadcastSlice, 4 * kLanes, write);
+  return ForEachRun(runs, counts, at, end, kLoadedBytes, 4 * kLanes, write);
 }
 
 Cursor BroadcastRuns(const Runs& runs, Cursor at, const char* end) {
   const int64_t copies = runs.usual_count;
   const int64_t stores = CeilDiv(copies, kVector / runs.slice_bytes);
   return runs.counts.Visit([&](const auto* counts) HWY_ATTR {
-    if (copies * runs.slice_bytes <= kMaxBroadcastSlice) return Broadcast<kMaxBroadcastSlice, 1>(runs, counts, at, end);
+    if (copies * runs.slice_bytes <= kLoadedBytes) return Broadcast<kLoadedBytes, 1>(runs, counts, at, end);
     if (stores == 1 || stores > 8) return Broadcast<kVector, 1>(runs, counts, at, end);
     return stores == 2 ? Broadcast<kVector, 2>(runs, counts, at, end) : Broadcast<kVector, 4>(runs, counts, at, end);
   });

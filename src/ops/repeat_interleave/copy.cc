@@ -91,6 +91,7 @@ void CopyRuns(const Runs& runs, Cursor at, int64_t skip, char* end, VectorLoop v
   if (runs.stream && vector_loop == nullptr) return StreamRuns(runs, at, skip, end);
   if (skip > 0) Copy(runs, TakeRun(runs, at, skip, end));
   if (vector_loop != nullptr && at.out < end) at = vector_loop(runs, at, end);
+  if (vector_loop != WordRuns && end - at.out <= 2 * kLeastVectorBytes) at = WordRuns(runs, at, end);
   while (at.out < end) {
     const Piece piece = TakeRun(runs, at, 0, end);
     if (piece.bytes > 0) Copy(runs, piece);

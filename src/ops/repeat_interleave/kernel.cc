@@ -99,7 +99,7 @@ Start Locate(const Problem& p, Indices counts, const CountTotals& totals, int64_
 // The counts as a view with one for each slice.
 Elements CountOfEachSlice(const Call& call, const Problem& p) {
   Operand counts = call.input(kRepeats);
-  const Shape dims{p.slices / p.period, p.period};
+  const Shape dims{p.periods(), p.period};
   const Shape strides{0, counts.step()};
   counts.dims = dims.dims();
   counts.strides = strides.dims();
@@ -142,7 +142,6 @@ void Repeat(const Call& call, const Problem& p, const Runs& runs, const CountTot
       Runs part = runs;
       part.stream = stream;
       part.fetch = plan.fetch;
-      part.recording = scratch.At(plan.recording, shard.slot);
       write(part, Locate(p, runs.counts, totals, shard.begin), shard);
     });
   };
@@ -152,8 +151,12 @@ void Repeat(const Call& call, const Problem& p, const Runs& runs, const CountTot
                plan.vector_loop);
     });
   }
-  const Views views{plan,    scratch,  {call.input(kX), call.machine()}, CountOfEachSlice(call, p), {y, call.machine()},
-                    y.width, y.dense()};
+  const Views views{plan,   scratch, {call.input(kX), call.machine()}, CountOfEachSlice(call, p), {y, call.machine()},
+                    y.width};
+  if (plan.route == Route::kReplay) {
+    return plan.team.For(plan.cuts_periods ? p.copies_per_period : p.periods(), plan.grain,
+                         [&](Shard shard) { RepeatByReplay(views, p, runs.counts, totals, shard); });
+  }
   const auto route = plan.route == Route::kBlocks ? RepeatInBlocks : RepeatInChunks;
   for_each_shard([&](const Runs& part, Start start, Shard shard) { route(views, part, start, shard); });
 }

@@ -16,23 +16,31 @@ struct Problem {
   bool dense_output = true;
 
   bool dense() const { return dense_inputs && dense_output; }
+  int64_t periods() const { return slices / period; }
   int64_t x_bytes() const { return slices * slice_bytes; }
-  int64_t y_bytes() const { return slices / period * copies_per_period * slice_bytes; }
+  int64_t y_bytes() const { return periods() * copies_per_period * slice_bytes; }
 };
 
+// The most that one recording covers, which keeps it in the first-level cache.
+inline constexpr int64_t kMaxReplayedInput = 8 * kKiB;
+inline constexpr int64_t kMaxReplayedOutput = 20 * kKiB;
+inline constexpr int64_t kRecordingBytes = 30 * kKiB;
+
 // How the tensors reach the loops; see routes.h.
-enum class Route { kWhole, kBlocks, kChunks };
+enum class Route { kWhole, kBlocks, kChunks, kReplay };
 
 struct Plan : BasicPlan {
   Route route = Route::kWhole;
   VectorLoop vector_loop = nullptr;  // null if runs are only copied
-  int64_t grain = 4 * kKiB;          // bytes of y
+  int64_t grain = 4 * kKiB;          // bytes of y, or what a replay cuts
   Streaming streaming;
-  bool fetch = false;  // copies fetch y ahead
+  bool fetch = false;         // copies fetch y ahead
+  bool cuts_periods = false;  // a replay's threads take some copies of every period, and not some periods
   Region recording;
   // What views go through.
   int64_t buffer_bytes = 0;
   int64_t block_slices = 0;
+  int64_t block_y_bytes = 0;
   Region x_buffer;
   Region counts_buffer;
   Region y_buffer;

@@ -1,8 +1,9 @@
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <new>
 
-#include "ops/repeat_interleave/runs.h"
+#include "ops/repeat_interleave/routes.h"
 #include "simd/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -20,60 +21,150 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::ScalableTag<uint8_t> kD;
 constexpr int64_t kVector = hn::MaxLanes(kD);
 
-// The shuffles that turn some whole periods of the input into their runs.
-struct Recording {
-  Recording(const Runs& runs, int64_t slices, int64_t position) {
-    const int64_t slices_per_load = kLoadedBytes / runs.slice_bytes;
-    for (int64_t first = 0; first < slices; first += slices_per_load) {
-      const int64_t start = out_bytes;
-      for (int64_t i = 0; i < std::min(slices_per_load, slices - first); ++i) {
-        const uint64_t slice_sources =
-            0x0706050403020100 + 0x0101010101010101 * static_cast<uint64_t>(i * runs.slice_bytes);
-        for (int64_t copies = runs.counts[position]; copies > 0; --copies, out_bytes += runs.slice_bytes) {
-          std::memcpy(sources + out_bytes, &slice_sources, sizeof(slice_sources));
-        }
-        if (++position == runs.period) position = 0;
+// The shuffles that turn a piece of a row into its runs.
+class Recording {
+ public:
+  // Takes up to `most_bytes` of the output from `place` on, and moves that past them.
+  template <typename Count>
+  void Record(const Problem& p, const Count* counts, int64_t step, int64_t most_bytes, Start& place) {
+    const int64_t slice_bytes = p.slice_bytes;
+    const int64_t period = p.period;
+    const int64_t limit = std::min(most_bytes, RoundDown(kMaxReplayedOutput, slice_bytes));
+    const int64_t load_bytes = RoundDown(kLoadedBytes, slice_bytes);
+    const int64_t stride = RoundDown(kVector, slice_bytes);
+    for (int64_t i = 0, byte = 0; i < kVector; ++i, byte = byte + 1 == slice_bytes ? 0 : byte + 1) sources_[i] = byte;
+    const auto first_slice = hn::LoadU(kD, sources_);
+    const auto next_slice = hn::Set(kD, static_cast<uint8_t>(slice_bytes));
+
+    int64_t position = place.position;
+    int64_t in = 0, out = 0, run_begin = 0;
+    int64_t skip = place.skip;
+    Move* move = moves_;
+    while (out < limit && in + kLoadedBytes <= kMaxReplayedInput) {
+      const int64_t load = in, begin = out;
+      for (auto sources = first_slice; in < load + load_bytes && out < limit; in += slice_bytes) {
+        run_begin = out - skip;
+        const int64_t run_end = run_begin + counts[position * step] * slice_bytes;
+        hn::StoreU(sources, kD, sources_ + out);
+        hn::StoreU(sources, kD, sources_ + out + stride);
+        for (out += 2 * stride; out < std::min(run_end, limit); out += stride) hn::StoreU(sources, kD, sources_ + out);
+        out = run_end;
+        skip = 0;
+        position = position + 1 == period ? 0 : position + 1;
+        sources = hn::Add(sources, next_slice);
       }
-      for (int64_t out = start; out < out_bytes; out += kVector) {
-        moves[move_count++] = {static_cast<uint16_t>(first * runs.slice_bytes), static_cast<uint16_t>(out)};
-      }
+      // Most loads need two moves or fewer, and those take no branch.
+      const int64_t moves = CeilDiv(std::min(out, limit) - begin, kVector);
+      const auto move_at = [&](int64_t i) {
+        return Move{static_cast<uint16_t>(load), static_cast<uint16_t>(begin + i * kVector)};
+      };
+      move[0] = move_at(0);
+      move[1] = move_at(1);
+      for (int64_t i = 2; i < moves; ++i) move[i] = move_at(i);
+      move += moves;
     }
-    std::memset(sources + out_bytes, 0, kVector);
+    const int64_t next = place.slice + in / slice_bytes;
+    place = out <= limit ? Start{next, position, 0}
+                         : Start{next - 1, (position == 0 ? period : position) - 1, limit - run_begin};
+    out_bytes_ = std::min(out, limit);
+    hn::StoreU(hn::Zero(kD), kD, sources_ + out_bytes_);
+    in_bytes_ = move == moves_ ? 0 : move[-1].in + kLoadedBytes;
+    for (end_ = move; move != moves_ && move[-1].out + kVector > out_bytes_;) --move;
+    last_ = move;
   }
 
+  // It reads and writes exactly these many.
+  int64_t in_bytes() const { return in_bytes_; }
+  int64_t out_bytes() const { return out_bytes_; }
+
+  void Replay(const char* input, char* output, int64_t ahead) const {
+    const auto* const in = reinterpret_cast<const uint8_t*>(input);
+    auto* const out = reinterpret_cast<uint8_t*>(output);
+    const auto shuffled = [&](size_t from, size_t to) HWY_ATTR {
+      return hn::TableLookupBytes(hn::LoadDup128(kD, in + from), hn::LoadU(kD, sources_ + to));
+    };
+    const Move* const last = last_;
+    HWY_UNROLL(2)
+    for (const Move* move = moves_; move != last; ++move) {
+      const size_t to = move->out;
+      PrefetchLine(AddressOf(out + to) + ahead);
+      hn::StoreU(shuffled(move->in, to), kD, out + to);
+    }
+    if (last == end_) return;
+    // What follows the piece may have been written already, or be another thread's.
+    uint8_t tail[2 * kVector];
+    for (const Move* move = last; move != end_; ++move) {
+      hn::StoreU(shuffled(move->in, move->out), kD, tail + (move->out - last->out));
+    }
+    std::memcpy(out + last->out, tail, out_bytes_ - last->out);
+  }
+
+ private:
   struct Move {
     uint16_t in;
     uint16_t out;
   };
 
-  int64_t out_bytes = 0;
-  int64_t move_count = 0;
-  Move moves[kMaxReplayedInput / kMaxShuffledSlice + kMaxReplayedOutput / kVector];
-  uint8_t sources[kMaxReplayedOutput + kVector];  // for each byte of output, its place among the loaded bytes
+  int64_t in_bytes_;
+  int64_t out_bytes_;
+  const Move* last_;  // from here on, a whole vector would not fit
+  const Move* end_;
+  Move moves_[kMaxReplayedInput / (kLoadedBytes / 2) + kMaxReplayedOutput / kVector + 2];
+  uint8_t sources_[kMaxReplayedOutput + 2 * kVector];  // for each byte of output, its place among the loaded bytes
 };
 
-Cursor ReplayRuns(const Runs& runs, Cursor at, const char* end) {
-  // Short periods are recorded several together, to fill the vectors.
-  constexpr int64_t kFullBytes = 4 * kVector;
-  const int64_t period_bytes = std::max(runs.period, SumOfCounts(runs.counts, runs.period)) * runs.slice_bytes;
-  const int64_t slices = runs.period * std::max<int64_t>(kFullBytes / period_bytes, 1);
-  static_assert(sizeof(Recording) <= kRecordingBytes);
-  const Recording& recording = *new (runs.recording) Recording(runs, slices, at.position);
-  const int64_t in_bytes = slices * runs.slice_bytes;
-  const int64_t out_bytes = recording.out_bytes;
-  const int64_t replays = StepsThatFit(runs, at, end, in_bytes, out_bytes, kVector);
-  const Recording::Move* const moves_end = recording.moves + recording.move_count;
-  const auto* in = reinterpret_cast<const uint8_t*>(runs.in) + at.slice * runs.slice_bytes;
-  auto* out = reinterpret_cast<uint8_t*>(at.out);
-  for (int64_t replay = 0; replay < replays; ++replay, in += in_bytes, out += out_bytes) {
-    for (const Recording::Move* move = recording.moves; move != moves_end; ++move) {
-      const size_t to = move->out;
-      PrefetchLine(AddressOf(out + to) + kWriteAhead);
-      hn::StoreU(hn::TableLookupBytes(hn::LoadDup128(kD, in + move->in), hn::LoadU(kD, recording.sources + to)), kD,
-                 out + to);
+static_assert(sizeof(Recording) <= kRecordingBytes);
+
+// `count` rows of `periods` periods each, from the period `first` on.
+struct Rows {
+  int64_t first;
+  int64_t periods;
+  int64_t count;
+};
+
+// Writes the copies [part.begin, part.end) of each row. `place` is where those begin.
+void ReplayRows(const Views& views, const Problem& p, Indices counts, Rows rows, Shard part, Start place) {
+  Recording& recording = *new (views.scratch.At(views.plan.recording, part.slot)) Recording;
+  char* const x_buffer = views.scratch.At(views.plan.x_buffer, part.slot);
+  char* const y_buffer = views.scratch.At(views.plan.y_buffer, part.slot);
+  const int64_t width = views.width;
+  const int64_t slice_elements = p.slice_bytes / width;
+  for (int64_t done = part.begin * slice_elements; done < part.end * slice_elements;) {
+    const int64_t first_slice = place.slice;
+    counts.Visit([&](const auto* typed) HWY_ATTR {
+      recording.Record(p, typed, counts.step(), (part.end * slice_elements - done) * width, place);
+    });
+    const int64_t loaded = recording.in_bytes() / width;
+    const int64_t written = recording.out_bytes() / width;
+    for (int64_t row = 0; row < rows.count && written > 0; ++row) {
+      const int64_t period = rows.first + row * rows.periods;
+      const int64_t from = (period * p.period + first_slice) * slice_elements;
+      const int64_t to = period * p.copies_per_period * slice_elements + done;
+      // The last loads would pass the end of x.
+      const int64_t read = std::min(loaded, p.slices * slice_elements - from);
+      const char* in = views.x.Read(from, read, x_buffer);
+      if (read < loaded && in != x_buffer) in = static_cast<char*>(std::memcpy(x_buffer, in, read * width));
+      char* const out = views.y.Find(to, written);
+      recording.Replay(in, out != nullptr ? out : y_buffer, out != nullptr ? kWriteAhead : 0);
+      if (out == nullptr) views.y.Store(to, written, y_buffer);
     }
+    done += written;
   }
-  return BroadcastRuns(runs, {at.slice + replays * slices, at.position, at.out + replays * out_bytes}, end);
+}
+
+void RepeatByReplay(const Views& views, const Problem& p, Indices counts, const CountTotals& totals, Shard shard) {
+  if (views.plan.cuts_periods) {
+    const auto [position, copy] = totals.Find(counts, shard.begin);
+    return ReplayRows(views, p, counts, {0, 1, p.periods()}, shard, {position, position, copy * p.slice_bytes});
+  }
+  // Short periods go several to a row. A longer row takes longer to record, and a shorter one is begun more often.
+  const auto best_slices = static_cast<int64_t>(4 * std::sqrt(static_cast<double>(shard.size() * p.period)));
+  const int64_t fitting = kMaxReplayedInput / 2 / (std::max(p.period, p.copies_per_period) * p.slice_bytes);
+  const int64_t periods = std::clamp<int64_t>(std::min(best_slices / p.period, fitting), 1, shard.size());
+  const int64_t rest = shard.size() % periods;
+  for (const Rows rows : {Rows{shard.begin, periods, shard.size() / periods}, Rows{shard.end - rest, rest, 1}}) {
+    ReplayRows(views, p, counts, rows, {0, rows.periods * p.copies_per_period, shard.slot}, {});
+  }
 }
 
 #endif
@@ -85,7 +176,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace aicpu::lib_impl::repeat_interleave {
 
-Cursor ReplayRuns(const Runs& runs, Cursor at, const char* end) { return AICPU_ACTIVE_FULL(ReplayRuns)(runs, at, end); }
+void RepeatByReplay(const Views& views, const Problem& p, Indices counts, const CountTotals& totals, Shard shard) {
+  AICPU_ACTIVE_FULL(RepeatByReplay)(views, p, counts, totals, shard);
+}
 
 }  // namespace aicpu::lib_impl::repeat_interleave
 #endif

@@ -1,6 +1,7 @@
-// The loops of runs.h are for dense tensors. Views reach them, or go round them, by these two routes.
+// The loops of runs.h are for dense tensors. Views reach them, or go round them, by these routes.
 #pragma once
 
+#include "ops/repeat_interleave/counts.h"
 #include "ops/repeat_interleave/plan.h"
 #include "simd/elements.h"
 
@@ -13,7 +14,6 @@ struct Views {
   Elements counts;  // one for each slice of x
   Elements y;
   int64_t width;
-  bool dense_output;
 };
 
 // Where a shard of y's bytes begins: `skip` bytes into the run of this slice.
@@ -28,5 +28,9 @@ void RepeatInBlocks(const Views& views, const Runs& runs, Start start, Shard sha
 
 // Long slices: loads a chunk of one, and writes it to each of its copies.
 void RepeatInChunks(const Views& views, const Runs& runs, Start start, Shard shard);
+
+// Slices that fit a shuffle, with counts that vary but come round again, dense or not: works out the shuffles for a
+// piece of one period, and replays them on the others. The shard counts periods, or the copies in one.
+void RepeatByReplay(const Views& views, const Problem& problem, Indices counts, const CountTotals& totals, Shard shard);
 
 }  // namespace aicpu::lib_impl::repeat_interleave

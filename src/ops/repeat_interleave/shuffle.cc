@@ -17,11 +17,13 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::ScalableTag<uint8_t> kD;
 constexpr int64_t kVector = hn::MaxLanes(kD);
 
+constexpr int64_t kMaxStepBytes = 2 * kMaxShuffledRun;
+
 // One step turns `in_bytes` of input into `out_bytes`.
 struct Step {
   int64_t in_bytes;
   int64_t out_bytes;
-  HWY_ALIGN uint8_t sources[kLoadedBytes * kMaxShuffledCount + kVector];
+  HWY_ALIGN uint8_t sources[kMaxStepBytes + kVector];
 };
 
 // kStores is 0 where the number of stores is not unrolled. Streaming stores must be aligned and must not overlap, so
@@ -58,17 +60,20 @@ auto LoopFor(const Step& step, bool stream) {
 
 Cursor ShuffleRuns(const Runs& runs, Cursor at, const char* end) {
   const int64_t count = runs.counts[0];
-  const int64_t slices = kLoadedBytes / runs.slice_bytes;
+  const int64_t slices = std::min(kLoadedBytes / runs.slice_bytes, kMaxStepBytes / (runs.slice_bytes * count));
   Step step{slices * runs.slice_bytes, slices * runs.slice_bytes * count, {}};
+  // Each step loads and stores a whole vector.
+  const int64_t readable = (runs.slices - at.slice) * runs.slice_bytes - kLoadedBytes;
+  const int64_t steps = std::min(readable / step.in_bytes, (end - at.out - kVector) / step.out_bytes);
+  if (steps <= 0) return at;
 
-  uint8_t* source = step.sources;
-  for (int64_t first = 0; first < step.in_bytes; first += runs.slice_bytes) {
-    for (int64_t copy = 0; copy < count; ++copy) {
-      for (int64_t byte = first; byte < first + runs.slice_bytes; ++byte) *source++ = static_cast<uint8_t>(byte);
-    }
+  const hn::Full128<uint8_t> d;
+  auto sources = hn::Iota(d, 0);
+  for (int64_t slice = 0, out = 0; slice < slices; ++slice) {
+    for (int64_t copy = 0; copy < count; ++copy, out += runs.slice_bytes) hn::StoreU(sources, d, step.sources + out);
+    sources = hn::Add(sources, hn::Set(d, static_cast<uint8_t>(runs.slice_bytes)));
   }
 
-  const int64_t steps = StepsThatFit(runs, at, end, step.in_bytes, step.out_bytes, kVector);
   const auto loop = LoopFor(step, runs.stream && (AddressOf(at.out) | step.out_bytes) % kLoadedBytes == 0);
   loop(step, steps, reinterpret_cast<const uint8_t*>(runs.in) + at.slice * runs.slice_bytes,
        reinterpret_cast<uint8_t*>(at.out));

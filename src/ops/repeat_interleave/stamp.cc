@@ -16,25 +16,64 @@ struct [[gnu::packed, gnu::may_alias]] Unaligned {
   Chunk chunk;
 };
 
-template <int kChunks, typename Count>
-Cursor Stamp(const Runs& runs, const Count* counts, Cursor at, const char* end) {
+constexpr int kMostHeld = 4;
+constexpr int kLineChunks = kCacheLine / kChunk;
+
+// The slice is held in kChunks registers. Each run gets kCopies copies, needed or not, before any branch.
+template <int kChunks, int kCopies, typename Count>
+Cursor StampHeld(const Runs& runs, const Count* counts, Cursor at, const char* end) {
+  // It gets the usual number too, if that costs less than a mispredicted branch.
+  constexpr int64_t kMostEvenStores = 12;
   const int64_t slice_bytes = runs.slice_bytes;
-  if constexpr (kChunks * kChunk < kMaxStampedSlice) {
-    constexpr int kMore = kChunks < 4 ? kChunks + 1 : kChunks + kChunks / 4 * 2;
-    if (slice_bytes > kChunks * kChunk) return Stamp<kMore>(runs, counts, at, end);
-  }
-  const auto write = [slice_bytes](const char* slice, char* out, int64_t bytes) HWY_ATTR {
-    if (kChunks == 1) PrefetchLine(AddressOf(out) + kWriteAhead);
+  const int64_t least_bytes = runs.usual_count <= kMostEvenStores / kChunks ? runs.usual_count * slice_bytes : 0;
+  const auto write = [=](const char* slice, char* out, int64_t bytes) HWY_ATTR {
     Chunk chunks[kChunks];
     for (int i = 0; i < kChunks; ++i) chunks[i] = reinterpret_cast<const Unaligned*>(slice)[i].chunk;
-    for (const char* run_end = out + bytes; out < run_end; out += slice_bytes) {
+    const auto stamp = [&](char* copy) HWY_ATTR {
       for (int i = 0; i < kChunks; ++i) {
-        if (kChunks > 1 && i * kChunk % kCacheLine == 0) PrefetchLine(AddressOf(out) + i * kChunk + kWriteAhead);
-        reinterpret_cast<Unaligned*>(out)[i].chunk = chunks[i];
+        if (kChunks > 1 && i % kLineChunks == 0) PrefetchLine(AddressOf(copy) + i * kChunk + kWriteAhead);
+        reinterpret_cast<Unaligned*>(copy)[i].chunk = chunks[i];
+      }
+    };
+    if (kChunks == 1) PrefetchLine(AddressOf(out) + kWriteAhead);
+    for (int copy = 0; copy < kCopies; ++copy) stamp(out + copy * slice_bytes);
+    if (kCopies > 0 && HWY_LIKELY(bytes <= kCopies * slice_bytes)) return;
+    for (int64_t done = kCopies * slice_bytes; done < std::max(bytes, least_bytes); done += slice_bytes)
+      stamp(out + done);
+  };
+  return ForEachRun(runs, counts, at, end, kChunks * kChunk, least_bytes + kChunks * kChunk, write);
+}
+
+// The slice is read again for each copy, a cache line's worth at a time.
+template <typename Count>
+Cursor StampLines(const Runs& runs, const Count* counts, Cursor at, const char* end) {
+  const int64_t slice_bytes = runs.slice_bytes;
+  const auto write = [=](const char* slice, char* out, int64_t bytes) HWY_ATTR {
+    for (const char* run_end = out + bytes; out < run_end; out += slice_bytes) {
+      for (int64_t line = 0; line < slice_bytes; line += kCacheLine) {
+        PrefetchLine(AddressOf(out) + line + kWriteAhead);
+        for (int i = 0; i < kLineChunks; ++i) {
+          reinterpret_cast<Unaligned*>(out + line)[i].chunk = reinterpret_cast<const Unaligned*>(slice + line)[i].chunk;
+        }
       }
     }
   };
-  return ForEachRun(runs, counts, at, end, kChunks * kChunk, kChunks * kChunk, write);
+  return ForEachRun(runs, counts, at, end, RoundUp(slice_bytes, kCacheLine), kCacheLine, write);
+}
+
+template <int kChunks, typename Count>
+Cursor Stamp(const Runs& runs, const Count* counts, Cursor at, const char* end) {
+  if constexpr (kChunks > kMostHeld) {
+    return StampLines(runs, counts, at, end);
+  } else {
+    if (runs.slice_bytes > kChunks * kChunk) return Stamp<kChunks + 1>(runs, counts, at, end);
+    if constexpr (kChunks <= 2) {
+      if (runs.usual_count == 2) return StampHeld<kChunks, 2>(runs, counts, at, end);
+      if (runs.usual_count == 3) return StampHeld<kChunks, 3>(runs, counts, at, end);
+      if (runs.usual_count == 4) return StampHeld<kChunks, 4>(runs, counts, at, end);
+    }
+    return StampHeld<kChunks, 0>(runs, counts, at, end);
+  }
 }
 
 Cursor StampRuns(const Runs& runs, Cursor at, const char* end) {

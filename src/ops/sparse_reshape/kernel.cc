@@ -1,12 +1,12 @@
 // SparseReshape(indices [nnz, r], shape [r], new_shape [s]) -> y_indices [nnz, s], y_shape [s]
 #include <algorithm>
+#include <limits>
 #include <optional>
 
 #include "aicpu/ops.h"
 #include "ops/sparse_reshape/plan.h"
 #include "ops/sparse_reshape/resolve.h"
 #include "ops/sparse_reshape/rows.h"
-#include "simd/elements.h"
 #include "simd/stream.h"
 
 namespace aicpu::lib_impl::sparse_reshape {
@@ -59,56 +59,66 @@ void Check(Call& call) {
   Refuse({"indices changed during the call"});
 }
 
-// For a dense tensor of this size.
-Plan PlanFor(const Call& call, int64_t size) {
+Plan PlanFor(const Call& call, bool vectors) {
   const Operand& in = call.input(kIndices);
   const Operand& out = call.output(kNewIndices);
-  const Problem problem{in.dims[0], in.dims[1], out.dims[1], size, in.width, in.dense(), out.dense()};
+  const Problem problem{in.dims[0], in.dims[1], out.dims[1], in.width, vectors, out.dense()};
   return PlanWithinLimit(problem, call, call.BudgetFor(std::max(in.elements, out.elements)));
 }
 
 int64_t Bound(const Call& call) {
   if (call.input(kIndices).elements == 0 && call.output(kNewIndices).elements == 0) return 0;
-  return std::max(PlanFor(call, 1).scratch.taken(), PlanFor(call, INT64_MAX).scratch.taken());
+  return std::max(PlanFor(call, true).scratch.taken(), PlanFor(call, false).scratch.taken());
 }
 
-// False if a row is bad.
 template <typename T>
-bool ConvertAll(const Call& call, const Reshape& reshape, int64_t size) {
-  const Operand& in = call.input(kIndices);
-  const Operand& out = call.output(kNewIndices);
-  const int64_t all_rows = in.dims[0];
-  if (all_rows < kBlockRows && in.dense() && out.dense()) {  // any set-up would be most of the work
-    LogPlan({"scalars"});
-    return ConvertRows(reshape, in.as<T>(), all_rows, out.as<T>());
+bool FitsVectors(const Reshape& reshape, int64_t size) {
+  for (int64_t axis = 0; axis < reshape.to_rank; ++axis) {
+    if (reshape.to[axis] - 1 > std::numeric_limits<T>::max()) return false;
   }
-  const Plan plan = PlanFor(call, size);
+  return size <= kMaxSizeInDoubles;
+}
+
+template <typename T>
+Rows<T> RowsOf(const Operand& tensor) {
+  if (tensor.dense()) return {tensor.as<T>(), tensor.dims[1]};
+  const Shape strides = tensor.Strides();
+  return {tensor.as<T>(), strides[0], strides[1]};
+}
+
+// These two are false if a row is bad.
+template <typename T>
+[[gnu::noinline]] bool ConvertInBlocks(const Call& call, const Reshape& reshape, int64_t size) {
+  const Rows<const T> in = RowsOf<const T>(call.input(kIndices));
+  const Rows<T> out = RowsOf<T>(call.output(kNewIndices));
+  const bool vectors = FitsVectors<T>(reshape, size);
+  const Plan plan = PlanFor(call, vectors);
   LogPlan(plan);
   const Scratch scratch(plan.scratch, call.host());
-  const Elements old_rows(in, call.machine());
-  const Elements new_rows(out, call.machine());
-  return plan.streaming.AllShards(plan.team, all_rows, plan.block_rows, [&](Shard shard, bool stream) {
-    const int64_t from_rank = reshape.from_rank;
-    const int64_t to_rank = reshape.to_rank;
-    char* const loaded = scratch.At(plan.old_rows, shard.slot);
-    char* const staged = stream || !out.dense() ? scratch.At(plan.new_rows, shard.slot) : nullptr;
-    std::optional<StreamWriter> writer;
-    if (stream) writer.emplace(out.as<T>() + shard.begin * to_rank);
-    for (int64_t row = shard.begin, block = plan.block_rows; row < shard.end; row += block) {
-      const int64_t rows = std::min(block, shard.end - row);
-      const auto* source = reinterpret_cast<const T*>(old_rows.Read(row * from_rank, rows * from_rank, loaded));
-      T* result = staged != nullptr ? reinterpret_cast<T*>(staged) : out.as<T>() + row * to_rank;
-      const bool valid = plan.vectors && rows == kBlockRows ? ConvertBlockInVectors(reshape, source, result)
-                                                            : ConvertRows(reshape, source, rows, result);
-      if (!valid) return false;
-      if (stream) {
-        writer->Append(staged, rows * to_rank * sizeof(T));
-      } else if (staged != nullptr) {
-        new_rows.Store(row * to_rank, rows * to_rank, staged);
-      }
-    }
-    return true;
-  });
+  const Loops<T>& loops = vectors ? VectorLoops<T>(size) : ScalarLoops<T>();
+  return plan.streaming.AllShards(
+      plan.team, call.input(kIndices).dims[0], kBlockRows<T>, [&](Shard shard, bool stream) {
+        const Rows<T> staged{scratch.At<T>(plan.staged, shard.slot), reshape.to_rank, 1, /*ahead=*/0};
+        std::optional<StreamWriter> writer;
+        if (stream) writer.emplace(out.From(shard.begin).data);
+        for (int64_t row = shard.begin, rows = 0; row < shard.end; row += rows) {
+          rows = std::min(kBlockRows<T>, shard.end - row);
+          if (rows > kVectorRows) rows = RoundDown(rows, kVectorRows);
+          const Rows<T> to = stream ? staged : out.From(row);
+          if (!Convert(rows < kVectorRows ? ScalarLoops<T>() : loops, reshape, in.From(row), rows, to)) return false;
+          if (stream) writer->Append(staged.data, rows * reshape.to_rank * sizeof(T));
+        }
+        return true;
+      });
+}
+
+template <typename T>
+bool ConvertAll(const Call& call, const Reshape& reshape, int64_t size) {
+  constexpr int64_t kLeastPlannedRows = 64;  // with fewer, any set-up would be most of the work
+  const Operand& in = call.input(kIndices);
+  if (in.dims[0] >= kLeastPlannedRows) return ConvertInBlocks<T>(call, reshape, size);
+  LogPlan({"scalars"});
+  return Convert(ScalarLoops<T>(), reshape, RowsOf<const T>(in), in.dims[0], RowsOf<T>(call.output(kNewIndices)));
 }
 
 void Run(Call& call) {

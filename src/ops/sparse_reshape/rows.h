@@ -1,22 +1,28 @@
 // The loops turn a block of rows into flat positions, and those into new rows. Two steps need r + s unrolled loops,
-// where one would need r x s.
+// where one would need r x s. Each loop takes a group of up to four columns, so any rank is a few passes.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <cstring>
 
 #include "base/arithmetic.h"
 #include "simd/indices.h"
+#include "simd/prefetch.h"
 
 namespace aicpu::lib_impl::sparse_reshape {
 
-inline constexpr int64_t kBlockRows = 128;  // a block's rows and positions stay in the first-level cache
-
-inline constexpr int kMaxUnrolledRank = 8;
-inline constexpr int kMaxVectorRank = 4;  // the most that Highway interleaves
-
-// The largest dense size for which the vector arithmetic on T is exact.
+// A block's rows and positions stay in the first-level cache.
+inline constexpr int64_t kBlockColumnBytes = kKiB;
 template <typename T>
-inline constexpr int64_t kMaxVectorSize = sizeof(T) == 4 ? INT32_MAX : int64_t{1} << 49;
+inline constexpr int64_t kBlockRows = kBlockColumnBytes / sizeof(T);
+
+inline constexpr int64_t kVectorRows = 16;   // whole vectors of any width
+inline constexpr int64_t kGroupColumns = 4;  // the most that Highway interleaves
+
+// The largest dense sizes for which arithmetic in these lanes is exact.
+inline constexpr int64_t kMaxSizeInWords = INT32_MAX;
+inline constexpr int64_t kMaxSizeInDoubles = int64_t{1} << 49;
 
 // Divides by multiplying: for n < 2^63, n / divisor is the high word of 2n * multiplier, shifted right.
 struct Divisor {
@@ -37,24 +43,69 @@ struct Divisor {
 };
 
 // Two shapes of one size, which is not 0.
-struct Reshape {
+class Reshape {
+ public:
   Reshape(Indices old_dims, int64_t old_rank, Indices new_dims, int64_t new_rank)
       : from(old_dims), from_rank(old_rank), to(new_dims), to_rank(new_rank) {
-    for (int64_t axis = 1; axis < to_rank && axis < kMaxUnrolledRank; ++axis) divisors[axis] = Divisor(to[axis]);
+    for (int64_t axis = 1; axis < to_rank && axis < kKeptDivisors; ++axis) divisors_[axis] = Divisor(to[axis]);
   }
+
+  // Of any new dim but the first.
+  Divisor DivisorOf(int64_t axis) const { return axis < kKeptDivisors ? divisors_[axis] : Divisor(to[axis]); }
 
   Indices from;
   int64_t from_rank;
   Indices to;
   int64_t to_rank;
-  Divisor divisors[kMaxUnrolledRank];  // of each new dim but the first
+
+ private:
+  static constexpr int64_t kKeptDivisors = 32;
+
+  Divisor divisors_[kKeptDivisors];
 };
 
-// Each converts up to kBlockRows rows. False if a coordinate is outside its dim, or a result does not fit its type.
-bool ConvertRows(const Reshape& reshape, const int32_t* in, int64_t rows, int32_t* out);
-bool ConvertRows(const Reshape& reshape, const int64_t* in, int64_t rows, int64_t* out);
-// For a size up to kMaxVectorSize, ranks from 1 to kMaxVectorRank, and exactly kBlockRows rows.
-bool ConvertBlockInVectors(const Reshape& reshape, const int32_t* in, int32_t* out);
-bool ConvertBlockInVectors(const Reshape& reshape, const int64_t* in, int64_t* out);
+// Coordinates, with any strides.
+template <typename T>
+struct Rows {
+  Rows From(int64_t row, int64_t column = 0) const { return {data + row * pitch + column * step, pitch, step, ahead}; }
+
+  T* data;
+  int64_t pitch;
+  int64_t step = 1;
+  int64_t ahead = kReadAhead;  // how far to fetch; 0 in a buffer
+};
+
+// One arithmetic's loops, by the number of columns less one. Those lie side by side, and the first is `axis`. The
+// positions, in a form of the arithmetic's own, count the cells of the dims that have been flattened and not yet
+// unflattened. False if a coordinate is outside its dim, or a result does not fit in T.
+template <typename T>
+struct Loops {
+  bool (*flatten[kGroupColumns])(const Reshape&, int64_t axis, const Rows<const T>& in, int64_t rows, void* positions);
+  bool (*unflatten[kGroupColumns])(const Reshape&, int64_t axis, void* positions, int64_t rows, const Rows<T>& out);
+};
+
+template <typename T>
+const Loops<T>& ScalarLoops();
+// For a multiple of kVectorRows, a size up to kMaxSizeInDoubles, and new dims whose coordinates all fit in T.
+template <typename T>
+const Loops<T>& VectorLoops(int64_t size);
+
+// For up to kBlockRows rows.
+template <typename T>
+[[gnu::always_inline]] inline bool Convert(const Loops<T>& loops, const Reshape& reshape, const Rows<const T>& in,
+                                           int64_t rows, const Rows<T>& out) {
+  alignas(kCacheLine) char positions[kBlockRows<T> * sizeof(uint64_t)];
+  if (reshape.from_rank == 0) std::memset(positions, 0, sizeof(positions));
+  for (int64_t axis = 0, columns = 0; axis < reshape.from_rank; axis += columns) {
+    columns = in.step == 1 ? std::min(kGroupColumns, reshape.from_rank - axis) : 1;
+    if (!loops.flatten[columns - 1](reshape, axis, in.From(0, axis), rows, positions)) return false;
+  }
+  for (int64_t axis = reshape.to_rank; axis > 0;) {
+    const int64_t columns = out.step == 1 ? std::min(kGroupColumns, axis) : 1;
+    axis -= columns;
+    if (!loops.unflatten[columns - 1](reshape, axis, positions, rows, out.From(0, axis))) return false;
+  }
+  return true;
+}
 
 }  // namespace aicpu::lib_impl::sparse_reshape

@@ -1,7 +1,7 @@
-// A vector of rows at a time: int32 rows in 32-bit integers, and int64 rows in doubles, as vectors multiply no wider
-// integers.
+// A vector of rows at a time: in 32-bit integers, or else in doubles, as vectors multiply no wider integers.
+#include <limits>
+
 #include "ops/sparse_reshape/rows.h"
-#include "simd/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/sparse_reshape/vectors.cc"
@@ -17,20 +17,18 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // Each arithmetic turns a vector of coordinates into numbers and back, and divides such numbers.
-template <typename T>
-struct Arithmetic;
-
-template <>
-struct Arithmetic<int32_t> {
-  using Lane = uint32_t;
-  using D = hn::ScalableTag<Lane>;
+struct Words {
+  using Coordinate = int32_t;
+  using D = hn::ScalableTag<uint32_t>;
   using V = hn::Vec<D>;
   static constexpr hn::ScalableTag<int32_t> kCoordinates{};
 
   static V ToNumbers(hn::Vec<decltype(kCoordinates)> coordinates) { return hn::BitCast(D(), coordinates); }
   static auto ToCoordinates(V numbers) { return hn::BitCast(kCoordinates, numbers); }
+  static V Join(V quotient, V dim, V remainder) { return hn::Add(hn::Mul(quotient, dim), remainder); }
+  static V Remainder(V n, V quotient, V dim) { return hn::Sub(n, hn::Mul(quotient, dim)); }
 
-  explicit Arithmetic(const Divisor& divisor = Divisor(1))
+  explicit Words(const Divisor& divisor = Divisor(1))
       : multiplier(hn::Set(D(), divisor.NarrowMultiplier())), shift(hn::Set(D(), divisor.shift)) {}
 
   V Divide(V n) const {
@@ -45,21 +43,34 @@ struct Arithmetic<int32_t> {
   V shift;
 };
 
-template <>
-struct Arithmetic<int64_t> {
-  using Lane = double;
-  using D = hn::ScalableTag<Lane>;
+// Its products and sums are exact, so it does not matter which targets fuse them.
+template <typename T>
+struct Doubles {
+  using Coordinate = T;
+  using D = hn::ScalableTag<double>;
   using V = hn::Vec<D>;
-  static constexpr hn::ScalableTag<int64_t> kCoordinates{};
+  static constexpr hn::Rebind<T, D> kCoordinates{};
 
   // A whole number below 2^52 is the low bits of itself plus 2^52.
   static V Bias() { return hn::Set(D(), 0x1p52); }
   static V ToNumbers(hn::Vec<decltype(kCoordinates)> coordinates) {
-    return hn::Sub(hn::Or(hn::BitCast(D(), coordinates), Bias()), Bias());
+    if constexpr (sizeof(T) == 4) {
+      return hn::PromoteTo(D(), coordinates);
+    } else {
+      return hn::Sub(hn::Or(hn::BitCast(D(), coordinates), Bias()), Bias());
+    }
   }
-  static auto ToCoordinates(V numbers) { return hn::BitCast(kCoordinates, hn::Xor(hn::Add(numbers, Bias()), Bias())); }
+  static auto ToCoordinates(V numbers) {
+    if constexpr (sizeof(T) == 4) {
+      return hn::DemoteTo(kCoordinates, numbers);
+    } else {
+      return hn::BitCast(kCoordinates, hn::Xor(hn::Add(numbers, Bias()), Bias()));
+    }
+  }
+  static V Join(V quotient, V dim, V remainder) { return hn::MulAdd(quotient, dim, remainder); }
+  static V Remainder(V n, V quotient, V dim) { return hn::NegMulAdd(quotient, dim, n); }
 
-  explicit Arithmetic(const Divisor& divisor = Divisor(1))
+  explicit Doubles(const Divisor& divisor = Divisor(1))
       : reciprocal(hn::Set(D(), 1 / static_cast<double>(divisor.value))) {}
 
   // The half keeps the quotient further from a whole number than two roundings of any kind can move it.
@@ -68,78 +79,154 @@ struct Arithmetic<int64_t> {
   V reciprocal;
 };
 
-// In both of these, A is an Arithmetic.
-template <int kRank, typename T, typename A = Arithmetic<T>>
-bool Flatten(const Reshape& reshape, const T* in, typename A::Lane* flat) {
+// Notices a coordinate outside [0, last]. AVX2 and NEON have a maximum only for lanes of up to 32 bits.
+template <typename D>
+struct Range {
+  using V = hn::Vec<D>;
+  static constexpr bool kKeepsGreatest = sizeof(hn::TFromD<D>) == 4;
+
+  void Note(V coordinates) {
+    const hn::RebindToUnsigned<D> du;
+    if constexpr (kKeepsGreatest) {
+      noted = hn::BitCast(D(), hn::Max(hn::BitCast(du, noted), hn::BitCast(du, coordinates)));
+    } else {
+      noted = hn::Or(noted, SignsOf(coordinates));
+    }
+  }
+  // Negative where there was one.
+  V Signs() const { return kKeepsGreatest ? SignsOf(noted) : noted; }
+  V SignsOf(V coordinates) const { return hn::Or(coordinates, hn::Sub(last, coordinates)); }
+
+  V last;
+  V noted;
+};
+
+// Where to fetch from as a block's rows are copied.
+struct Ahead {
+  uintptr_t first;
+  uint64_t pitch_bytes;
+};
+
+template <typename T>
+Ahead NextBlockOf(const Rows<T>& rows) {
+  const uint64_t pitch_bytes = rows.pitch * sizeof(T);
+  return {AddressOf(rows.data) + (rows.ahead > 0 ? kBlockRows<T> * pitch_bytes : 0), pitch_bytes};
+}
+
+// The vector loops need a group's rows end to end, so any others go through a buffer.
+template <int kColumns, typename T>
+HWY_NOINLINE void CopyRows(T* to, int64_t to_pitch, const T* from, int64_t from_pitch, int64_t rows, Ahead ahead) {
+#pragma GCC unroll 4
+  for (int64_t row = 0; row < rows; ++row) {
+    PrefetchLine(ahead.first + row * ahead.pitch_bytes);
+    std::memcpy(to + row * to_pitch, from + row * from_pitch, kColumns * sizeof(T));
+  }
+}
+
+// In all of these, A is an arithmetic.
+template <int kColumns, typename A, typename T = typename A::Coordinate>
+bool Flatten(const Reshape& reshape, int64_t axis, const Rows<const T>& in, int64_t rows, void* positions) {
   const auto dc = A::kCoordinates;
   const typename A::D d;
-  const int64_t lanes = hn::Lanes(d);
-  hn::Vec<decltype(dc)> last[kRank];
-  typename A::V dims[kRank];
-  for (int axis = 0; axis < kRank; ++axis) {
-    last[axis] = hn::Set(dc, static_cast<T>(reshape.from[axis] - 1));
-    dims[axis] = hn::Set(d, static_cast<typename A::Lane>(reshape.from[axis]));
+  using Lane = hn::TFromD<decltype(d)>;
+  constexpr int64_t kLanes = hn::MaxLanes(d);
+  HWY_ALIGN T packed[kBlockRows<T> * kColumns];
+  const bool packs = in.pitch != kColumns;
+  if (packs) CopyRows<kColumns>(packed, kColumns, in.data, in.pitch, rows, NextBlockOf(in));
+  const T* const data = packs ? packed : in.data;
+  const int64_t ahead = packs ? 0 : in.ahead;
+  Range<std::remove_const_t<decltype(dc)>> ranges[kColumns];
+  typename A::V dims[kColumns];
+  for (int column = 0; column < kColumns; ++column) {
+    const int64_t dim = reshape.from[axis + column];
+    ranges[column] = {hn::Set(dc, static_cast<T>(std::min<int64_t>(dim - 1, std::numeric_limits<T>::max()))),
+                      hn::Zero(dc)};
+    dims[column] = hn::Set(d, static_cast<Lane>(dim));
   }
-  auto signs = hn::Zero(dc);  // negative where a coordinate is outside [0, last]
-  for (int64_t row = 0; row < kBlockRows; row += lanes, in += lanes * kRank) {
-    for (int line = 0; line < kRank; line += 2) PrefetchLine(AddressOf(in + line * lanes) + kReadAhead);
-    hn::Vec<decltype(dc)> c[kRank];
-    if constexpr (kRank == 1) c[0] = hn::LoadU(dc, in);
-    if constexpr (kRank == 2) hn::LoadInterleaved2(dc, in, c[0], c[1]);
-    if constexpr (kRank == 3) hn::LoadInterleaved3(dc, in, c[0], c[1], c[2]);
-    if constexpr (kRank == 4) hn::LoadInterleaved4(dc, in, c[0], c[1], c[2], c[3]);
+  auto* const flat = static_cast<Lane*>(positions);
+  for (int64_t row = 0; row < rows; row += kLanes) {
+    const T* const at = data + row * kColumns;
+    for (size_t byte = 0; byte < kLanes * kColumns * sizeof(T); byte += kCacheLine) {
+      PrefetchLine(AddressOf(at) + ahead + byte);
+    }
+    hn::Vec<decltype(dc)> c[kColumns];
+    if constexpr (kColumns == 1) c[0] = hn::LoadU(dc, at);
+    if constexpr (kColumns == 2) hn::LoadInterleaved2(dc, at, c[0], c[1]);
+    if constexpr (kColumns == 3) hn::LoadInterleaved3(dc, at, c[0], c[1], c[2]);
+    if constexpr (kColumns == 4) hn::LoadInterleaved4(dc, at, c[0], c[1], c[2], c[3]);
     auto position = A::ToNumbers(c[0]);
-    for (int axis = 1; axis < kRank; ++axis) position = hn::Add(hn::Mul(position, dims[axis]), A::ToNumbers(c[axis]));
-    for (int axis = 0; axis < kRank; ++axis) signs = hn::Or(signs, hn::Or(c[axis], hn::Sub(last[axis], c[axis])));
+    if (axis > 0) position = A::Join(hn::Load(d, flat + row), dims[0], position);
+    for (int i = 1; i < kColumns; ++i) position = A::Join(position, dims[i], A::ToNumbers(c[i]));
+    for (int i = 0; i < kColumns; ++i) ranges[i].Note(c[i]);
     hn::Store(position, d, flat + row);
   }
+  auto signs = hn::Zero(dc);
+  for (int i = 0; i < kColumns; ++i) signs = hn::Or(signs, ranges[i].Signs());
   return hn::AllFalse(dc, hn::Lt(signs, hn::Zero(dc)));
 }
 
-template <int kRank, typename T, typename A = Arithmetic<T>>
-void Unflatten(const Reshape& reshape, const typename A::Lane* flat, T* out) {
+template <int kColumns, typename A, typename T = typename A::Coordinate>
+bool Unflatten(const Reshape& reshape, int64_t axis, void* positions, int64_t rows, const Rows<T>& out) {
   const auto dc = A::kCoordinates;
   const typename A::D d;
-  const int64_t lanes = hn::Lanes(d);
-  A divisors[kRank];
-  typename A::V dims[kRank];
-  for (int axis = 1; axis < kRank; ++axis) {
-    divisors[axis] = A(reshape.divisors[axis]);
-    dims[axis] = hn::Set(d, static_cast<typename A::Lane>(reshape.divisors[axis].value));
+  using Lane = hn::TFromD<decltype(d)>;
+  constexpr int64_t kLanes = hn::MaxLanes(d);
+  HWY_ALIGN T packed[kBlockRows<T> * kColumns];
+  const bool packs = out.pitch != kColumns;
+  T* const data = packs ? packed : out.data;
+  const int64_t ahead = packs ? 0 : out.ahead;
+  A divisors[kColumns];
+  typename A::V dims[kColumns];
+  for (int column = 0; column < kColumns; ++column) {
+    const Divisor divisor = axis + column > 0 ? reshape.DivisorOf(axis + column) : Divisor(1);
+    divisors[column] = A(divisor);
+    dims[column] = hn::Set(d, static_cast<Lane>(divisor.value));
   }
-  for (int64_t row = 0; row < kBlockRows; row += lanes, out += lanes * kRank) {
-    hn::Vec<decltype(dc)> c[kRank];
+  auto* const flat = static_cast<Lane*>(positions);
+  for (int64_t row = 0; row < rows; row += kLanes) {
+    T* const at = data + row * kColumns;
+    for (size_t byte = 0; byte < kLanes * kColumns * sizeof(T); byte += kCacheLine) {
+      PrefetchLine(AddressOf(at) + ahead + byte);
+    }
+    hn::Vec<decltype(dc)> c[kColumns];
     auto rest = hn::Load(d, flat + row);
-    for (int axis = kRank - 1; axis > 0; --axis) {
-      const auto quotient = divisors[axis].Divide(rest);
-      c[axis] = A::ToCoordinates(hn::Sub(rest, hn::Mul(quotient, dims[axis])));
+    for (int i = kColumns - 1; i > 0; --i) {
+      const auto quotient = divisors[i].Divide(rest);
+      c[i] = A::ToCoordinates(A::Remainder(rest, quotient, dims[i]));
       rest = quotient;
     }
+    if (axis > 0) {
+      const auto quotient = divisors[0].Divide(rest);
+      hn::Store(quotient, d, flat + row);
+      rest = A::Remainder(rest, quotient, dims[0]);
+    }
     c[0] = A::ToCoordinates(rest);
-    if constexpr (kRank == 1) hn::StoreU(c[0], dc, out);
-    if constexpr (kRank == 2) hn::StoreInterleaved2(c[0], c[1], dc, out);
-    if constexpr (kRank == 3) hn::StoreInterleaved3(c[0], c[1], c[2], dc, out);
-    if constexpr (kRank == 4) hn::StoreInterleaved4(c[0], c[1], c[2], c[3], dc, out);
+    if constexpr (kColumns == 1) hn::StoreU(c[0], dc, at);
+    if constexpr (kColumns == 2) hn::StoreInterleaved2(c[0], c[1], dc, at);
+    if constexpr (kColumns == 3) hn::StoreInterleaved3(c[0], c[1], c[2], dc, at);
+    if constexpr (kColumns == 4) hn::StoreInterleaved4(c[0], c[1], c[2], c[3], dc, at);
   }
+  if (packs) CopyRows<kColumns>(out.data, out.pitch, packed, kColumns, rows, NextBlockOf(out));
+  return true;
 }
 
+template <typename A>
+constexpr Loops<typename A::Coordinate> kLoops = {{Flatten<1, A>, Flatten<2, A>, Flatten<3, A>, Flatten<4, A>},
+                                                  {Unflatten<1, A>, Unflatten<2, A>, Unflatten<3, A>, Unflatten<4, A>}};
+
 template <typename T>
-bool ConvertBlock(const Reshape& reshape, const T* in, T* out) {
-  static constexpr decltype(&Flatten<1, T>) kFlatten[kMaxVectorRank] = {Flatten<1, T>, Flatten<2, T>, Flatten<3, T>,
-                                                                        Flatten<4, T>};
-  static constexpr decltype(&Unflatten<1, T>) kUnflatten[kMaxVectorRank] = {Unflatten<1, T>, Unflatten<2, T>,
-                                                                            Unflatten<3, T>, Unflatten<4, T>};
-  HWY_ALIGN typename Arithmetic<T>::Lane flat[kBlockRows];
-  if (!kFlatten[reshape.from_rank - 1](reshape, in, flat)) return false;
-  kUnflatten[reshape.to_rank - 1](reshape, flat, out);
-  return true;
+const Loops<T>& LoopsFor(int64_t size) {
+  if constexpr (sizeof(T) == 4) {
+    if (size <= kMaxSizeInWords) return kLoops<Words>;
+  }
+  return kLoops<Doubles<T>>;
 }
 
 #else
 
 template <typename T>
-bool ConvertBlock(const Reshape& reshape, const T* in, T* out) {
-  return ConvertRows(reshape, in, kBlockRows, out);
+const Loops<T>& LoopsFor(int64_t /*size*/) {
+  return ScalarLoops<T>();
 }
 
 #endif
@@ -151,13 +238,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace aicpu::lib_impl::sparse_reshape {
 
-bool ConvertBlockInVectors(const Reshape& reshape, const int32_t* in, int32_t* out) {
-  return AICPU_ACTIVE(ConvertBlock<int32_t>)(reshape, in, out);
+template <typename T>
+const Loops<T>& VectorLoops(int64_t size) {
+  return AICPU_ACTIVE(LoopsFor<T>)(size);
 }
 
-bool ConvertBlockInVectors(const Reshape& reshape, const int64_t* in, int64_t* out) {
-  return AICPU_ACTIVE(ConvertBlock<int64_t>)(reshape, in, out);
-}
+template const Loops<int32_t>& VectorLoops(int64_t);
+template const Loops<int64_t>& VectorLoops(int64_t);
 
 }  // namespace aicpu::lib_impl::sparse_reshape
 #endif
