@@ -24,9 +24,12 @@ set_target_properties(aicpu PROPERTIES
 add_subdirectory(cann)
 add_subdirectory(c)
 
-set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
 foreach(library aicpu aicpu_cann aicpu_c)
   if(TARGET ${library})
+    set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+    if(library STREQUAL aicpu_c)
+      set(exports ${CMAKE_CURRENT_SOURCE_DIR}/c/exports.map)
+    endif()
     # With no DEFINE_SYMBOL, a static and a shared build compile alike, and so can share their objects.
     set_target_properties(${library} PROPERTIES
       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} DEFINE_SYMBOL "" LINK_DEPENDS ${exports})
