@@ -48,6 +48,11 @@ void LowerRank(std::vector<InputTensor>& inputs, int64_t& axis) {
   const auto rank = static_cast<int64_t>(inputs[0].dims.size());
   const auto has_rank = [&](const InputTensor& input) { return input.dims.size() == inputs[0].dims.size(); };
   if (rank <= kMaxRank || axis < -rank || axis >= rank || !std::all_of(inputs.begin(), inputs.end(), has_rank)) return;
+  if (CountOf(inputs[1].dims) == 0) {
+    for (InputTensor& input : inputs) input.dims = {CountOf(input.dims)};
+    axis = 0;
+    return;
+  }
   if (axis < 0) axis += rank;
   for (int64_t dim = rank - 1; dim >= 0; --dim) {
     const auto is_unit = [&](const InputTensor& input) { return input.dims[dim] == 1; };
@@ -80,6 +85,9 @@ void ScatterElements::Compute(Ort::KernelContext context) const {
   std::vector<InputTensor> inputs = {TensorOf(context.GetInput(0)), TensorOf(context.GetInput(1)),
                                      TensorOf(context.GetInput(2))};
   Ort::UnownedValue y = context.GetOutput(0, inputs[0].dims);
+  for (InputTensor& input : inputs) {
+    if (input.dims.empty()) input.dims = {1};  // as the library counts it, so that inputs which pass have one rank
+  }
   int64_t axis = axis_;
   LowerRank(inputs, axis);
 
@@ -99,7 +107,7 @@ void ScatterElements::Compute(Ort::KernelContext context) const {
   const uint8_t byte = 0;
   for (InputTensor* input : {&inputs[0], &inputs[2]})
     *input = {&byte, input->dims, std::vector<int64_t>(input->dims.size())};
-  run(std::vector<uint8_t>(y.GetTensorTypeAndShapeInfo().GetElementCount()).data(), "none");
+  run(std::vector<uint8_t>(CountOf(inputs[0].dims)).data(), "none");
   ScatterStrings({context.GetInput(0), inputs[0].dims}, inputs[1], {context.GetInput(2), inputs[2].dims}, axis,
                  /*append=*/reduction_ == "add", y);
 }

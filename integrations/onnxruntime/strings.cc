@@ -3,13 +3,10 @@
 #include <numeric>
 
 namespace aicpu::onnxruntime {
-namespace {
 
 int64_t CountOf(const std::vector<int64_t>& dims) {
   return static_cast<int64_t>(std::accumulate(dims.begin(), dims.end(), uint64_t{1}, std::multiplies<>()));
 }
-
-}  // namespace
 
 void ScatterStrings(Strings data, const InputTensor& indices, Strings updates, int64_t axis, bool append,
                     Ort::UnownedValue y) {

@@ -6,6 +6,9 @@
 
 namespace aicpu::onnxruntime {
 
+// The elements in a tensor.
+int64_t CountOf(const std::vector<int64_t>& dims);
+
 struct Strings {
   Ort::ConstValue value;
   const std::vector<int64_t>& dims;

@@ -41,9 +41,9 @@ void Register(const std::string& op, const std::function<void(CpuKernelContext&)
     uint32_t Compute(CpuKernelContext& ctx) override { return body(ctx), KERNEL_STATUS_OK; }
     std::function<void(CpuKernelContext&)> body;
   };
-  const auto kernel = std::make_shared<Kernel>();
+  auto kernel = std::make_shared<Kernel>();
   kernel->body = body;
-  RegistCpuKernel(op, [kernel] { return kernel; });
+  RegistCpuKernel(op, [kernel] { return std::shared_ptr<CpuKernel>(kernel); });
 }
 
 // A valid scatter, for a test to spoil.

@@ -138,7 +138,13 @@ def test_starts_no_thread():
 @pytest.mark.parametrize("dtype", [np.float32, np.object_])
 @pytest.mark.parametrize(
     ("shape", "counts", "axis"),
-    [((3, 0), (2, 0), 0), ((0,), (0,), 0), ((2, 3), (0, 2), 0), ((2, *[1] * 38, 3), (2, *[1] * 38, 4), -1)],
+    [
+        ((3, 0), (2, 0), 0),
+        ((0,), (0,), 0),
+        ((2, 3), (0, 2), 0),
+        ((2, *[1] * 38, 3), (2, *[1] * 38, 4), -1),
+        ((0,) * 40, (0,) * 40, 7),
+    ],
 )
 def test_odd_shapes(dtype, shape, counts, axis):
     random = np.random.default_rng(0)
@@ -147,6 +153,14 @@ def test_odd_shapes(dtype, shape, counts, axis):
     inputs = data, np.arange(size).reshape(counts) % 3, values(random, dtype, size).reshape(counts)
     model = scatter_model(dtype, np.int64, axis=axis)
     assert_same(run(load(model), *inputs), run(load(model, False), *inputs))
+
+
+@pytest.mark.parametrize("scalar", range(3))
+def test_rank_0_counts_as_one_string(scalar):
+    inputs = [np.array(["a"], object), np.int64([-1]), np.array(["b"], object)]
+    inputs[scalar] = inputs[scalar].reshape(())
+    y = run(load(scatter_model(np.object_, np.int64, reduction="add")), *inputs)
+    assert (y.shape, y.item()) == (inputs[0].shape, "ab")
 
 
 SMALL = np.float32([[1, 2], [3, 4], [5, 6]]), np.int64([[2, 0], [2, 1]]), np.float32([[10, 20], [30, 40]])
@@ -220,9 +234,11 @@ def test_a_model_saved_with_the_plugin_runs_without_it(tmp_path):
 
 
 @pytest.mark.parametrize("reduction", ["min", "max"])
-def test_any_nan_wins(reduction):
+def test_any_nan_wins_and_a_tie_leaves_the_cell(reduction):
     session = load(scatter_model(np.float32, np.int64, reduction=reduction))
     assert np.isnan(run(session, np.float32([np.nan, 2]), np.int64([0, 1, 1]), np.float32([3, np.nan, 1]))).all()
+    zeros = np.float32([0.0, -0.0])
+    assert_same(run(session, zeros, np.int64([0, 1]), -zeros), zeros)
 
 
 def test_sums_of_halves_are_rounded_once():
