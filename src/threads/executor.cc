@@ -10,6 +10,7 @@
 #include "aicpu/logging.h"
 #include "base/text.h"
 #include "platform/cancellation.h"
+#include "threads/sanitizer.h"
 
 namespace aicpu::lib_impl {
 namespace {
@@ -44,6 +45,7 @@ class Gate {
       if (gate == nullptr) return nullptr;
       while (!all_.compare_exchange_weak(gate->next_, gate)) continue;
     }
+    Acquired(&gate->in_use_);
     gate->task_ = &task;
     gate->tasks_ = tasks;
     gate->offers_ = tasks;
@@ -55,6 +57,8 @@ class Gate {
   void Shut() {
     offers_ = 0;
     while (inside_ > 0) std::this_thread::sleep_for(std::chrono::microseconds(50));
+    Acquired(&inside_);
+    Released(&in_use_);
     in_use_ = false;
   }
 
@@ -64,6 +68,7 @@ class Gate {
     int offers = offers_;
     while (offers > 0 && !offers_.compare_exchange_weak(offers, offers - 1)) continue;
     if (offers > 0) (*task_)(tasks_ - offers, index);
+    Released(&inside_);
     --inside_;
   }
 

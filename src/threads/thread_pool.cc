@@ -13,6 +13,7 @@
 
 #include "aicpu/threads.h"
 #include "platform/affinity.h"
+#include "threads/sanitizer.h"
 
 namespace aicpu::lib_impl {
 namespace {
@@ -61,6 +62,7 @@ class ThreadPool {
     Post(job);
     task(0);
     Withdraw(job);
+    Acquired(&job.running);
   }
 
   void Retire(int most) {
@@ -171,6 +173,7 @@ class ThreadPool {
     ++busy_workers_;
     lock.unlock();
     job.task(index);
+    Released(&job.running);
     lock = Lock();
     --busy_workers_;
     if (--job.running == 0) task_done_.notify_all();  // `job` may be gone from here on
