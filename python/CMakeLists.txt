@@ -12,6 +12,10 @@ target_compile_definitions(_native PRIVATE AICPU_VERSION="${PROJECT_VERSION}")
 set_target_properties(_native PROPERTIES INSTALL_RPATH $ORIGIN/${CMAKE_INSTALL_LIBDIR})
 install(TARGETS _native LIBRARY DESTINATION .)
 
+if(TARGET aicpu_cann)
+  add_subdirectory(../tools/check check)
+endif()
+
 # The loader would take any libaicpu.so.0 that the process has for ours. And a wheel cannot hold a version's symlinks.
 foreach(library aicpu aicpu_cann aicpu_c)
   if(TARGET ${library})

@@ -1,5 +1,7 @@
 import pytest
 
+collect_ignore = ["checked"]  # its goldens are no modules of tests
+
 
 @pytest.fixture(scope="session", autouse=True)
 def cache(tmp_path_factory):

@@ -1,5 +1,6 @@
 #include "aicpu/context.h"
 
+#include "aicpu/lib_impl/attr_names.h"
 #include "api/state.h"
 #include "core/call_scope.h"
 
@@ -37,6 +38,12 @@ Tensor* CpuKernelContext::Output(uint32_t index) const {
 AttrValue* CpuKernelContext::GetAttr(const std::string& name) const {
   const auto found = state_->attrs.find(name);
   return found != state_->attrs.end() ? found->second.get() : nullptr;
+}
+
+std::vector<std::string> lib_impl::AttrNames(const CpuKernelContext& ctx) {
+  std::vector<std::string> names;
+  for (const auto& attr : Access::StateOf(ctx).attrs) names.push_back(attr.first);
+  return names;
 }
 
 void CpuKernelContext::SetExecutor(Executor* executor) {

@@ -1,0 +1,175 @@
+"""Checks one op folder: builds it, runs its tests, replays their calls, and asks its golden."""
+
+import json
+import os
+import shlex
+import shutil
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import _build, _tools
+from . import programs, sources
+from .report import Finding, Report
+from .tests import Call, run_tests
+
+_RECIPE = Path(__file__).resolve().with_name("recipe.cmake")
+_MOST_CALLS_OF_A_TEST = 50
+_MOST_JOBS = 4
+_REPLAYS_A_PROGRAM = 30  # a whole program may take as long as this many replays
+
+
+@dataclass(frozen=True)
+class Options:
+    sanitize: str | None
+    timeout: float
+
+    @property
+    def program_timeout(self) -> float:
+        return _REPLAYS_A_PROGRAM * max(self.timeout, 2)
+
+
+def check_folder(folder: Path, options: Options) -> Report:
+    report = Report(str(folder))
+    if not folder.is_dir():
+        report.error = f"{folder} is not a folder"
+    elif not (folder / "op_kernel_aicpu").is_dir():
+        report.error = f"{folder} is not an op folder, and none is below it: an op folder has op_kernel_aicpu"
+    elif not any(folder.glob("tests/ut/op_kernel_aicpu/test_*.cpp")):
+        report.error = f"{folder} has no tests whose calls could be replayed: tests/ut/op_kernel_aicpu/test_*.cpp"
+    else:
+        _progress("building")
+        try:
+            with _build.build(folder, _RECIPE, {"SANITIZE": options.sanitize or ""}) as built:
+                _Check(folder.resolve(), built.directory, options, report).run()
+        except (_build.BuildError, OSError) as error:
+            report.error = str(error)
+    return report
+
+
+class _Check:
+    def __init__(self, folder: Path, tree: Path, options: Options, report: Report) -> None:
+        self.folder = folder
+        self.tree = tree
+        self.options = options
+        self.report = report
+        self.program = tree / "op_kernel_test"
+        self.calls_folder = tree / "calls"
+        self.working_folder = Path(os.fsdecode((tree / "working_folder").read_bytes()))
+        self.comparable: dict[str, Call] = {}  # by the file that describes the call's values
+
+    def run(self) -> None:
+        shutil.rmtree(self.calls_folder, ignore_errors=True)
+        self.calls_folder.mkdir()
+        _progress("running its tests")
+        calls = self._run_tests(self.program, self.calls_folder)
+        self._run_inference_tests()
+        self._replay(self._first_of_each_test(calls))
+        self._ask_golden()
+        if not self.report.calls["replayed"]:
+            self.report.error = "no call could be replayed" if self.report.calls["made"] else "the tests made no call"
+        # Only the calls that a finding's command names are kept.
+        commands = " ".join(finding.command for finding in self.report.findings)
+        for file in self.calls_folder.iterdir():
+            if f"/{file.stem.partition('.')[0]}.call" not in commands:
+                file.unlink()
+
+    def _run_tests(self, program: Path, calls_folder: Path | None) -> list[Call]:
+        return run_tests(program, self.working_folder, calls_folder, self.options.program_timeout, self.report)
+
+    def _run_inference_tests(self) -> None:
+        if not any(self.folder.glob("tests/ut/op_host/test_*_infershape.cpp")):
+            return
+        _progress("building and running its inference tests")
+        try:
+            command = [_tools.cmake(), "--build", str(self.tree), "--target", "op_inference_test"]
+            _tools.run(command, self.tree / "inference.log", self.folder / "tests/ut/op_host")
+        except _build.BuildError as error:
+            self.report.skip("the inference tests", str(error))
+        else:
+            self._run_tests(self.tree / "op_inference_test", None)
+
+    def _first_of_each_test(self, calls: list[Call]) -> list[Call]:
+        counts: Counter[str] = Counter()
+        chosen = []
+        for call in calls:
+            counts[call.test] += 1
+            if counts[call.test] <= _MOST_CALLS_OF_A_TEST:
+                chosen.append(call)
+            else:
+                self.report.skip("the call", f"it is not among its test's first {_MOST_CALLS_OF_A_TEST}", call.test)
+        return chosen
+
+    def _replay_command(self, call: Call) -> list[str]:
+        return [str(self.program), "--replay", str(call.file), f"{self.options.timeout:g}"]
+
+    def _replay(self, calls: list[Call]) -> None:
+        def replay(call: Call) -> programs.Run:
+            return programs.run(self._replay_command(call), self.options.program_timeout, self.working_folder)
+
+        if calls:
+            _progress(f"replaying {len(calls)} call{'s' * (len(calls) > 1)} ", end="")
+            with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), _MOST_JOBS)) as pool:
+                for call, run in zip(calls, pool.map(replay, calls), strict=True):
+                    self._take(call, run)
+                    print(".", end="", file=sys.stderr, flush=True)
+            print(file=sys.stderr)
+
+    def _take(self, call: Call, run: programs.Run) -> None:
+        for event in run.events:
+            match event["event"]:
+                case "fault" | "note" as severity:
+                    command = shlex.join([*self._replay_command(call), event["key"]])
+                    finding = Finding(
+                        severity, event["kind"], call.op, event["text"], call.test, event["replay"], command
+                    )
+                    finding.tensor = event["tensor"]
+                    finding.source = sources.locate(self.program, event["frames"], event["log"])
+                    finding.detail = sources.excerpt(event["log"].splitlines())
+                    self.report.add(finding)
+                case "values":
+                    description = call.file.with_suffix(".call.json")
+                    description.write_text(json.dumps(event))
+                    self.comparable[str(description)] = call
+                case "end" if event["reach"] != "none":
+                    self.report.calls["replayed"] += 1
+                    self.report.calls["refused"] += event["status"] != 0
+                    self.report.calls["parallel"] += event["reach"] != "serial"
+                    self.report.calls["parallel_tiled"] += event["reach"] == "tiled"
+        for what, why in dict.fromkeys((it["what"], it["why"]) for it in run.events if it["event"] == "unchecked"):
+            self.report.skip(what, why, call.test)
+        if run.status != 0:
+            last_words = [line for line in run.lines if line and not line.startswith(programs.MARK)][-1:]
+            self.report.skip("the rest of the call", ": ".join([f"the replayer {run.ending}", *last_words]), call.test)
+
+    def _ask_golden(self) -> None:
+        """In a process of its own, as a golden may crash, or change TensorFlow's mode."""
+        golden = self.folder / "tests/assets/golden.py"
+        if not golden.is_file():
+            self.report.skip("values", "the folder has no tests/assets/golden.py")
+            return
+        command = [sys.executable, "-P", "-m", f"{__package__}.golden", str(golden)]
+        waiting = list(self.comparable)
+        if waiting:
+            _progress("comparing with golden.py")
+        while waiting:
+            run = programs.run([*command, "--events", *waiting], self.options.program_timeout)
+            verdicts = run.events
+            if len(verdicts) < len(waiting):
+                ending = {"event": "note", "kind": "golden-error", "text": f"golden.py {run.ending}", "tensor": ""}
+                verdicts += [ending] * (len(waiting) - len(verdicts) if run.timed_out or not verdicts else 1)
+            for file, verdict in zip(waiting, verdicts, strict=False):
+                call = self.comparable[file]
+                if verdict["event"] == "unchecked":
+                    self.report.skip("values", verdict["text"], call.test)
+                elif verdict["event"] != "agrees":
+                    repeat = shlex.join([*command, file])
+                    about = call.op, verdict["text"], call.test, "golden.py", repeat, verdict["tensor"]
+                    self.report.add(Finding(verdict["event"], verdict["kind"], *about))
+            del waiting[: len(verdicts)]
+
+
+def _progress(text: str, end: str = "\n") -> None:
+    print(f"  {text}", end=end, file=sys.stderr, flush=True)

@@ -1,0 +1,29 @@
+# The recipe of `aicpu check`: the folder's tests, with the recorder and the replays linked in.
+
+find_package(GTest QUIET)
+if(NOT TARGET GTest::gtest_main)
+  message(FATAL_ERROR "GoogleTest was not found. Install it (Debian: libgtest-dev; conda-forge: gtest).")
+endif()
+include("${aicpu_DIR}/aicpu-check-targets.cmake")
+target_link_libraries(aicpu::check INTERFACE GTest::gtest_main) # it calls that main
+
+# Eigen is too slow with no optimization, and more of it blurs source lines.
+set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -DNDEBUG -fno-optimize-sibling-calls")
+if(SANITIZE)
+  add_compile_options(-fsanitize=${SANITIZE} -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${SANITIZE})
+endif()
+
+enable_testing()
+add_op_folder(op)
+target_compile_options(op_objects PRIVATE -g2)
+target_compile_options(op_kernel_test PRIVATE -O0)
+target_link_libraries(op_kernel_test PRIVATE aicpu::check)
+get_test_property(op.kernel WORKING_DIRECTORY working_folder)
+file(WRITE "${CMAKE_BINARY_DIR}/working_folder" "${working_folder}")
+
+# These are built afterwards, so that the kernel is checked even if they do not compile.
+if(TARGET op_inference_test)
+  target_compile_options(op_inference_test PRIVATE -O0)
+  set_target_properties(op_inference_test PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

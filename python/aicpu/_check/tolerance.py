@@ -1,0 +1,125 @@
+"""When a kernel's values differ from a golden's, and when that proves nothing."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+_TOLERANCES = {
+    "float16": 5e-3,
+    "bfloat16": 4e-2,
+    "float32": 1e-4,
+    "complex64": 1e-4,
+    "float64": 1e-9,
+    "complex128": 1e-9,
+}
+_EPSILONS = {"float16": 2**-10, "bfloat16": 2**-7, "float32": 2**-23, "complex64": 2**-23}
+
+
+def mismatches(got: Array, want: Array) -> Array:
+    """The golden's dtype may be wider than the kernel's."""
+    with np.errstate(all="ignore"):
+        if not _is_float(got):
+            return np.asarray(got != (want.real if want.dtype.kind == "c" else want).astype(got.dtype))
+        a, b = _wide(got), _wide(want)
+        rounded = b if want.dtype.kind == "c" else _wide(b.astype(got.dtype))  # it may overflow
+        return np.asarray(~((a == rounded) | (np.isnan(a) & np.isnan(b)) | (abs(a - b) <= _bound(got, want))))
+
+
+def doubt(got: Array, want: Array, inputs: list[Array], ask: Callable[[list[Array]], Array], index: int) -> str:
+    """Why a sound kernel might give `got` as its output `index`, or "". `ask` gives the golden's for other inputs."""
+    wrong = mismatches(got, want)
+    floats = [array for array in inputs if _is_float(array)]
+    with np.errstate(all="ignore"):
+        a, b = _wide(got)[wrong], _wide(want)[wrong]
+        if mismatches(ask(inputs), want).any():
+            return "golden.py is random"
+        if any(array.size == 0 for array in inputs):
+            return "an input is empty"
+        if not all(np.isfinite(_wide(array)).all() for array in floats) or not np.isfinite(b).any():
+            return "infinities or NaN are involved"
+        if _is_float(want) != _is_float(got) or (want.dtype != got.dtype and want.itemsize == got.itemsize):
+            return f"golden.py gives {want.dtype.name}"
+        if any(array.dtype == bool and array.view(np.uint8).max() > 1 for array in inputs):
+            return "a bool input holds other bytes than 0 and 1"
+        if got.dtype.kind in "iu" and floats and _is_cast_out_of_range(got, floats[0], wrong):
+            return f"a value is outside the range of {got.dtype.name}"
+        if got.dtype.kind in "iu" and (np.isin(b, _limits(got)) | (abs(a - b) <= abs(b) * 2**-22)).all():
+            return "golden.py may compute integers as floats"
+        if got.dtype == bool and len(floats) == 2 and _are_almost_equal(floats[0], floats[1], wrong):
+            return "the inputs are almost equal, which IsValueEqual takes for equal"
+        if got.dtype.kind in "iu" and index > 0 and np.unique(_wide(inputs[0])).size < inputs[0].size:
+            return "the input has ties"
+        if _is_float(got) and (~np.isfinite(a) & _is_half(got) | (abs(a - b) <= _sum_error(got, want, floats))).all():
+            return "rounding or overflow along the way may explain it"
+        if got.dtype != bool and (len(floats) > 1 or any(map(_is_half, floats))) and _is_near(got, want, inputs, ask):
+            return "the inputs' last bits decide it"
+    return ""
+
+
+def _is_float(array: Array) -> bool:
+    return array.dtype.name in _TOLERANCES
+
+
+def _is_half(array: Array) -> bool:
+    return _is_float(array) and array.itemsize == 2
+
+
+def _epsilon(array: Array) -> float:
+    return _EPSILONS.get(array.dtype.name, 2**-52)
+
+
+def _wide(array: Array) -> Array:
+    return array.astype(np.complex128 if array.dtype.kind == "c" else np.float64)
+
+
+def _largest(array: Array) -> float:
+    sizes = np.abs(_wide(array))
+    return float(np.max(sizes, where=np.isfinite(sizes), initial=0))
+
+
+def _bound(got: Array, want: Array) -> Array:
+    """Relative, but absolute near zero. Some goldens compute doubles as floats, and widen the result."""
+    wide = _wide(want)
+    tolerance = max(_TOLERANCES.get(array.dtype.name, 0) for array in (got, want))
+    if np.array_equal(wide, wide.astype(np.complex64), equal_nan=True):
+        tolerance = max(tolerance, _TOLERANCES["float32"] if _is_float(got) else 0)
+    return np.asarray(tolerance * np.maximum(np.nan_to_num(abs(wide), posinf=0), min(_largest(want), 1)))
+
+
+def _is_cast_out_of_range(got: Array, source: Array, wrong: Array) -> bool:
+    values = _wide(source).real[wrong] if source.shape == got.shape else np.zeros(1)
+    return bool(((values < np.iinfo(got.dtype).min) | (values > np.iinfo(got.dtype).max)).all())
+
+
+def _limits(array: Array) -> list[int]:
+    return [limit for limit in (np.iinfo(array.dtype).min, np.iinfo(array.dtype).max) if limit != 0]
+
+
+def _are_almost_equal(x: Array, y: Array, wrong: Array) -> bool:
+    try:
+        a, b = (np.broadcast_to(_wide(array), wrong.shape)[wrong] for array in (x, y))
+    except ValueError:
+        return False
+    return bool(((a != b) & (abs(a - b) <= 2 * _TOLERANCES[x.dtype.name] * abs(a))).all())
+
+
+def _sum_error(got: Array, want: Array, floats: list[Array]) -> float:
+    """What a sum over an input may lose. One that is kept in halves stops growing."""
+    terms = max((array.size for array in floats), default=1)
+    steps = terms if _is_half(got) else 4 * terms**0.5
+    return float(_epsilon(got) * steps * max(map(_largest, [want, *floats])))
+
+
+def _is_near(got: Array, want: Array, inputs: list[Array], ask: Callable[[list[Array]], Array]) -> bool:
+    """Whether the golden gives as much, or as little, for inputs that are two units in the last place away."""
+    results = [_wide(want)]
+    for i, array in [(i, array) for i, array in enumerate(inputs) if _is_float(array)][:4]:
+        for sign in (-1, 1):
+            nudged = (_wide(array) * (1 + 2 * sign * _epsilon(array))).astype(array.dtype)
+            results.append(_wide(ask([*inputs[:i], np.asarray(nudged), *inputs[i + 1 :]])))
+    excess = abs(_wide(got) - results[0]) - np.max(abs(np.array(results) - results[0]), axis=0)
+    return bool(np.all((excess <= _bound(got, want)) | ~mismatches(got, want)))

@@ -1,0 +1,181 @@
+// Each op is sound, but it or its test does something that looks like a fault.
+#include <atomic>
+#include <cmath>
+#include <cstring>
+#include <ctime>
+#include <mutex>
+#include <random>
+
+#include "short_ops.h"
+
+OP(Copy) {
+  return ForLarge(n, [&](auto begin, auto end) {
+    EACH (i) y[i] = x[i];
+  });
+}
+
+OP(Less) {
+  for (int64_t i = 0; i < n; ++i) Out<bool>(0)[i] = In<uint64_t>(0)[i] < In<uint64_t>(1)[i];
+  return 0;
+}
+
+OP(CopyBytes) {
+  if (x != nullptr) std::memcpy(y, x, ctx->Input(0)->GetDataSize());
+  return 0;
+}
+
+OP(Length) { return *Out<int64_t>(0) = In<std::string>(0)->size(), 0; }
+
+OP(Add) {
+  if (n == 0 || Count(1) == 0) return 0;
+  return ForLarge(n, [&](auto begin, auto end) {
+    EACH (i) y[i] = x[i] + In<float>(1)[i % Count(1)];
+  });
+}
+
+OP(WritesItsRef) { return x[1] = In<float>(1)[0], 0; }
+
+OP(HasNoOutput) { return std::sort(x, x + n), 0; }
+
+OP(SetsShape) { return ctx->Output(0)->GetTensorShape()->SetDimSizes({2, *In<int32_t>(0)}), 0; }
+
+OP(KeepsPositives) {
+  const int64_t count = std::copy_if(x, x + n, y, [](float value) { return value > 0; }) - y;
+  ctx->Output(0)->GetTensorShape()->SetDimSizes({count});
+  return 0;
+}
+
+OP(Pads) { return Copy(); }
+
+OP(NeedsAlignment) {
+  if (reinterpret_cast<uintptr_t>(x) % 16 != 0 || reinterpret_cast<uintptr_t>(y) % 16 != 0) abort();
+  return Copy();
+}
+
+// A shard's last few elements take other code, as in Eigen.
+OP(RoundsAtEdges) {
+  return For(n, 1, [&](auto begin, auto end) {
+    EACH (i) {
+      const bool is_scalar = i >= end - (end - begin) % 4;
+      y[i] = x[i] < 0 ? (is_scalar ? -0.0F : 0.0F) : is_scalar ? std::nextafter(x[i], 100.0F) : x[i];
+    }
+  });
+}
+
+OP(Scatters) {
+  if (Count(1) != Count(2)) return Refuse("indices and updates differ in size");
+  Copy();
+  return ForLarge(Count(1), [&](auto begin, auto end) {
+    EACH (i) y[In<int32_t>(1)[i]] = In<float>(2)[i];
+  });
+}
+
+OP(Gathers) {
+  std::atomic<bool> is_bad{false};
+  ForLarge(Count(1), [&](auto begin, auto end) {
+    EACH (i) {
+      if (In<int32_t>(1)[i] >= n) return is_bad.store(true);
+      y[i] = x[In<int32_t>(1)[i]];
+    }
+  });
+  return is_bad ? Refuse("bad index") : 0;
+}
+
+// It bears a repeated axis, but has room for only eight.
+OP(FlipsSigns) {
+  if (Count(1) > 8) abort();
+  return ForLarge(n, [&](auto begin, auto end) {
+    EACH (i) y[i] = In<int32_t>(1)[0] == 0 ? -x[i] : x[i];
+  });
+}
+
+OP(ReadsWiderAxis) {
+  for (int64_t i = 0; i < n; ++i) y[i] = *In<int64_t>(1) == 1 ? x[i] : 0;
+  return 0;
+}
+
+OP(CountsUnderLock) {
+  std::mutex mutex;
+  *Out<int64_t>(0) = 0;
+  return For(n, 1, [&](auto begin, auto end) {
+    const std::lock_guard lock(mutex);
+    *Out<int64_t>(0) += end - begin;
+  });
+}
+
+OP(CountsAtomically) {
+  *Out<int64_t>(0) = 0;
+  return For(n, 1, [&](auto begin, auto end) { __atomic_fetch_add(Out<int64_t>(0), end - begin, __ATOMIC_RELAXED); });
+}
+
+OP(WritesInTwoPasses) {
+  For(n, 1, [&](auto begin, auto end) {
+    EACH (i) y[i] = 1;
+  });
+  return For(2, 1, [&](auto begin, auto end) {
+    EACH (half)
+      For(n / 2, 1, [&](int64_t from, int64_t to) {
+        for (int64_t i = half * n / 2 + from; i < half * n / 2 + to; ++i) y[i] += x[i];
+      });
+  });
+}
+
+OP(DrawsFromDevice) {
+  return For(n, 1, [&](auto begin, auto end) {
+    std::minstd_rand random(std::random_device{}());
+    EACH (i) y[i] = random();
+  });
+}
+
+OP(DrawsFromState) {
+  return For(n, 1, [&](auto begin, auto end) {
+    EACH (i) y[i] = rand();
+  });
+}
+
+OP(DrawsFromClock) {
+  return For(n, 1, [&](auto begin, auto end) {
+    std::minstd_rand random(time(nullptr) + begin);
+    EACH (i) y[i] = random();
+  });
+}
+
+OP(TossesCoin) {
+  return For(n, 1, [&](auto begin, auto end) {
+    EACH (i) Out<bool>(0)[i] = i == 0 && std::random_device{}() % 2 == 0;
+  });
+}
+
+bool is_mocked = false;
+OP(NeedsMock) { return is_mocked ? Copy() : Refuse("no device"); }
+
+OP(FillsInferred) { return Copy(); }
+OP(Misinferred) { return Copy(); }
+OP(HasBrokenGolden) { return Copy(); }
+OP(HasFlatGolden) { return Copy(); }
+OP(HasWideGolden) { return Copy(); }
+
+OP(Scales) {
+  const aicpu::AttrValue* factor = ctx->GetAttr("factor");
+  for (int64_t i = 0; i < n; ++i) y[i] = x[i] * (factor != nullptr ? factor->GetFloat() : 2);
+  return 0;
+}
+
+OP(ScalesByOtherName) {
+  for (int64_t i = 0; i < n; ++i) y[i] = x[i] * ctx->GetAttr("alpha")->GetFloat();
+  return 0;
+}
+
+OP(AddsAll) {
+  std::fill_n(y, n, 0);
+  for (uint32_t k = 0; k < ctx->GetInputsSize(); ++k) std::transform(y, y + n, In<float>(k), y, std::plus<>());
+  return 0;
+}
+
+// The built-in ops, as kernels that the recorder sees.
+const bool kForwarded = [] {
+  for (const char* op : {"InvertPermutation", "LinSpace", "RepeatInterleave", "ScatterElements", "SparseReshape"}) {
+    aicpu::RegistCpuKernel(op, [kernel = aicpu::CpuKernelRegister::Instance().GetCpuKernel(op)] { return kernel; });
+  }
+  return true;
+}();

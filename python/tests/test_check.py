@@ -1,0 +1,196 @@
+"""`aicpu check` on the ops in checked/: each folder is built and checked once, and the tests read its verdicts."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+
+@dataclass
+class Result:
+    status: int
+    output: str
+    folders: list
+
+    def findings(self, op):
+        return [it for folder in self.folders for it in folder["findings"] if op in (it["op"], it["test"])]
+
+    def unchecked(self, test):
+        return [it["why"] for folder in self.folders for it in folder["unchecked"] if f"Op.{test}" in it["tests"]]
+
+
+@pytest.fixture(scope="module")
+def top(tmp_path_factory):
+    return shutil.copytree(Path(__file__).with_name("checked"), tmp_path_factory.mktemp("check") / "a repository")
+
+
+def check(top, *arguments):
+    report = top.parent / "report.json"
+    report.unlink(missing_ok=True)
+    # With two threads, as on the machines where GetCPUNum - 2 hides the most.
+    environment = {**os.environ, "AICPU_NUM_THREADS": "2"}
+    command = [sys.executable, "-m", "aicpu", "check", "--json", report, *arguments]
+    done = subprocess.run(command, cwd=top, env=environment, capture_output=True, text=True, check=False)
+    assert "Traceback" not in done.stderr
+    folders = json.loads(report.read_text())["folders"] if report.exists() else []
+    return Result(done.returncode, done.stdout, folders)
+
+
+@pytest.fixture(scope="module")
+def sound(top):
+    return check(top, "ops/sound")
+
+
+@pytest.fixture(scope="module")
+def faulty(top):
+    return check(top, "ops/faulty", "--timeout", "2")
+
+
+def marked_line(top, folder, op):
+    file = f"ops/{folder}/op_kernel_aicpu/{folder}.cpp"
+    lines = (top / file).read_text().splitlines()
+    return next((f"{file}:{number}" for number, line in enumerate(lines, 1) if line.endswith(f"// {op}")), None)
+
+
+FAULTS = {
+    "ReadsPastEnd": ("out-of-bounds", "reads past the end of input 0 (x): element 6"),
+    "WritesBeforeStart": ("out-of-bounds", "writes before output 0 (y): element -1"),
+    "SkipsLastCell": ("unwritten", "output 0 (y) at [1, 2]"),
+    "ClearsTooFewBytes": ("unwritten", "18 of 24 bytes"),
+    "SkipsSecondOutput": ("unwritten", "output 1 (count)"),
+    "SkipsSumOfNothing": ("unwritten", "output 0 (y)"),
+    "AddsToOutput": ("read-first", "output 0 (y) at [0, 0]"),
+    "RewritesInput": ("input-written", "input 0 (x) at [1, 1]"),
+    "AbortsOnTwoCpus": ("crash", "Aborted"),
+    "HasNoGrain": ("zero-grain", "a grain of 0 for a total of 6"),
+    "RestartsInEachShard": ("shards-differ", "output 0 (y) at [1, 0]"),
+    "NeedsShardsInOrder": ("shards-differ", "depends on the shards"),
+    "OverlapsShards": ("shards-overlap", "two shards write output 0 (y)"),
+    "SharesByteWhenFine": ("shards-overlap", "two shards write output 0 (y)"),
+    "SharesScratch": ("shards-differ", "the shards race"),
+    "OverrunsWhenLarge": ("out-of-bounds", "writes past the end of output 0 (y): element 3000"),
+    "DropsRemainderWhenLarge": ("unwritten", "output 0 (y) at [666666, 0]"),
+    "NegatesWhenLarge": ("shards-differ", "is -1.5, but 1.5 at smaller sizes"),
+    "DropsError": ("dropped-error", "returns OK, but status 1 (bad index)"),
+    "DropsErrorOfScatter": ("dropped-error", "returns OK, but status 1 (bad index)"),
+    "Hangs": ("hang", "within 2 s"),
+    "MissesGolden": ("golden", "output 0 (y) at [1, 1] is 0.101, but golden.py gives 0.1"),
+    "GivesNan": ("golden", "is nan"),
+}
+
+
+@pytest.mark.parametrize("op", FAULTS)
+def test_finds_each_fault_once(top, faulty, op):
+    [finding] = faulty.findings(op)
+    kind, words = FAULTS[op]
+    assert (finding["severity"], finding["kind"], finding["test"]) == ("fault", kind, f"Op.{op}")
+    assert words in finding["text"]
+    assert finding["text"] in faulty.output
+    assert marked_line(top, "faulty", op) in (None, finding["source"])
+
+
+def test_a_fault_exits_with_1_and_its_repeats_are_folded(faulty):
+    assert faulty.status == 1
+    assert faulty.findings("ReadsPastEnd")[0]["repeats"] == ["Op.ReadsPastEnd_Again"]
+
+
+def test_goes_on_past_a_test_that_crashes_or_fails(top, faulty):
+    [crash], [failure] = faulty.findings("Op.CrashesInTest"), faulty.findings("Op.Unknown")
+    assert crash["text"] == "a test crashes: Segmentation fault"
+    assert crash["source"] == marked_line(top, "faulty", "CrashesInTest")
+    assert failure["text"] == "a test fails"
+    assert "Which is: 2" in failure["detail"]
+
+
+@pytest.mark.parametrize(
+    ("op", "status"), [("OverrunsWhenLarge", -11), ("SkipsLastCell", 1), ("DropsError", 1), ("MissesGolden", 1)]
+)
+def test_a_finding_repeats_by_its_command(faulty, op, status):
+    [finding] = faulty.findings(op)
+    done = subprocess.run(shlex.split(finding["command"]), capture_output=True, text=True, check=False)
+    assert finding["text"] in done.stdout
+    assert done.returncode == status
+
+
+def test_sound_ops_have_only_these_notes(sound):
+    findings = sound.folders[0]["findings"]
+    assert {(it["severity"], it["op"], it["kind"]) for it in findings} == {
+        ("note", "FillsInferred", "inference"),
+        ("note", "Misinferred", "inference"),
+        ("note", "ReadsWiderAxis", "out-of-bounds"),
+        ("note", "HasBrokenGolden", "golden-error"),
+        ("note", "HasFlatGolden", "golden-shape"),
+        ("note", "ScalesByOtherName", "golden"),
+    }
+    assert sound.status == 0
+
+
+@pytest.mark.parametrize(
+    ("test", "why"),
+    [
+        ("Less_DeclaresWiderOutput", "wider dtype"),
+        ("CopyBytes_SizeBelowShape", "size disagrees with its shape"),
+        ("Length_OfString", "strings"),
+        ("FillsInferred_OutputTooSmall", "smaller output than inference"),
+        ("FillsInferred_OutputTooLarge", "larger output than inference"),
+        ("SetsShape_LargerThanBuffer", "only sets the output's shape"),
+        ("SetsShape_AsDeclared", "only sets the output's shape"),
+        ("Pads", "padding"),
+        ("Add_EmptyInput", "empty input"),
+        ("DrawsFromDevice", "random"),
+        ("DrawsFromState", "random"),
+        ("DrawsFromClock", "random"),
+        ("NeedsMock", "does not repeat outside its test"),
+    ],
+)
+def test_says_what_it_could_not_check(sound, test, why):
+    assert any(why in reason for reason in sound.unchecked(test))
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        *["Copy", "Add_InputsShareBuffer", "Add_InPlace", "RoundsAtEdges", "Scatters", "FlipsSigns"],
+        *["ScatterElements", "RepeatInterleave", "SparseReshape", "InvertPermutation", "LinSpace"],
+    ],
+)
+def test_reaches_the_parallel_path(sound, test):
+    assert set(sound.unchecked(test)) - {"the op has no shape rule"} == {"golden.py lacks the op"}
+
+
+@pytest.mark.parametrize("test", ["Scales", "Scales_ByDefault", "AddsAll", "WritesItsRef", "HasWideGolden"])
+def test_asks_the_golden(sound, test):
+    assert not [reason for reason in sound.unchecked(test) if "golden" in reason or "written" in reason]
+
+
+@pytest.mark.parametrize(("sanitizer", "op"), [("thread", "Races"), ("address", "OverrunsScratch")])
+def test_a_sanitizer_finds_its_fault_and_none_in_the_pool(top, sanitizer, op):
+    result = check(top, "ops/sanitized", "--sanitize", sanitizer)
+    [finding] = result.findings(op)
+    assert finding["kind"] == "sanitizer"
+    assert not result.findings("Op.PoolOrdersItsShards")
+    assert finding["source"] == marked_line(top, "sanitized", op)
+
+
+def test_checks_all_of_a_repository_and_goes_on_past_what_fails(top):
+    other = top.parent / "other"
+    for name, kernel, test in [("broken", "int x = y;", ""), ("idle", "", ""), ("untested", "", None)]:
+        (other / name / "tests/ut/op_kernel_aicpu").mkdir(parents=True)
+        (other / name / "op_kernel_aicpu").mkdir()
+        (other / name / "op_kernel_aicpu/kernel.cpp").write_text(kernel)
+        if test is not None:
+            (other / name / "tests/ut/op_kernel_aicpu/test_it.cpp").write_text(test)
+    (other / "tests/ut/op_kernel_aicpu/utils").mkdir(parents=True)
+    result = check(top, other, "missing")
+    assert [(Path(folder["folder"]).name, folder["exit_status"]) for folder in result.folders] == [
+        (name, 2) for name in ("broken", "idle", "untested", "missing")
+    ]
+    for folder, words in zip(result.folders, ["error: ", "made no call", "has no tests", "not a folder"], strict=True):
+        assert words in folder["error"]
+    assert result.status == 2

@@ -1,0 +1,121 @@
+#include "values.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <iomanip>
+
+#include "text.h"
+
+namespace aicpu_check {
+namespace {
+
+template <typename T>
+T Load(const char* place) {
+  T value;
+  std::memcpy(&value, place, sizeof value);
+  return value;
+}
+
+template <typename T>
+long double Read(const char* place) {
+  return Load<T>(place);
+}
+
+long double ReadHalf(const char* place) {
+  const int bits = Load<uint16_t>(place);
+  const int exponent = bits >> 10 & 31;
+  const int fraction = bits & 1023;
+  const double special = fraction == 0 ? INFINITY : NAN;
+  const double finite = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
+  return std::copysign(exponent == 31 ? special : finite, bits >> 15 == 0 ? 1 : -1);
+}
+
+long double ReadBfloat16(const char* place) {
+  const uint32_t bits = uint32_t{Load<uint16_t>(place)} << 16;
+  return Load<float>(reinterpret_cast<const char*>(&bits));
+}
+
+struct Type {
+  aicpu::DataType dtype;
+  const char* name;
+  long double (*read)(const char*);
+  double tolerance = 0;
+  int parts = 1;
+};
+
+constexpr Type kTypes[] = {
+    {aicpu::DT_FLOAT16, "float16", ReadHalf, 4e-3},
+    {aicpu::DT_BFLOAT16, "bfloat16", ReadBfloat16, 3e-2},
+    {aicpu::DT_FLOAT, "float32", Read<float>, 1e-5},
+    {aicpu::DT_DOUBLE, "float64", Read<double>, 1e-12},
+    {aicpu::DT_COMPLEX32, "complex32", ReadHalf, 4e-3, 2},
+    {aicpu::DT_COMPLEX64, "complex64", Read<float>, 1e-5, 2},
+    {aicpu::DT_COMPLEX128, "complex128", Read<double>, 1e-12, 2},
+    {aicpu::DT_BOOL, "bool", Read<uint8_t>},
+    {aicpu::DT_INT8, "int8", Read<int8_t>},
+    {aicpu::DT_INT16, "int16", Read<int16_t>},
+    {aicpu::DT_INT32, "int32", Read<int32_t>},
+    {aicpu::DT_INT64, "int64", Read<int64_t>},
+    {aicpu::DT_UINT8, "uint8", Read<uint8_t>},
+    {aicpu::DT_UINT16, "uint16", Read<uint16_t>},
+    {aicpu::DT_UINT32, "uint32", Read<uint32_t>},
+    {aicpu::DT_UINT64, "uint64", Read<uint64_t>},
+};
+
+const Type* Find(aicpu::DataType dtype) {
+  const Type* type = std::find_if(std::begin(kTypes), std::end(kTypes), [&](auto& it) { return it.dtype == dtype; });
+  return type != std::end(kTypes) ? type : nullptr;
+}
+
+// The largest finite magnitude, or 1 if that is less.
+double Scale(const Type& type, int step, std::string_view bytes) {
+  double largest = 0;
+  for (size_t i = 0; i + step <= bytes.size() && largest < 1; i += step) {
+    if (const double value = type.read(&bytes[i]); std::isfinite(value)) largest = std::max(largest, std::abs(value));
+  }
+  return std::min(largest, 1.0);
+}
+
+}  // namespace
+
+std::optional<int64_t> FirstDifference(aicpu::DataType dtype, std::string_view a, std::string_view b, double slack) {
+  if (a == b) return std::nullopt;
+  const Type* type = Find(dtype);
+  const int width = aicpu::GetSizeByDataType(dtype);
+  if (type == nullptr || type->tolerance == 0) {
+    return (std::mismatch(a.begin(), a.end(), b.begin()).first - a.begin()) / width * width;
+  }
+  const int step = width / type->parts;
+  const double scale = Scale(*type, step, a);  // a value near 0 may be the difference of larger ones
+  for (size_t i = 0; i + width <= a.size(); i += width) {
+    if (a.compare(i, width, b, i, width) == 0) continue;
+    double size = scale;
+    for (size_t at = i; at < i + width; at += step) size = std::max<double>(size, std::abs(type->read(&a[at])));
+    for (size_t at = i; at < i + width; at += step) {
+      const double x = type->read(&a[at]);
+      const double y = type->read(&b[at]);
+      const bool is_close = std::isfinite(x) && std::abs(x - y) <= slack * type->tolerance * size;
+      if (x != y && !is_close && !(std::isnan(x) && std::isnan(y))) return i;
+    }
+  }
+  return std::nullopt;
+}
+
+long double ValueOf(aicpu::DataType dtype, const char* element) { return Find(dtype)->read(element); }
+
+std::string ValueText(aicpu::DataType dtype, const char* element) {
+  const Type* type = Find(dtype);
+  if (type == nullptr) return Text("0x", std::hex, int{Load<uint8_t>(element)}, "...");
+  const int digits = type->tolerance == 0 ? 20 : 3 - static_cast<int>(std::log10(type->tolerance));
+  const std::string real = Text(std::setprecision(digits), type->read(element));
+  if (type->parts == 1) return real;
+  return Text(real, std::showpos, std::setprecision(digits), type->read(element + GetSizeByDataType(dtype) / 2), "j");
+}
+
+std::string NameOf(aicpu::DataType dtype) {
+  const Type* type = Find(dtype);
+  return type != nullptr ? type->name : Text("dtype ", dtype);
+}
+
+}  // namespace aicpu_check
