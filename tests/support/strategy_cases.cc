@@ -117,8 +117,9 @@ void AddScatters(Catalogue& c) {
 }
 
 void AddRepeats(Catalogue& c) {
-  c.Expect("words", kModest);
+  c.Expect("few", kModest);
   c.Repeat("int16", DT_INT16, {3, 9}, 1, 3, kVarying);
+  c.Repeat("at_limit", DT_INT8, {17, 5}, 0, 3, kOneCount);
   c.Expect("shuffle", kModest);
   c.Repeat("pixels", DT_UINT8, {301, 500, 3}, 1, 2, kOneCount);
   c.Repeat("at_limits", DT_DOUBLE, {9001}, 0, 16, kOneCount);
@@ -161,6 +162,16 @@ void AddRepeats(Catalogue& c) {
 }
 
 void AddOthers(Catalogue& c) {
+  c.Expect("few", kModest);
+  c.Add(ops::kSparseReshape, "at_limits", [](Random& random) {
+    Case call = MakeReshape(random, DT_INT32, 16, {2, 3, 7, 51130563}, {3, -1, 2, 7});
+    call.inputs[1] = Ints(DT_INT64, {2, 3, 7, 51130563});
+    call.inputs[2] = Ints(DT_INT64, {3, -1, 2, 7});
+    return call;
+  });
+  c.Invert("at_limit", DT_INT64, 64);
+  c.LinSpace("at_limit", Reals(DT_DOUBLE, {1e-310}), Reals(DT_DOUBLE, {-0.3}), 64);
+
   c.Expect("scalars", kModest);
   c.Reshape("past_doubles", DT_INT32, 20001, {70000000, 70000000}, {35000000, -1});
   c.Reshape("largest_size", DT_INT64, 20001, {7, 7, 73, 127, 337, 92737, 649657}, {-1, 649657});

@@ -88,9 +88,29 @@ Problem Sample(const Call& call, Vector<const T> x, int64_t n) {
 }
 
 template <typename T>
-bool Invert(const Job<T>& job) {
-  if (job.plan.strategy == Strategy::kCopies) return InvertByCopies(job);
-  return job.plan.strategy == Strategy::kWindows ? InvertByWindows(job) : InvertDirectly(job);
+[[gnu::noinline]] bool PlanAndInvert(const Call& call, Vector<const T> x, int64_t n, Vector<T> y) {
+  const Plan plan = PlanWithinLimit(Sample(call, x, n), call, call.BudgetFor(n));
+  LogPlan(plan);
+  const Scratch scratch(plan.scratch, call.host());
+  const Job<T> job{x, y, n, plan, scratch};
+  if (plan.strategy == Strategy::kCopies) return InvertByCopies(job);
+  return plan.strategy == Strategy::kWindows ? InvertByWindows(job) : InvertDirectly(job);
+}
+
+// So few values that a word can note which have been seen, and any set-up would be most of the work.
+constexpr int64_t kFew = 64;
+
+template <typename T>
+bool InvertFew(Vector<const T> x, int64_t n, Vector<T> y) {
+  LogUnplanned("few");
+  uint64_t seen = 0;
+  for (int64_t i = 0; i < n; ++i) {
+    const uint64_t target = x[i];
+    if (target >= static_cast<uint64_t>(n)) return false;
+    seen |= uint64_t{1} << target;
+    y[target] = static_cast<T>(i);
+  }
+  return n == 0 || seen == UINT64_MAX >> (kFew - n);
 }
 
 template <typename T>
@@ -98,10 +118,10 @@ void RunAs(const Call& call) {
   const Operand& x = call.input(0);
   const Operand& y = call.output(0);
   const Vector<const T> values{x.as<T>(), x.step()};
-  const Plan plan = PlanWithinLimit(Sample(call, values, x.elements), call, call.BudgetFor(x.elements));
-  LogPlan(plan);
-  const Scratch scratch(plan.scratch, call.host());
-  if (!Invert<T>({values, {y.as<T>(), y.step()}, x.elements, plan, scratch})) RefuseFirstBadValue<T>(x, y);
+  const Vector<T> cells{y.as<T>(), y.step()};
+  if (x.elements <= kFew ? InvertFew(values, x.elements, cells) : PlanAndInvert(call, values, x.elements, cells))
+    return;
+  RefuseFirstBadValue<T>(x, y);
 }
 
 void Run(Call& call) { (call.input(0).dtype == DT_INT32 ? RunAs<int32_t> : RunAs<int64_t>)(call); }

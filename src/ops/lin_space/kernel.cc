@@ -40,7 +40,7 @@ int64_t Bound(const Call& call) { return PlanFor(call).scratch.taken(); }
 
 // Writes the first `count` values. fill(first, count, out, stores) computes some, side by side.
 template <typename Fill>
-void Write(const Call& call, int64_t count, const Fill& fill) {
+[[gnu::noinline]] void Write(const Call& call, int64_t count, const Fill& fill) {
   const Operand& output = call.output(0);
   const Plan plan = PlanFor(call);
   LogPlan(plan);
@@ -95,7 +95,22 @@ int64_t WriteRamp(const Call& call) {
   return WriteFloats(call, FloatValue(start), FloatValue(stop));
 }
 
-void Run(Call& call) {
+// So few values that any set-up would be most of the work, of a dtype that C++ has.
+template <typename T>
+void WriteFew(const Call& call, int64_t num) {
+  const T start = *call.input(kStart).as<T>();
+  const T stop = *call.input(kStop).as<T>();
+  const FloatRamp<T> ramp = RampBetween(start, stop, num);
+  const Operand& output = call.output(0);
+  T* const values = output.as<T>();
+  const int64_t step = output.step();
+  const int64_t end = EndOfRamp(ramp, stop, num);
+  values[0] = start;
+  for (int64_t i = 1; i < num; ++i) values[i * step] = i < end ? ramp.At(i) : stop;
+  LogUnplanned("few");
+}
+
+[[gnu::noinline]] void WriteAll(Call& call) {
   Infer(call);
   const Operand& output = call.output(0);
   // The ends are copied, so that they are exact to the bit.
@@ -103,6 +118,17 @@ void Run(Call& call) {
     std::memcpy(output.as<char>() + i * output.step() * output.width, call.input(kStop).data, output.width);
   }
   std::memcpy(output.data, call.input(kStart).data, output.width);
+}
+
+void Run(Call& call) {
+  constexpr int64_t kFew = 64;
+  const Operand& output = call.output(0);
+  const int64_t num = call.input(kNum).IndexAt(0);
+  if (num >= 2 && num <= kFew && output.rank() == 1 && output.elements == num) {
+    if (output.dtype == DT_FLOAT) return WriteFew<float>(call, num);
+    if (output.dtype == DT_DOUBLE) return WriteFew<double>(call, num);
+  }
+  WriteAll(call);
 }
 
 constexpr Port kInputs[] = {{"start", kFloatTypes | kIntegerTypes}, {"stop", Port::Like{kStart}}, {"num", kIndexTypes}};

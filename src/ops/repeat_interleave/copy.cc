@@ -67,6 +67,18 @@ Cursor Words(const Runs& runs, const Count* counts, Cursor at, const char* end) 
   });
 }
 
+// Plain moves, where a slice is one machine word.
+Cursor WordRuns(const Runs& runs, Cursor at, const char* end) {
+  return runs.counts.Visit([&](const auto* counts) {
+    switch (runs.slice_bytes) {  // clang-format off
+      case 1:  return Words<1>(runs, counts, at, end);
+      case 2:  return Words<2>(runs, counts, at, end);
+      case 4:  return Words<4>(runs, counts, at, end);
+      default: return at;
+    }  // clang-format on
+  });
+}
+
 }  // namespace
 
 void CopyPiece(const Runs& runs, char* out, const char* in, int64_t bytes) {
@@ -74,24 +86,13 @@ void CopyPiece(const Runs& runs, char* out, const char* in, int64_t bytes) {
   std::memcpy(out, in, bytes);
 }
 
-Cursor WordRuns(const Runs& runs, Cursor at, const char* end) {
-  return runs.counts.Visit([&](const auto* counts) {
-    switch (runs.slice_bytes) {  // clang-format off
-      case 1:  return Words<1>(runs, counts, at, end);
-      case 2:  return Words<2>(runs, counts, at, end);
-      case 4:  return Words<4>(runs, counts, at, end);
-      case 8:  return Words<8>(runs, counts, at, end);
-      case 16: return Words<16>(runs, counts, at, end);
-      default: return at;
-    }  // clang-format on
-  });
-}
-
 void CopyRuns(const Runs& runs, Cursor at, int64_t skip, char* end, VectorLoop vector_loop) {
   if (runs.stream && vector_loop == nullptr) return StreamRuns(runs, at, skip, end);
   if (skip > 0) Copy(runs, TakeRun(runs, at, skip, end));
   if (vector_loop != nullptr && at.out < end) at = vector_loop(runs, at, end);
-  if (vector_loop != WordRuns && end - at.out <= 2 * kLeastVectorBytes) at = WordRuns(runs, at, end);
+  // A vector loop leaves up to this much, which may be many runs.
+  constexpr int64_t kShortEdge = 512;
+  if (end - at.out <= kShortEdge) at = WordRuns(runs, at, end);
   while (at.out < end) {
     const Piece piece = TakeRun(runs, at, 0, end);
     if (piece.bytes > 0) Copy(runs, piece);

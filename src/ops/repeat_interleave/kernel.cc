@@ -1,6 +1,7 @@
 // RepeatInterleave(x, repeats) -> y; axis
 #include "aicpu/ops.h"
 #include "ops/repeat_interleave/counts.h"
+#include "ops/repeat_interleave/few.h"
 #include "ops/repeat_interleave/routes.h"
 
 namespace aicpu::lib_impl::repeat_interleave {
@@ -47,6 +48,26 @@ struct Axis {
   Refuse({repeats.DescribeAt(0), " times ", length, " slices overflows int64"});
 }
 
+// A count that is expanded is still one count.
+bool HasOneCount(const Operand& repeats) { return repeats.elements == 1 || repeats.step() == 0; }
+
+FewRuns FewRunsOf(const Call& call, const Axis& axis) {
+  const Operand& x = call.input(kX);
+  const Operand& repeats = call.input(kRepeats);
+  const Operand& y = call.output(0);
+  if (y.elements <= 0 || y.bytes > FewRuns::kMostBytes || !x.dense() || !y.dense() || y.rank() != axis.dims.rank() ||
+      y.dims != axis.WithLength(y.dims[axis.index]).dims()) {
+    return {};
+  }
+  const int64_t slice_bytes = y.dims.Slice(axis.index + 1, y.rank()).Product() * y.width;
+  return {FewRuns::LoopFor(slice_bytes, repeats.width),
+          y.dims.Slice(0, axis.index).Product(),
+          axis.length,
+          y.dims[axis.index],
+          slice_bytes,
+          HasOneCount(repeats) ? 0 : repeats.step()};
+}
+
 void Check(Call& call) {
   const Operand& repeats = call.input(kRepeats);
   if (repeats.rank() > 1) Refuse({"repeats has shape ", repeats.dims, ", but must have rank 0 or 1"});
@@ -56,10 +77,8 @@ void Check(Call& call) {
     Refuse({"repeats has ", repeats.elements, " counts, but must have 1, or one for each of the ", axis.length,
             axis.flatten ? " elements of x" : Text({" slices along axis ", axis.index})});
   }
+  call.TakeNotes<FewRuns>() = FewRunsOf(call, axis);
 }
-
-// A count that is expanded is still one count.
-bool HasOneCount(const Operand& repeats) { return repeats.elements == 1 || repeats.step() == 0; }
 
 // Sets the output's shape, and returns the axis's new length.
 int64_t SizeOutput(Call& call, const Axis& axis, CountTotals& totals) {
@@ -161,7 +180,7 @@ void Repeat(const Call& call, const Problem& p, const Runs& runs, const CountTot
   for_each_shard([&](const Runs& part, Start start, Shard shard) { route(views, part, start, shard); });
 }
 
-void Run(Call& call) {
+[[gnu::noinline]] void PlanAndRepeat(Call& call) {
   CountTotals totals;
   const Axis axis(call);
   const int64_t total = SizeOutput(call, axis, totals);
@@ -174,9 +193,16 @@ void Run(Call& call) {
   // Counts that vary mostly stay within twice their mean.
   const int64_t usual_count = p.period == 1 ? p.copies_per_period : (2 * total + axis.length / 2) / axis.length;
   const Runs runs{x.as<char>(), p.slices, p.slice_bytes, IndicesOf(repeats), p.period, usual_count};
-  if (y.bytes >= kLeastVectorBytes || !p.dense()) return Repeat(call, p, runs, totals);
-  LogPlan({"words"});
-  CopyRuns(runs, {0, 0, y.as<char>()}, 0, y.as<char>() + y.bytes, WordRuns);
+  Repeat(call, p, runs, totals);
+}
+
+void Run(Call& call) {
+  const auto& few = call.notes<FewRuns>();
+  if (few.loop == nullptr ||
+      !few.loop(few, call.input(kX).as<char>(), call.input(kRepeats).data, call.output(0).as<char>())) {
+    return PlanAndRepeat(call);
+  }
+  LogUnplanned("few");
 }
 
 constexpr Port kInputs[] = {{"x", kMovableTypes}, {"repeats", kIndexTypes}};

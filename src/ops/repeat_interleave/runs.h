@@ -35,11 +35,6 @@ using VectorLoop = Cursor (*)(const Runs& runs, Cursor at, const char* end);
 // They fetch the output this far ahead of their stores.
 inline constexpr int64_t kWriteAhead = 2048;
 
-// Less output than this is not worth their set-up.
-inline constexpr int64_t kLeastVectorBytes = 256;
-// For that, and for what they leave: plain moves, where a slice is one machine word.
-Cursor WordRuns(const Runs& runs, Cursor at, const char* end);
-
 // A shuffle picks from this many bytes.
 inline constexpr int64_t kLoadedBytes = 16;
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "aicpu/ops.h"
+#include "ops/sparse_reshape/few.h"
 #include "ops/sparse_reshape/plan.h"
 #include "ops/sparse_reshape/resolve.h"
 #include "ops/sparse_reshape/rows.h"
@@ -11,9 +12,6 @@
 
 namespace aicpu::lib_impl::sparse_reshape {
 namespace {
-
-enum Input { kIndices, kShape, kNewShape };
-enum Output { kNewIndices, kResolvedShape };
 
 void Check(Call& call) {
   const Operand& indices = call.input(kIndices);
@@ -28,6 +26,7 @@ void Check(Call& call) {
   }
   call.SetOutputShape(kNewIndices, Shape{indices.Dim(0), new_shape.Dim(0)}.dims());
   call.SetOutputShape(kResolvedShape, Shape{new_shape.Dim(0)}.dims());
+  call.TakeNotes<FewRows>() = FewRowsFor(call);
 }
 
 [[noreturn]] void RefuseFirstBadRow(const Call& call) {
@@ -114,14 +113,14 @@ template <typename T>
 
 template <typename T>
 bool ConvertAll(const Call& call, const Reshape& reshape, int64_t size) {
-  constexpr int64_t kLeastPlannedRows = 64;  // with fewer, any set-up would be most of the work
+  constexpr int64_t kLeastPlannedRows = 64;  // fewer do not repay a plan
   const Operand& in = call.input(kIndices);
   if (in.dims[0] >= kLeastPlannedRows) return ConvertInBlocks<T>(call, reshape, size);
-  LogPlan({"scalars"});
+  LogUnplanned("scalars");
   return Convert(ScalarLoops<T>(), reshape, RowsOf<const T>(in), in.dims[0], RowsOf<T>(call.output(kNewIndices)));
 }
 
-void Run(Call& call) {
+[[gnu::noinline]] void ResolveAndConvert(const Call& call) {
   const Operand& from = call.input(kShape);
   const Operand& to = call.output(kResolvedShape);
   const int64_t size = ResolveShape(from, call.input(kNewShape), to);
@@ -131,6 +130,12 @@ void Run(Call& call) {
   Reshape reshape(IndicesOf(from), from.elements, IndicesOf(to), to.elements);
   const auto convert_all = call.input(kIndices).dtype == DT_INT32 ? ConvertAll<int32_t> : ConvertAll<int64_t>;
   if (!convert_all(call, reshape, size)) RefuseFirstBadRow(call);
+}
+
+void Run(Call& call) {
+  const FewRows few = call.notes<FewRows>();
+  if (few == nullptr || !few(call)) return ResolveAndConvert(call);
+  LogUnplanned("few");
 }
 
 constexpr Port kInputs[] = {{"indices", kIndexTypes}, {"shape", kIndexTypes}, {"new_shape", kIndexTypes}};
