@@ -46,7 +46,8 @@ Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
     plan.copies = plan.scratch.Add(kWindowCells * kPositionBytes, plan.team.count());
   } else if (!budget.thrifty() && contended && (plan.team.count() > 1 || (!plan.y_is_a_copy && bytes > caches.own))) {
     choose(Strategy::kCopies, "copies");
-    plan.team = plan.team.Limit(kMaxCopies);
+    // No more of them than fit in twice the output.
+    plan.team = plan.team.Limit(p.width == kPositionBytes && !plan.y_is_a_copy ? 2 : kMaxCopies);
     plan.fetch = machine.WorthFetchingStores(p.count * kPositionBytes);
     plan.copies = plan.scratch.Add(p.count * kPositionBytes, plan.team.count() - (plan.y_is_a_copy ? 1 : 0));
   } else if (!budget.thrifty() && in_order && bytes > (plan.y_is_a_copy ? caches.share : caches.own)) {
