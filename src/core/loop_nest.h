@@ -40,7 +40,7 @@ template <size_t N>
 class LoopNest {
  public:
   // One element.
-  LoopNest() { loops_[0] = kOnce; }
+  LoopNest() { Clear(); }
 
   // Row-major order. The dim `skipped`, if there is one, is left out.
   LoopNest(Dims dims, const std::array<const View*, N>& views, int64_t skipped = -1) : LoopNest() {
@@ -53,6 +53,12 @@ class LoopNest {
     }
   }
 
+  void Clear() {
+    origin_ = {};
+    depth_ = 1;
+    loops_[0] = kOnce;
+  }
+
   void AddInnermost(const Loop<N>& loop) {
     if (loop.size == 1) return;
     Loop<N>& last = loops_[depth_ - 1];
@@ -63,11 +69,13 @@ class LoopNest {
     }
   }
 
-  Loop<N> TakeInnermost() {
-    const Loop<N> loop = innermost();
+  Loop<N> Take(int level) {
+    const Loop<N> loop = loops_[level];
+    std::copy(loops_ + level + 1, loops_ + depth_, loops_ + level);
     if (--depth_ == 0) loops_[depth_++] = kOnce;
     return loop;
   }
+  Loop<N> TakeInnermost() { return Take(depth_ - 1); }
 
   // For work that may be done in any order: makes it the order in which this tensor lies in memory.
   void OrderBy(size_t tensor) {
@@ -84,6 +92,7 @@ class LoopNest {
   }
 
   int depth() const { return depth_; }
+  const Loop<N>& operator[](int level) const { return loops_[level]; }
   const Loop<N>& innermost() const { return loops_[depth_ - 1]; }
   const Loop<N>& next_to_innermost() const { return depth_ > 1 ? loops_[depth_ - 2] : kOnce; }
 
@@ -127,8 +136,8 @@ class LoopNest {
  private:
   static constexpr Loop<N> kOnce = {1, {}};
 
-  Offsets<N> origin_ = {};
-  int depth_ = 1;
+  Offsets<N> origin_;
+  int depth_;
   Loop<N> loops_[kMaxRank];  // outermost first
 };
 

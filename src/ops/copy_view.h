@@ -10,4 +10,7 @@ namespace aicpu::lib_impl {
 // follows.
 void CopyView(const View& to, const View& from, const Machine& machine, const Team& team);
 
+// Whether they can be copied in runs that are not short, as a transpose cannot.
+bool LieAlike(const View& to, const View& from);
+
 }  // namespace aicpu::lib_impl

@@ -105,10 +105,11 @@ Views ViewsOf(const Call& call) {
   return views;
 }
 
-// The strategies write only the cells that the indices can reach. If there are others, the data is copied first, and
-// the scatter is done in place.
-bool ReachesAllCells(const Call& call, const Views& views, int64_t axis) {
-  return call.input(kIndices).elements / views[kIndices].dims[axis] == call.output(0).elements / views[kY].dims[axis];
+// The strategies copy the data as they go, but only the cells that the indices can reach, and slowly if it lies
+// otherwise than y. Else it is copied first, and the scatter is done in place.
+bool CopiesAsItGoes(const Call& call, const Views& views, int64_t axis) {
+  return call.input(kIndices).elements / views[kIndices].dims[axis] == call.output(0).elements / views[kY].dims[axis] &&
+         ((views[kData].dense() && views[kY].dense()) || LieAlike(views[kY], views[kData]));
 }
 
 // False if an index is out of range.
@@ -117,7 +118,7 @@ bool ReachesAllCells(const Call& call, const Views& views, int64_t axis) {
   const Budget budget = BudgetOf(call);
   Views views = ViewsOf(call);
   if (views[kData].data == views[kY].data && !IndicesAreInRange(indices, views[kY].dims[axis], budget)) return false;
-  if (!ReachesAllCells(call, views, axis)) {
+  if (!CopiesAsItGoes(call, views, axis)) {
     CopyData(call);
     views[kData] = views[kY];
   }
@@ -132,6 +133,7 @@ bool ReachesAllCells(const Call& call, const Views& views, int64_t axis) {
   switch (plan.strategy) {  // clang-format off
     case Strategy::kWindows: return ScatterByWindows(job);
     case Strategy::kSorted:  return ScatterSorted(job);
+    case Strategy::kCopies:  return ScatterToCopies(job);
     default:                 return ScatterTiles(job);
   }  // clang-format on
 }
@@ -162,7 +164,7 @@ int64_t Bound(const Call& call) {
     });
   };
   const bool placed = data.data != nullptr && y.data != nullptr;
-  const bool apart = ReachesAllCells(call, views, axis) && (!placed || data.data != y.data);
+  const bool apart = CopiesAsItGoes(call, views, axis) && (!placed || data.data != y.data);
   if (apart) consider(/*in_place=*/false);
   if (!apart || !placed) consider(/*in_place=*/true);
   return most;

@@ -57,34 +57,26 @@ struct Loops {
 // Loops that assign can also fetch each cell ahead. The other reducers need not, as they load it.
 const Loops& LoopsFor(DataType dtype, Reduction reduction, bool fetch_cells = false);
 
-// Reduces the row at updates[sources[k]] into the row at cells[targets[k]], in order.
-using RowLoop = void (*)(void* cells, const int64_t* targets, const void* updates, const int64_t* sources,
-                         int64_t count, int64_t columns);
-RowLoop RowLoopFor(DataType dtype, Reduction reduction);
-
-inline void CombineRow(RowLoop loop, void* cells, const void* updates, int64_t columns) {
-  static constexpr int64_t kStart = 0;
-  loop(cells, &kStart, updates, &kStart, 1, columns);
-}
-
-// Fetches the rows at base[offsets[k]] ahead of their use. They lie anywhere, so the hardware cannot know which is
-// next.
-struct RowFetcher {
-  // Call it before row k of `count`.
-  [[gnu::always_inline]] void FetchAfter(int64_t k, int64_t count) const {
-    for (int64_t row = k == 0 ? 0 : k + ahead; row <= k + ahead && row < count; ++row) Fetch(offsets[row]);
-  }
-  [[gnu::always_inline]] void Fetch(int64_t offset) const { PrefetchFar(AddressOf(base) + offset * width, bytes); }
-
-  const void* base;
-  const int64_t* offsets;
-  int64_t width;
+// Row k of `updates` starts at sources[k], and belongs in the row of `cells` at targets[k]. All count elements.
+struct Rows {
+  void* cells;
+  const int64_t* targets;
+  int64_t cell_step;
+  const void* updates;
+  const int64_t* sources;
+  int64_t update_step;
+  int64_t count;
   int64_t columns;
-  int64_t bytes = std::min(columns * width, kLongRunBytes);  // the hardware follows from there
-  int64_t ahead = kReadAhead >> CeilLog2(std::max(bytes, kCacheLine));
 };
+using RowLoop = void (*)(const Rows& rows);
 
-// Turns sums into means: cell i is divided by counts[i * step], where `step` is 0 or 1. A count of 0 leaves it alone.
-void DivideCells(DataType dtype, void* cells, int64_t size, const int64_t* counts, int64_t step);
+// Reduces the rows in order. Halves that accumulate go into float32 cells.
+RowLoop RowLoopFor(DataType dtype, Reduction reduction);
+// These copy rows of halves to rows of float32, and back.
+RowLoop WideningRowLoop(DataType half);
+RowLoop NarrowingRowLoop(DataType half);
+
+// Turns sums into means: row i is divided by counts[i]. A count of 0 leaves it alone.
+void DivideRows(DataType dtype, void* cells, int64_t rows, int64_t columns, const int64_t* counts);
 
 }  // namespace aicpu::lib_impl::scatter_elements

@@ -1,7 +1,7 @@
 // Work is estimated in bytes: as many as a core moves through its cache in the same time.
 #include "ops/scatter_elements/plan.h"
 
-#include "ops/scatter_elements/strategies.h"
+#include "ops/scatter_elements/sort.h"
 #include "ops/scatter_elements/walker.h"
 
 namespace aicpu::lib_impl::scatter_elements {
@@ -9,9 +9,8 @@ namespace {
 
 constexpr int64_t kUpdateCost = 32;
 constexpr int64_t kRowCost = 64;           // beyond that of its bytes
-constexpr int64_t kLoadedRowCost = 200;    // more, for one that goes through a buffer
-constexpr int64_t kSortedRowCost = 400;    // with the sort
-constexpr int64_t kLoneCellCost = 1280;    // an update that is sorted, and finished as a row of its own
+constexpr int64_t kSortedRowCost = 200;    // with the sort
+constexpr int64_t kLoneCellCost = 400;     // an update that is sorted, and finished as a row of its own
 constexpr int64_t kStagedCellCost = 8;     // into a cached buffer and out again
 constexpr int64_t kUncachedCellCost = 40;  // the same in fresh pages
 
@@ -20,6 +19,8 @@ constexpr int64_t kLeastStripColumns = 32;
 constexpr int64_t kStripMultiple = 16;  // whole vectors
 // Threads that update narrower strips of y itself share too many of their cache lines.
 constexpr int64_t kLeastSharedStripBytes = 8 * kCacheLine;
+// Beside twice the output, and some small buffers.
+constexpr int64_t kScratchPerThread = kMiB * 7 / 8;
 
 class Planner {
  public:
@@ -31,9 +32,10 @@ class Planner {
     if (budget_.thrifty()) return Thrifty();
     if (p_.accumulates() && WorthSortingUpdates()) return Sorted();
     const bool cached = plane_bytes_ <= caches_.own;
-    const bool enough_planes = planes_ % team_.count() == 0 || planes_ >= 2 * team_.count();
+    const bool enough_planes = IsEnough(planes_);
     if (cached && enough_planes) return Planes();
-    if (by_rows_ && !p_.accumulates()) return Rows(enough_planes);
+    if (const Team team = TeamForCopies(); team.count() > 1) return Copies(team);
+    if (by_rows_ && !p_.accumulates()) return Rows();
     // A cached plane is cut only for threads, which must gain more on the updates than strips lose on copies.
     const Team cutters = cached ? team_.Limit((update_work_ - copy_work_) / (2 * kBytesPerThread)) : team_;
     if (cached && cutters.count() <= planes_) return Planes();
@@ -51,18 +53,14 @@ class Planner {
  private:
   // Only cells that accumulate cannot do without scratch: they need a narrow strip, or else the updates in order.
   Plan Thrifty() {
-    if (!p_.accumulates()) return by_rows_ ? Rows(/*enough_planes=*/planes_ >= team_.count()) : Direct();
+    if (!p_.accumulates()) return by_rows_ ? Rows() : Direct();
     const int64_t columns = budget_.Shrunk(std::min(columns_, kLeastStripColumns));
-    const bool sorts = CanSort() && SortBytes(p_.rows.size) < p_.length * columns * state_bytes_;
+    const bool sorts = CanSort() && SortedRows::Bytes(p_.rows.size, 1) < p_.length * columns * state_bytes_;
     return sorts ? Sorted() : Tiles(1, columns, team_);
   }
 
-  // Narrow rows keep few threads busy, which must not leave a large team idle.
-  bool WorthRows() const {
-    constexpr int64_t kNarrow = 16;
-    return p_.constant_rows() && (p_.accumulates() || p_.columns.step[kY] == 1) &&
-           (columns_ >= kNarrow || budget_.threads <= 2 * planes_ || updates_ < kBytesPerThread);
-  }
+  // Whether so many equal units keep the team busy.
+  bool IsEnough(int64_t units) const { return units % team_.count() == 0 || units >= 2 * team_.count(); }
 
   bool CanSort() const { return CeilLog2(p_.length) + CeilLog2(p_.rows.size) < 64 && p_.rows.size < kMostUpdates; }
 
@@ -70,21 +68,36 @@ class Planner {
   bool WorthSortingUpdates() const {
     if (!CanSort() || !SortFits(1)) return false;
     const bool tiles_are_cached = p_.length * std::min(columns_, kLeastStripColumns) * state_bytes_ <= caches_.share;
-    const int64_t counting = p_.counted() ? 2 * updates_ * int64_t{sizeof(int64_t)} : 0;
-    const int64_t loading = by_rows_ ? updates_ / columns_ * kLoadedRowCost : 0;
-    const int64_t staged = cells_ * (tiles_are_cached ? kStagedCellCost : kUncachedCellCost) + counting + loading;
+    const int64_t passes = 1 + (p_.counted() ? 1 : 0) + (p_.include_self ? 0 : 1);
+    const int64_t staged = cells_ * (tiles_are_cached ? kStagedCellCost : kUncachedCellCost) +
+                           passes * (by_rows_ ? updates_ / columns_ * kRowCost : updates_ * kUpdateCost);
     return SortedWork() + (p_.in_place ? 0 : 2 * y_bytes_) < staged;
   }
 
   // Whether so many planes can be sorted at once, within the limit on scratch memory.
   bool SortFits(int64_t planes) const {
-    return p_.rows.size <= std::max(2 * y_bytes_ / planes, kMiB / 2) / kSortBytesPerRow;
+    return p_.rows.size <= std::max(2 * y_bytes_ / planes, kMiB / 2) / SortedRows::kBytesPerRow;
   }
 
   int64_t SortedWork() const { return by_rows_ ? updates_ / columns_ * kSortedRowCost : updates_ * kLoneCellCost; }
 
   // How many threads can update y itself at once.
-  int64_t DirectThreads() const { return planes_ * std::max<int64_t>(row_bytes_ / kLeastSharedStripBytes, 1); }
+  int64_t DirectThreads() const { return direct_groups_ * std::max<int64_t>(columns_ / least_shared_columns_, 1); }
+
+  // Where the planes and strips are too few for the team, and the cells few beside their updates.
+  Team TeamForCopies() const {
+    constexpr int64_t kUpdatesPerCell = 4;  // for each copy
+    const bool extreme = p_.reduction == Reduction::kMin || p_.reduction == Reduction::kMax;
+    const bool exact =
+        p_.dtype != DT_BOOL && (extreme || (kIntegerTypes.Has(p_.dtype) && p_.reduction != Reduction::kNone));
+    if (!exact || p_.counted() || !p_.include_self || !p_.HasDensePlanes(kY) || plane_bytes_ > caches_.share ||
+        planes_ * std::max<int64_t>(by_rows_ ? 1 : columns_ / kLeastStripColumns, 1) >= team_.count()) {
+      return {};
+    }
+    const Team team =
+        team_.Limit(std::min(p_.rows.size / (kUpdatesPerCell * p_.length), update_work_ / planes_ / kBytesPerThread));
+    return team.Limit(plane_bytes_ <= kScratchPerThread ? team.count() : 1 + 2 * planes_);
+  }
 
   // Cuts each plane into equal strips: none wider than `widest`, and enough for the team unless narrower than
   // `narrowest`.
@@ -154,7 +167,9 @@ class Planner {
         std::min(fitting, team_.count() == 1 ? planes_ : planes_ / (kGroupsPerThread * team_.count())), 1);
   }
 
-  Plan Planes() { return Tiles(GroupOfPlanes(), columns_, team_); }
+  Plan Planes() {
+    return Tiles(std::max(GroupOfPlanes(), std::min(least_group_, caches_.own / plane_bytes_)), columns_, team_);
+  }
 
   Plan Tiles(int64_t planes, int64_t columns, const Team& team) {
     const int64_t tile_cells = planes * p_.length * columns;
@@ -162,11 +177,13 @@ class Planner {
     const bool buffered = p_.accumulates() || (columns < columns_ && columns * p_.cell_bytes() < kLongRunBytes);
     const bool streamed = WorthStreaming() && (buffered || cached);
     // Buffers count against the limit on scratch memory.
-    const int64_t allowed = 2 * y_bytes_ + cells_ * (state_bytes_ - p_.cell_bytes()) + team.count() * kMiB * 7 / 8;
+    const int64_t allowed = 2 * y_bytes_ + cells_ * (state_bytes_ - p_.cell_bytes()) + team.count() * kScratchPerThread;
     Cut(planes, columns, buffered ? team.Limit(allowed / (tile_cells * state_bytes_)) : team);
     plan_.staged = streamed || buffered;
     if (plan_.staged) plan_.cells = plan_.scratch.Add(tile_cells * p_.cell_bytes(), plan_.team.count());
-    if (p_.counted()) plan_.counts = plan_.scratch.Add(tile_cells * int64_t{sizeof(int64_t)}, plan_.team.count());
+    if (p_.counted())
+      plan_.counts =
+          plan_.scratch.Add(tile_cells / (by_rows_ ? columns : 1) * int64_t{sizeof(int64_t)}, plan_.team.count());
     plan_.streams = streamed;
     return Finish(by_rows_ ? "row-tiles" : "tiles");
   }
@@ -175,20 +192,20 @@ class Planner {
   // and it takes more updates than usual to be worth a thread.
   Plan Direct() {
     const Team team = team_.Limit(update_work_ / (2 * kBytesPerThread));
-    Cut(1, StripColumns(team, kLeastSharedStripBytes / p_.cell_bytes(), columns_), team);
+    Cut(least_group_, StripColumns(team, least_shared_columns_, columns_), team);
     CopyFirst();
     return Finish("direct");
   }
 
   // Long rows are cut into strips first, which shares the work evenly even if all of it goes to one row. Beyond that,
   // threads own rows. Each of those reads all the indices, which must stay cheap beside its share of the updates.
-  Plan Rows(bool enough_planes) {
-    constexpr int64_t kColumnsPerOwner = 6;
+  Plan Rows() {
+    constexpr int64_t kBytesPerOwner = 16;
     const Team team = team_.Limit(update_work_ / (2 * kBytesPerThread));
-    const int64_t per_plane = enough_planes ? 1 : CeilDiv(team.count(), planes_);
+    const int64_t per_plane = IsEnough(direct_groups_) ? 1 : CeilDiv(team.count(), direct_groups_);
     const int64_t strips = std::clamp<int64_t>(row_bytes_ / kLongRunBytes, 1, per_plane);
-    plan_.owners = std::clamp<int64_t>(columns_ / kColumnsPerOwner, 1, per_plane / strips);
-    Cut(1, std::min(columns_, RoundUp(CeilDiv(columns_, strips), kStripMultiple)), team);
+    plan_.owners = row_bytes_ < kCacheLine ? 1 : std::min(row_bytes_ / kBytesPerOwner, per_plane / strips);
+    Cut(least_group_, std::min(columns_, RoundUp(CeilDiv(columns_, strips), kStripMultiple)), team);
     CopyFirst();
     return Finish("rows");
   }
@@ -209,20 +226,35 @@ class Planner {
     plan_.team = budget_.Take((SortedWork() + 2 * updates_ * p_.cell_bytes()) / kBytesPerThread);
     plan_.tile_columns = by_rows_ ? budget_.Shrunk(std::min(columns_, kLongRunBytes / 2)) : 1;
     plan_.shared_planes = planes_ * (by_rows_ ? 1 : columns_) < 2 * plan_.team.count() || !SortFits(plan_.team.count());
-    plan_.entries = plan_.scratch.Add(SortBytes(p_.rows.size), plan_.shared_planes ? 1 : plan_.team.count());
-    plan_.cells = plan_.scratch.Add(plan_.tile_columns * p_.cell_bytes(), plan_.team.count());
-    plan_.buffers = plan_.scratch.Add(plan_.tile_columns * p_.cell_bytes(), plan_.team.count());
-    plan_.name = "sorted";
+    const int threads = plan_.team.count();
+    plan_.entries = plan_.scratch.Add(SortedRows::Bytes(p_.rows.size, plan_.shared_planes ? threads : 1),
+                                      plan_.shared_planes ? 1 : threads);
+    const int64_t row_bytes = plan_.tile_columns * p_.cell_bytes();
+    const int64_t batch_bytes = budget_.Shrunk(2 * caches_.first_level);
+    plan_.batch_rows = std::clamp<int64_t>(batch_bytes / row_bytes, 1, std::min(p_.length, BlockSize()));
+    plan_.cells = plan_.scratch.Add(plan_.batch_rows * row_bytes, threads);
     CopyFirst();
-    return plan_;
+    return Finish("sorted");
+  }
+
+  Plan Copies(const Team& team) {
+    plan_.strategy = Strategy::kCopies;
+    plan_.team = team;
+    plan_.cells = plan_.scratch.Add(plane_bytes_, team.count() - 1);
+    CopyFirst();
+    plan_.copiers = plan_.copiers.Limit(y_bytes_ / plane_bytes_);
+    return Finish("copies");
   }
 
   void Cut(int64_t planes, int64_t columns, const Team& team) {
     plan_.tile_planes = planes;
     plan_.tile_columns = columns;
     plan_.team = team.Limit(CeilDiv(planes_, planes) * CeilDiv(columns_, columns) * plan_.owners);
-    plan_.fetch_cells = p_.reduction == Reduction::kNone && !p_.nearby &&
-                        machine_.WorthFetchingStores(p_.length * columns * p_.cell_bytes());
+    // In place, no copy has just brought the cells into the cache.
+    plan_.fetch_cells =
+        p_.reduction == Reduction::kNone &&
+        ((!p_.nearby && machine_.WorthFetchingStores(p_.length * columns * p_.cell_bytes())) ||
+         (p_.in_place && planes_ > 1 && y_bytes_ > caches_.own && machine_.WorthFetchingStores(y_bytes_)));
   }
 
   // An update to a line that another core has just written costs as much as copying several lines. So if the cells stay
@@ -234,10 +266,16 @@ class Planner {
     plan_.copiers = TeamToCopy(y_bytes_, budget_).Limit(bounces ? plan_.team.count() : budget_.threads);
   }
 
+  int64_t BlockSize() const {
+    const int64_t usual = budget_.Shrunk(by_rows_ ? Walker::kRowBlock : Walker::kBlock, Walker::kLeastBlock);
+    return std::min(usual, plan_.strategy == Strategy::kSorted ? p_.rows.size
+                           : by_rows_                          ? updates_ / columns_
+                                                               : updates_);
+  }
+
   Plan Finish(const char* name) {
     plan_.name = name;
-    plan_.block =
-        std::min(budget_.Shrunk(by_rows_ ? Walker::kRowBlock : Walker::kBlock, Walker::kLeastBlock), updates_);
+    plan_.block = BlockSize();
     plan_.buffers = plan_.scratch.Add(Walker::BufferBytes(plan_.block), plan_.team.count());
     return plan_;
   }
@@ -255,9 +293,15 @@ class Planner {
   const int64_t updates_ = std::min(planes_ * p_.rows.size * columns_, kMostUpdates);
   const int64_t y_bytes_ = cells_ * p_.width;
   const int64_t row_bytes_ = columns_ * p_.cell_bytes();
+  const int64_t least_shared_columns_ =
+      CeilDiv(kLeastSharedStripBytes,
+              std::clamp<uint64_t>(Magnitude(p_.columns.step[kY]), 1, kLeastSharedStripBytes) * p_.cell_bytes());
+  // Planes that share cache lines go together.
+  const int64_t least_group_ = std::min(p_.InterleavedPlanes(), CeilDiv(kLeastSharedStripBytes, row_bytes_));
+  const int64_t direct_groups_ = CeilDiv(planes_, least_group_);
   const int64_t state_bytes_ = p_.cell_bytes() + (p_.counted() ? int64_t{sizeof(int64_t)} : 0);  // of a cell
   const int64_t plane_bytes_ = p_.plane_cells() * state_bytes_;
-  const bool by_rows_ = WorthRows();
+  const bool by_rows_ = p_.constant_rows();
   const int64_t update_work_ = by_rows_ ? updates_ / columns_ * (kRowCost + 2 * row_bytes_) : updates_ * kUpdateCost;
   const int64_t copy_work_ = p_.in_place && !p_.accumulates() ? 0 : 2 * y_bytes_;
   const Team team_ = budget_.Take((copy_work_ + update_work_) / kBytesPerThread);

@@ -7,7 +7,7 @@
 namespace aicpu::lib_impl::scatter_elements {
 
 // See strategies.h.
-enum class Strategy { kTiles, kWindows, kSorted };
+enum class Strategy { kTiles, kWindows, kSorted, kCopies };
 
 struct Plan : BasicPlan {
   Strategy strategy = Strategy::kTiles;
@@ -35,6 +35,7 @@ struct Plan : BasicPlan {
 
   bool shared_planes = false;  // the team shares each sorted plane, rather than taking planes
   Region entries;
+  int64_t batch_rows = 0;  // how many rows of y are finished together
 };
 
 Plan MakePlan(const Problem& problem, const Machine& machine, const Budget& budget);

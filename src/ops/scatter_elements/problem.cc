@@ -35,6 +35,15 @@ Problem::Problem(const Views& views, int64_t axis, Reduction how, bool with_self
   if (rows.step[guide] == 0 || Magnitude(planes.innermost().step[guide]) < Magnitude(rows.step[guide])) {
     columns = planes.TakeInnermost();
   }
+  while (rows_level < planes.depth() && Magnitude(planes[rows_level].step[guide]) > Magnitude(rows.step[guide])) {
+    ++rows_level;
+  }
+}
+
+int64_t Problem::InterleavedPlanes() const {
+  int64_t count = 1;
+  for (int level = rows_level; level < planes.depth(); ++level) count *= planes[level].size;
+  return count;
 }
 
 }  // namespace aicpu::lib_impl::scatter_elements

@@ -29,7 +29,7 @@ using Steps = Offsets<kTensors>;
 using Views = std::array<View, kTensors>;
 
 // From here on, rows that have one index each are combined in vectors.
-inline constexpr int64_t kLeastRowColumns = 4;
+inline constexpr int64_t kLeastRowColumns = 2;
 
 struct Problem {
   // For views of one rank, which is not 0, that are not empty. It covers the cells that the indices can reach.
@@ -44,6 +44,8 @@ struct Problem {
 
   int64_t plane_cells() const { return length * columns.size; }
   bool constant_rows() const { return columns.size >= kLeastRowColumns && columns.step[kIndices] == 0; }
+  // How many planes lie side by side within a row, where their dims do not merge with the columns.
+  int64_t InterleavedPlanes() const;
   bool HasDensePlanes(Tensor tensor) const {
     return (columns.size == 1 || columns.step[tensor] == 1) && (length == 1 || rows.step[tensor] == columns.size);
   }
@@ -60,6 +62,7 @@ struct Problem {
   Loop<kTensors> rows;  // of the indices; in data and y, its step is that from one index to the next
   Loop<kTensors> columns = {1, {}};
   int64_t length;
+  int rows_level = 0;  // how many of the planes' loops lie outside the rows in memory
 
   // By a few samples, updates that follow each other land in cells that are cached together.
   bool nearby = true;

@@ -92,11 +92,10 @@ struct HalfExtreme {
   using Cell = uint16_t;
   static constexpr Cell kIdentity = kInfinity | (kMax ? 0x8000 : 0);
   // Grows towards the winner, with both zeros equal. The offset makes the losing side's NaNs wrap round to the top.
-  static uint32_t Rank(Cell half) {
-    const uint32_t bits = static_cast<uint32_t>(half) << 16;
-    const uint32_t sign = static_cast<int32_t>(bits) >> 31;
-    const uint32_t number = ((bits & INT32_MAX) ^ sign) - sign;
-    return (uint32_t{kInfinity} << 16) + (kMax ? number : -number);
+  static Cell Rank(Cell half) {
+    const auto sign = static_cast<Cell>(static_cast<int16_t>(half) >> 15);
+    const auto number = static_cast<Cell>(((half & INT16_MAX) ^ sign) - sign);
+    return static_cast<Cell>(kMax ? kInfinity + number : kInfinity - number);
   }
   static Cell Apply(Cell cell, Cell update) { return Rank(update) > Rank(cell) ? update : cell; }
 };

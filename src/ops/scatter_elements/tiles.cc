@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ops/scatter_elements/strategies.h"
 #include "ops/scatter_elements/walker.h"
 #include "simd/stream.h"
 
@@ -14,44 +15,59 @@ class TileMaker {
       : job_(job),
         p_(job.p),
         buffer_(job.scratch.At(job.plan.cells, slot)),
-        counts_(job.scratch.At(job.plan.counts, slot)),
-        walker_(job, slot),
+        counts_(job.scratch.At<int64_t>(job.plan.counts, slot)),
+        walker_(job, slot, job.plan.staged ? Cells::kPacked : Cells::kInY),
         writer_(buffer_) {}
 
   bool Make(const Tile& tile) {
     const bool staged = job_.plan.staged;
-    const Box size = {tile.size[kPlane], p_.length, tile.size[kColumn]};
     char* const y = job_.At(kY, tile.corner);
     char* const cells = staged ? buffer_ : y;
-    const Box steps = staged ? DenseSteps(size) : StepsOf(p_, kY);
-    if (const char* old = job_.At(job_.source, tile.corner); staged || job_.source != kY) {
-      MoveBox(job_.load, size, cells, steps, old, StepsOf(p_, job_.source));
+    if (staged || job_.source != kY)
+      Move(job_.load, cells, job_.At(job_.source, tile.corner), Moves(tile, /*loading=*/true));
+    if (!p_.include_self && !walker_.Scatter(tile, forget_, cells)) return false;
+    if (!walker_.Scatter(tile, reduce_, cells)) return false;
+    if (p_.counted() && !Divide(tile)) return false;
+    if (job_.plan.streams) {
+      Stream(y, Moves(tile, /*loading=*/false));
+    } else if (staged) {
+      Move(job_.store, y, cells, Moves(tile, /*loading=*/false));
     }
-    if (!p_.include_self && !walker_.Scatter(tile, forget_, cells, steps)) return false;
-    if (!walker_.Scatter(tile, reduce_, cells, steps)) return false;
-    if (p_.counted()) {
-      const int64_t count = size[kPlane] * steps[kPlane];
-      std::fill_n(reinterpret_cast<int64_t*>(counts_), count, p_.include_self ? 1 : 0);
-      if (!walker_.Scatter(tile, count_, counts_, steps)) return false;
-      DivideCells(p_.cell_type, cells, count, reinterpret_cast<int64_t*>(counts_), 1);
-    }
-    if (staged && !job_.plan.streams) MoveBox(job_.store, size, y, StepsOf(p_, kY), cells, steps);
-    if (job_.plan.streams) Stream(size, y);
     return true;
   }
 
  private:
+  // From the source to the cells, or from the cells to y.
+  const LoopNest<2>& Moves(const Tile& tile, bool loading) {
+    moves_.Clear();
+    job_.ForEachLoop(tile, [&](const Loop<kTensors>& loop, int64_t packed_step, Axis /*axis*/) {
+      const int64_t cell_step = job_.plan.staged ? packed_step : loop.step[kY];
+      moves_.AddInnermost(
+          {loop.size, {{loading ? cell_step : loop.step[kY], loading ? loop.step[job_.source] : cell_step}}});
+    });
+    return moves_;
+  }
+
+  static void Move(const Mover& mover, void* to, const void* from, const LoopNest<2>& nest) {
+    if (nest.depth() <= 2) return mover.Move(to, from, nest.next_to_innermost(), nest.innermost());
+    mover.Move(to, from, nest, 0, nest.size());
+  }
+
   // For a y whose planes are dense.
-  void Stream(const Box& size, char* y) {
-    const bool strip = size[kColumn] < p_.columns.size;
-    const int64_t step = StepsOf(p_, kY)[strip ? kRow : kPlane];
-    int64_t runs = size[strip ? kRow : kPlane];
-    int64_t run = strip ? size[kColumn] : p_.plane_cells();
-    if (step == run) run *= std::exchange(runs, 1);
-    for (int64_t i = 0; i < runs; ++i) {
-      writer_.MoveTo(y + i * step * p_.width);
-      writer_.Append(buffer_ + i * run * p_.width, run * p_.width);
-    }
+  void Stream(char* y, const LoopNest<2>& nest) {
+    nest.ForEachRun(0, nest.size(), [&](const Offsets<2>& at, int64_t count) {
+      writer_.MoveTo(y + at[Mover::kTo] * p_.width);
+      writer_.Append(buffer_ + at[Mover::kFrom] * p_.width, count * p_.width);
+    });
+  }
+
+  // The cells of a row that is updated at once share one count.
+  bool Divide(Tile tile) {
+    const int64_t columns = job_.plan.by_rows ? std::exchange(tile.columns, 1) : 1;
+    std::fill_n(counts_, job_.CellsOf(tile), p_.include_self ? 1 : 0);
+    if (!walker_.Scatter(tile, count_, reinterpret_cast<char*>(counts_))) return false;
+    DivideRows(p_.cell_type, buffer_, job_.CellsOf(tile), columns, counts_);
+    return true;
   }
 
   static constexpr int64_t kOne = 1;
@@ -59,11 +75,12 @@ class TileMaker {
   const Job& job_;
   const Problem& p_;
   char* buffer_;
-  char* counts_;
+  int64_t* counts_;
   const Pass forget_ =
       Pass::Constant(job_, p_.cell_type, Reduction::kNone, LoopsFor(p_.cell_type, p_.reduction).identity);
   const Pass reduce_ = Pass::Reduce(job_);
   const Pass count_ = Pass::Constant(job_, DT_INT64, Reduction::kAdd, &kOne);
+  LoopNest<2> moves_;
   Walker walker_;
   StreamWriter writer_;
 };
@@ -73,22 +90,31 @@ class TileMaker {
 bool ScatterTiles(const Job& job) {
   const Problem& p = job.p;
   const Plan& plan = job.plan;
-  const int64_t planes = p.planes.size();
-  const int64_t strips = CeilDiv(p.columns.size, plan.tile_columns);
-  const int64_t pieces = strips * plan.owners;  // of a group of planes
-  return plan.team.AllShards(CeilDiv(planes, plan.tile_planes) * pieces, 1, [&](Shard shard) {
+  const PlaneCut& cut = job.cut;
+  const int64_t cut_size = p.planes[cut.level].size;
+  const int64_t groups = p.planes.size() / (cut_size * cut.planes_per_step) * cut.pieces;
+  const int64_t tiles_per_group = CeilDiv(p.columns.size, plan.tile_columns) * plan.owners;
+  return plan.team.AllShards(groups * tiles_per_group, 1, [&](Shard shard) {
     TileMaker maker(job, shard.slot);
-    bool in_range = true;
-    for (int64_t number = shard.begin; number < shard.end && in_range; ++number) {
-      const int64_t plane = number / pieces * plan.tile_planes;
-      const int64_t column = number % pieces / plan.owners * plan.tile_columns;
-      const int64_t columns = std::min(plan.tile_columns, p.columns.size - column);
-      p.planes.ForEachRun(plane, std::min(planes, plane + plan.tile_planes), [&](const Steps& at, int64_t count) {
-        in_range = in_range &&
-                   maker.Make({at.Moved(p.columns.step, column), {count, p.rows.size, columns}, number % plan.owners});
-      });
+    int64_t within = shard.begin % tiles_per_group;
+    int64_t piece = shard.begin / tiles_per_group % cut.pieces;
+    int64_t outer = shard.begin / tiles_per_group / cut.pieces;
+    for (int64_t number = shard.begin; number < shard.end; ++number) {
+      const int64_t step = piece * cut.steps;
+      const int64_t strip = plan.owners == 1 ? within : within / plan.owners;
+      const int64_t column = strip * plan.tile_columns;
+      const Steps corner = p.planes.At((outer * cut_size + step) * cut.planes_per_step).Moved(p.columns.step, column);
+      if (!maker.Make({corner, std::min(cut.steps, cut_size - step), p.rows.size,
+                       std::min(plan.tile_columns, p.columns.size - column), within - strip * plan.owners})) {
+        return false;
+      }
+      if (++within < tiles_per_group) continue;
+      within = 0;
+      if (++piece < cut.pieces) continue;
+      piece = 0;
+      ++outer;
     }
-    return in_range;
+    return true;
   });
 }
 

@@ -5,18 +5,6 @@
 namespace aicpu::lib_impl::scatter_elements {
 namespace {
 
-int64_t Volume(const Box& size) { return size[kPlane] * size[kRow] * size[kColumn]; }
-// The arrays' own comparison would be a call to memcmp, for each block.
-bool Equal(const Box& a, const Box& b) {
-  return a[kPlane] == b[kPlane] && a[kRow] == b[kRow] && a[kColumn] == b[kColumn];
-}
-
-bool IsContiguous(const Box& size, const Box& steps) {
-  const Box dense = DenseSteps(size);
-  const auto fits = [&](Dim dim) { return size[dim] == 1 || steps[dim] == dense[dim]; };
-  return fits(kPlane) && fits(kRow) && fits(kColumn);
-}
-
 // Rows are dealt to owners by a hash, so that sorted or clustered indices are shared evenly too. Neighbours stay
 // together, as a core that fetches past its own rows takes lines that another is writing.
 int GroupShift(const Problem& p, int64_t owners) {
@@ -33,18 +21,10 @@ int64_t OwnerOf(int64_t offset, int group_shift, int64_t owners) {
 
 }  // namespace
 
-void MoveBox(const Mover& mover, const Box& size, void* to, const Box& to_steps, const void* from,
-             const Box& from_steps) {
-  LoopNest<2> nest;
-  for (Dim dim : {kPlane, kRow, kColumn}) nest.AddInnermost({size[dim], {{to_steps[dim], from_steps[dim]}}});
-  if (nest.depth() <= 2) return mover.Move(to, from, nest.next_to_innermost(), nest.innermost());
-  mover.Move(to, from, nest, 0, Volume(size));
-}
-
 Pass Pass::Reduce(const Job& job) {
   const Problem& p = job.p;
-  return {LoopsFor(p.cell_type, p.reduction, job.plan.fetch_cells), RowLoopFor(p.cell_type, p.reduction),
-          p.cell_bytes(), job.load, nullptr};
+  return {LoopsFor(p.cell_type, p.reduction, job.plan.fetch_cells), RowLoopFor(p.dtype, p.reduction), p.cell_bytes(),
+          job.load, nullptr};
 }
 
 Pass Pass::Constant(const Job& job, DataType dtype, Reduction reduction, const void* update) {
@@ -52,110 +32,108 @@ Pass Pass::Constant(const Job& job, DataType dtype, Reduction reduction, const v
   return {LoopsFor(dtype, reduction), RowLoopFor(dtype, reduction), width, Mover::Copying(width, job.machine), update};
 }
 
-Walker::Walker(const Job& job, int slot) : job_(job), widen_indices_(Mover::Widening(job.p.index_type)) {
-  auto* buffers = job.scratch.At<int64_t>(job.plan.buffers, slot);
-  const int64_t size = RoundUp(job.plan.block, kCacheLine / sizeof(int64_t));
-  offsets_ = buffers;
-  bases_ = buffers + size;
-  sources_ = buffers + 2 * size;
-  indices_.buffer = reinterpret_cast<char*>(buffers + 3 * size);
-  updates_.buffer = reinterpret_cast<char*>(buffers + 4 * size);  // twice as long, for the widest cells
-}
+Walker::Walker(const Job& job, int slot, Cells layout)
+    : job_(job),
+      layout_(layout),
+      widen_indices_(Mover::Widening(job.p.index_type)),
+      buffers_(job.scratch.At<int64_t>(job.plan.buffers, slot)) {}
 
-[[gnu::always_inline]] inline const char* Walker::Reader::Read(const char* first, const Box& size) {
-  if (load == nullptr) return first;
-  if (first != loaded || !Equal(size, loaded_size)) MoveBox(*load, size, buffer, DenseSteps(size), first, steps);
-  loaded = first;
-  loaded_size = size;
-  return buffer;
-}
-
-[[gnu::always_inline]] inline void Walker::Prepare(const Tile& tile, const Box& extent, const Pass& pass,
-                                                   const Box& cell_steps) {
-  indices_.corner = job_.At(kIndices, tile.corner);
-  updates_.corner = pass.constant != nullptr ? static_cast<const char*>(pass.constant) : job_.At(kUpdates, tile.corner);
-  if (&pass != pass_ || !Equal(extent, extent_) || !Equal(cell_steps, cell_steps_))
-    CutIntoBlocks(extent, pass, cell_steps);
-}
-
-void Walker::CutIntoBlocks(const Box& extent, const Pass& pass, const Box& cell_steps) {
+void Walker::CutIntoBlocks(const Tile& tile, const Pass& pass) {
   const Problem& p = job_.p;
+  const bool by_rows = job_.plan.by_rows;
   pass_ = &pass;
-  extent_ = extent;
-  cell_steps_ = cell_steps;
-  indices_.steps = StepsOf(p, kIndices);
-  indices_.width = job_.index_width;
-  updates_.steps = pass.constant != nullptr ? Box{} : StepsOf(p, kUpdates);
-  updates_.width = p.width;
+  tile_ = tile;
+  // By rows, it walks the first column of the indices, and each update is a row.
+  outer_.Clear();
+  job_.ForEachLoop(tile, [&](const Loop<kTensors>& loop, int64_t packed_step, Axis axis) {
+    const bool is_rows = axis == Axis::kRows;
+    const int64_t cell_step = layout_ == Cells::kPacked ? packed_step : loop.step[kY];
+    if (is_rows) row_step_ = cell_step;
+    if (by_rows && axis == Axis::kColumns) return;
+    outer_.AddInnermost(
+        {is_rows ? tile.rows : loop.size,
+         {{loop.step[kIndices], pass.constant != nullptr ? 0 : loop.step[kUpdates], is_rows ? 0 : cell_step}}});
+  });
 
-  // A block takes whole inner dims. It goes on past a gap in memory only if it is still too short to repay its calls.
-  Box shape = {1, 1, 1};
-  for (Dim dim : {kColumn, kRow, kPlane}) {
-    const int64_t inner = Volume(shape);
-    if (inner >= kLeastBlock && !job_.plan.by_rows && indices_.steps[dim] != inner && indices_.steps[dim] != 0) break;
-    shape[dim] = std::min(extent[dim], job_.plan.block / inner);
-    if (shape[dim] < extent[dim]) break;
+  // A block goes on past a gap in memory only if it is still too short to repay its calls.
+  int cut_level = outer_.depth() - 1;
+  step_size_ = 1;
+  for (int64_t size = outer_[cut_level].size; cut_level > 0 && size <= job_.plan.block / 2;
+       size *= outer_[--cut_level].size) {
+    const int64_t next_step = outer_[cut_level - 1].step[kOfIndices];
+    if (size >= kLeastBlock && !by_rows && next_step != size && next_step != 0) break;
+    step_size_ = size;
   }
-  shape_ = shape;
-  Tabulate({cell_steps[kPlane], 0, cell_steps[kColumn]}, bases_);
-  if (job_.plan.by_rows && job_.plan.owners == 1) Tabulate(updates_.steps, sources_);
-  Aim(indices_, widen_indices_, !kIndexTypes.Has(p.index_type));
-  Aim(updates_, pass.load, job_.plan.by_rows || (p.widened() && pass.constant == nullptr));
-  one_column_ = shape[kPlane] == 1 && shape[kColumn] == 1 && cell_steps[kRow] == 1;
+  cut_ = outer_[cut_level];
+  block_steps_ = std::min(cut_.size, job_.plan.block / step_size_);
+
+  // Blocks follow each other along the loop that they cut. If that soon ends at a gap, the fetching goes along the
+  // next.
+  const auto ahead = [&](Place place) {
+    const int64_t size = cut_.size * step_size_;
+    const bool goes_on =
+        cut_level == 0 || size > 4 * kUpdatesAhead || outer_[cut_level - 1].step[place] == cut_.size * cut_.step[place];
+    return goes_on ? cut_.step[place] * CeilDiv(kUpdatesAhead, step_size_)
+                   : outer_[cut_level - 1].step[place] * CeilDiv(kUpdatesAhead, size);
+  };
+  LoopNest<1> block;
+  const auto block_in = [&](Place place) -> const LoopNest<1>& {
+    block.Clear();
+    for (int i = cut_level; i < outer_.depth(); ++i) {
+      block.AddInnermost({i == cut_level ? block_steps_ : outer_[i].size, {{outer_[i].step[place]}}});
+    }
+    return block;
+  };
+  Tabulate(block_in(kOfCells), bases_);
+  const bool usable = p.index_type == DT_INT64 || (p.index_type == DT_INT32 && IsContiguous(block_in(kOfIndices)));
+  indices_.Aim(block_in(kOfIndices), job_.index_width, widen_indices_, !usable, ahead(kOfIndices));
+  if (by_rows) {
+    Tabulate(block_in(kOfUpdates), sources_);
+  } else {
+    updates_.Aim(block_in(kOfUpdates), p.width, pass.load, p.widened() && pass.constant == nullptr, ahead(kOfUpdates));
+  }
+  for (int i = outer_.depth(); i > cut_level; --i) outer_.TakeInnermost();
+
+  one_column_ = !by_rows && step_size_ == 1 && cut_.step[kOfCells] == 0 && row_step_ == 1;
   // With no buffer to fit, such a block may as well be the whole column.
-  if (one_column_ && indices_.load == nullptr && updates_.load == nullptr) shape_[kRow] = extent[kRow];
+  if (one_column_ && !indices_.buffers() && !updates_.buffers()) block_steps_ = cut_.size;
 }
 
-void Walker::Aim(Reader& reader, const Mover& load, bool converts) const {
-  const Box& extent = extent_;
-  const Box& steps = reader.steps;
-  reader.load = converts || !IsContiguous(shape_, steps) ? &load : nullptr;
-  reader.fetch_step = steps[extent[kColumn] > 1 ? kColumn : extent[kRow] > 1 ? kRow : kPlane] * reader.width;
-  // Blocks follow each other along the innermost dim that they do not fill. If that soon ends at a gap, the fetching
-  // goes along the next.
-  int dim = shape_[kColumn] < extent[kColumn] ? kColumn : shape_[kRow] < extent[kRow] ? kRow : kPlane;
-  const Box per_step = DenseSteps(extent);
-  if (dim > kPlane && per_step[dim - 1] <= 4 * kUpdatesAhead && steps[dim - 1] != extent[dim] * steps[dim]) --dim;
-  reader.ahead = steps[dim] * reader.width * CeilDiv(kUpdatesAhead, per_step[dim]);
-}
-
-void Walker::Tabulate(const Box& steps, int64_t* table) const {
-  table[0] = 0;
-  int64_t filled = 1;
-  for (Dim dim : {kColumn, kRow, kPlane}) {
-    const int64_t inner = filled;
-    filled *= shape_[dim];
-    for (int64_t k = inner; k < filled; ++k) table[k] = inner == 1 ? k * steps[dim] : table[k - inner] + steps[dim];
-  }
-}
-
-// Calls visit(at, size) for each block, as long as that returns true.
+// Calls visit(indices, updates, origin, count) for each block, as long as that returns true.
 template <typename Visit>
-[[gnu::always_inline]] inline bool Walker::ForEachBlock(const Visit& visit) {
-  const Box extent = extent_;
-  const Box shape = shape_;
-  for (Box at = {}; at[kPlane] < extent[kPlane]; at[kPlane] += shape[kPlane]) {
-    for (at[kRow] = 0; at[kRow] < extent[kRow]; at[kRow] += shape[kRow]) {
-      for (at[kColumn] = 0; at[kColumn] < extent[kColumn]; at[kColumn] += shape[kColumn]) {
-        const auto size = [&](Dim dim) { return std::min(shape[dim], extent[dim] - at[dim]); };
-        if (!visit(at, Box{size(kPlane), size(kRow), size(kColumn)})) return false;
+[[gnu::always_inline]] inline bool Walker::ForEachBlock(const Tile& tile, const Pass& pass, const Visit& visit) {
+  if (&pass != pass_ || !tile.HasSizeOf(tile_)) CutIntoBlocks(tile, pass);
+  const char* const indices = job_.At(kIndices, tile.corner);
+  const char* const updates =
+      pass.constant != nullptr ? static_cast<const char*>(pass.constant) : job_.At(kUpdates, tile.corner);
+  const Loop<kPlaces> cut = cut_;
+  const Loop<kPlaces> next = outer_.innermost();
+  for (int64_t position = 0, size = outer_.size(); position < size; position += next.size) {
+    Places start = outer_.At(position);
+    for (int64_t run = 0; run < next.size; ++run, start = start.Moved(next.step, 1)) {
+      for (int64_t first = 0; first < cut.size; first += block_steps_) {
+        const Places at = start.Moved(cut.step, first);
+        if (!visit(indices + at[kOfIndices] * job_.index_width, updates + at[kOfUpdates] * job_.p.width, at[kOfCells],
+                   std::min(block_steps_, cut.size - first) * step_size_)) {
+          return false;
+        }
       }
     }
   }
   return true;
 }
 
-[[gnu::always_inline]] inline Indices Walker::ReadIndices(const Box& at, const Box& size) {
-  return {indices_.load != nullptr ? DT_INT64 : job_.p.index_type, indices_.Read(indices_.At(at), size)};
+[[gnu::always_inline]] inline Indices Walker::ReadIndices(const char* first, int64_t count) {
+  return {indices_.buffers() ? DT_INT64 : job_.p.index_type, indices_.Read(first, count)};
 }
 
-[[gnu::always_inline]] inline Block Walker::ReadBlock(const Box& at, const Box& size) {
-  const Upcoming upcoming{AddressOf(indices_.At(at)) + indices_.ahead, indices_.fetch_step,
-                          AddressOf(updates_.At(at)) + updates_.ahead, updates_.fetch_step};
+[[gnu::always_inline]] inline Block Walker::ReadBlock(const char* indices, const char* updates, int64_t origin,
+                                                      int64_t count) {
+  const Upcoming upcoming{AddressOf(indices) + indices_.ahead(), indices_.fetch_step(),
+                          AddressOf(updates) + updates_.ahead(), updates_.fetch_step()};
   // The loops fetch from each batch's start, which misses the last line of a short run.
-  upcoming.Fetch(Volume(size) - 1);
-  const int64_t origin = at[kPlane] * cell_steps_[kPlane] + at[kColumn] * cell_steps_[kColumn];
-  return {origin, ReadIndices(at, size), offsets_, updates_.Read(updates_.At(at), size), Volume(size), upcoming};
+  upcoming.Fetch(count - 1);
+  return {origin, ReadIndices(indices, count), offsets_, updates_.Read(updates, count), count, upcoming};
 }
 
 // Calls visit(block) for the updates from `first` on, as many at a time as the buffer of offsets holds.
@@ -163,23 +141,21 @@ template <typename Visit>
 [[gnu::always_inline]] inline bool Walker::Decode(const Block& raw, int64_t first, const Visit& visit) {
   for (int64_t count = 0; first < raw.count; first += count) {
     count = std::min(raw.count - first, job_.plan.block);
-    if (!DecodeIndices(raw.indices + first, count, job_.p.length, cell_steps_[kRow], bases_, offsets_)) return false;
+    if (!DecodeIndices(raw.indices + first, count, job_.p.length, row_step_, bases_, offsets_)) return false;
     visit(Block{raw.origin, raw.indices + first, offsets_, raw.updates + first * pass_->cell_bytes, count,
                 raw.upcoming.After(first)});
   }
   return true;
 }
 
-bool Walker::Walk(const Tile& tile, const Pass& pass, const Box& steps, FunctionRef<const Block&> visit) {
-  Prepare(tile, tile.size, pass, steps);
-  return ForEachBlock([&](const Box& at, const Box& size) { return Decode(ReadBlock(at, size), 0, visit); });
+bool Walker::Walk(const Tile& tile, const Pass& pass, FunctionRef<const Block&> visit) {
+  return ForEachBlock(tile, pass, [&](auto... block) { return Decode(ReadBlock(block...), 0, visit); });
 }
 
-bool Walker::Scatter(const Tile& tile, const Pass& pass, char* cells, const Box& steps) {
-  if (job_.plan.by_rows) return ScatterRows(tile, pass, cells, steps);
-  Prepare(tile, tile.size, pass, steps);
-  return ForEachBlock([&](const Box& at, const Box& size) {
-    const Block raw = ReadBlock(at, size);
+bool Walker::Scatter(const Tile& tile, const Pass& pass, char* cells) {
+  if (job_.plan.by_rows) return ScatterRows(tile, pass, cells);
+  return ForEachBlock(tile, pass, [&](auto... where) {
+    const Block raw = ReadBlock(where...);
     char* const origin = cells + raw.origin * pass.cell_bytes;
     // Down a single column, an index that is not negative needs no decoding.
     const TryApplyLoop try_apply = raw.indices.width() == 4 ? pass.loops.try_int32 : pass.loops.try_int64;
@@ -191,48 +167,48 @@ bool Walker::Scatter(const Tile& tile, const Pass& pass, char* cells, const Box&
   });
 }
 
-// It walks the first column of the indices, and each update is a row.
-bool Walker::ScatterRows(const Tile& tile, const Pass& pass, char* cells, const Box& steps) {
+bool Walker::ScatterRows(const Tile& tile, const Pass& pass, char* cells) {
   const Problem& p = job_.p;
-  const int64_t columns = tile.size[kColumn];
   const int64_t owners = job_.plan.owners;
-  const int group_shift = GroupShift(p, owners);
-  Prepare(tile, {tile.size[kPlane], tile.size[kRow], 1}, pass, steps);
-  const Box from = updates_.steps;
-  const bool converts = p.widened() || from[kColumn] != 1;
-
-  return ForEachBlock([&](const Box& at, const Box& size) {
-    int64_t count = Volume(size);
-    if (!DecodeIndices(ReadIndices(at, size), count, p.length, steps[kRow], bases_, offsets_)) return false;
-    if (owners > 1) {  // such a tile has one plane
-      int64_t kept = 0;
-      for (int64_t k = 0, owner = tile.owner; k < count; ++k) {
-        const int64_t offset = offsets_[k];
-        offsets_[kept] = offset;
-        sources_[kept] = k * from[kRow];
-        kept += OwnerOf(offset, group_shift, owners) == owner ? 1 : 0;
-      }
-      count = kept;
-    }
-    char* const origin = cells + at[kPlane] * steps[kPlane] * pass.cell_bytes;
-    const char* const updates = updates_.At(at);
-    if (!converts) {
-      pass.combine_rows(origin, offsets_, updates, sources_, count, columns);
-      return true;
-    }
-    const RowFetcher later_cells{origin, offsets_, pass.cell_bytes, columns};
-    const RowFetcher later_updates{updates, sources_, p.width, columns};
-    for (int64_t k = 0; k < count; ++k) {
-      later_cells.FetchAfter(k, count);
-      later_updates.FetchAfter(k, count);
-      for (int64_t column = 0; column < columns; column += job_.plan.block) {
-        const int64_t piece = std::min(job_.plan.block, columns - column);
-        const char* loaded = updates_.Read(updates + (sources_[k] + column * from[kColumn]) * p.width, {1, 1, piece});
-        CombineRow(pass.combine_rows, origin + (offsets_[k] + column) * pass.cell_bytes, loaded, piece);
-      }
-    }
-    return true;
-  });
+  const int group_shift = owners > 1 ? GroupShift(p, owners) : 0;
+  Rows rows{cells,   offsets_,    layout_ == Cells::kPacked ? 1 : p.columns.step[kY],
+            nullptr, sources_,    pass.constant != nullptr ? 0 : p.columns.step[kUpdates],
+            0,       tile.columns};
+  // An owner gathers its rows from several blocks, as each call of the loop starts by waiting for memory.
+  int64_t* const own_targets = Buffer(5);
+  int64_t* const own_sources = Buffer(6);
+  if (owners > 1) {
+    rows.targets = own_targets;
+    rows.sources = own_sources;
+    rows.updates = pass.constant != nullptr ? pass.constant : job_.At(kUpdates, tile.corner);
+  }
+  const bool in_range =
+      ForEachBlock(tile, pass, [&](const char* indices, const char* updates, int64_t origin, int64_t count) {
+        if (!DecodeIndices(ReadIndices(indices, count), count, p.length, row_step_, bases_, offsets_)) return false;
+        if (owners == 1) {
+          pass.combine_rows({cells + origin * pass.cell_bytes, offsets_, rows.cell_step, updates, sources_,
+                             rows.update_step, count, rows.columns});
+          return true;
+        }
+        const int64_t source = (updates - static_cast<const char*>(rows.updates)) >> CeilLog2(p.width);
+        for (int64_t first = 0; first < count;) {
+          int64_t kept = rows.count;
+          const int64_t end = std::min(count, first + job_.plan.block - kept);
+          for (const int64_t owner = tile.owner; first < end; ++first) {
+            const int64_t target = origin + offsets_[first];
+            own_targets[kept] = target;
+            own_sources[kept] = source + sources_[first];
+            kept += OwnerOf(target, group_shift, owners) == owner ? 1 : 0;
+          }
+          rows.count = kept;
+          if (4 * kept < 3 * job_.plan.block) continue;
+          pass.combine_rows(rows);
+          rows.count = 0;
+        }
+        return true;
+      });
+  if (rows.count > 0) pass.combine_rows(rows);
+  return in_range;
 }
 
 }  // namespace aicpu::lib_impl::scatter_elements

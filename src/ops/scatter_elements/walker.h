@@ -1,32 +1,14 @@
-// Walks a tile's updates in order, a block at a time. A block's indices and updates are loaded into small buffers,
-// unless they already lie side by side in the dtype that the loops take.
+// Walks a tile's updates in order, a block at a time. A block takes the tile's inner loops whole, however many and
+// short they are, and some steps of the next.
 #pragma once
 
 #include <cstdint>
 
+#include "ops/scatter_elements/block_reader.h"
+#include "ops/scatter_elements/job.h"
 #include "ops/scatter_elements/loops.h"
-#include "ops/scatter_elements/strategies.h"
 
 namespace aicpu::lib_impl::scatter_elements {
-
-enum Dim { kPlane, kRow, kColumn, kDims };
-using Box = std::array<int64_t, kDims>;  // a size or a step for each
-
-// The steps of a tensor within a tile.
-inline Box StepsOf(const Problem& p, Tensor tensor) {
-  return {p.planes.innermost().step[tensor], p.rows.step[tensor], p.columns.step[tensor]};
-}
-
-inline Box DenseSteps(const Box& size) { return {size[kRow] * size[kColumn], size[kColumn], 1}; }
-
-void MoveBox(const Mover& mover, const Box& size, void* to, const Box& to_steps, const void* from,
-             const Box& from_steps);
-
-struct Tile {
-  Steps corner;
-  Box size;  // of its indices
-  int64_t owner = 0;
-};
 
 // One sweep of a tile's indices. Forgetting the cells' old values and counting their updates are scatters too, whose
 // updates are one constant.
@@ -51,6 +33,9 @@ struct Block {
   Upcoming upcoming;
 };
 
+// Where a tile's cells lie: as in y, or in a buffer of their own.
+enum class Cells { kInY, kPacked };
+
 class Walker {
  public:
   // Long enough to hide the calls, and short enough that reading ahead overlaps with the work on it.
@@ -58,59 +43,47 @@ class Walker {
   // Rows are fetched ahead within a block only.
   static constexpr int64_t kRowBlock = 512;
   static constexpr int64_t kLeastBlock = 32;  // a shorter one does not repay its calls
-  static constexpr int64_t BufferBytes(int64_t block) { return 6 * RoundUp(block * 8, kCacheLine); }
+  static constexpr int64_t BufferBytes(int64_t block) { return 7 * RoundUp(block * 8, kCacheLine); }
 
-  Walker(const Job& job, int slot);
+  Walker(const Job& job, int slot, Cells layout);
 
-  // These are false if an index is out of range. `steps` are those of the tile's cells. A pass must outlive the walker.
-  bool Scatter(const Tile& tile, const Pass& pass, char* cells, const Box& steps);
-  bool Walk(const Tile& tile, const Pass& pass, const Box& steps, FunctionRef<const Block&> visit);
+  // These are false if an index is out of range. A pass must outlive the walker.
+  bool Scatter(const Tile& tile, const Pass& pass, char* cells);
+  bool Walk(const Tile& tile, const Pass& pass, FunctionRef<const Block&> visit);
 
  private:
-  // How the blocks of the indices, or of the updates, are read.
-  struct Reader {
-    const char* At(const Box& at) const {
-      return corner + (at[0] * steps[0] + at[1] * steps[1] + at[2] * steps[2]) * width;
-    }
-    const char* Read(const char* first, const Box& size);
+  enum Place { kOfIndices, kOfUpdates, kOfCells, kPlaces };
+  using Places = Offsets<kPlaces>;
 
-    char* buffer;
-    const Mover* load = nullptr;  // null if they are read where they are
-    const char* corner = nullptr;
-    Box steps = {};
-    int64_t width = 0;
-    int64_t ahead = 0;       // bytes from a block to the one that is fetched meanwhile
-    int64_t fetch_step = 0;  // bytes from one element of a block to the next
-    // What the buffer holds. The blocks of an expanded tensor are all the same, and are loaded once.
-    const char* loaded = nullptr;
-    Box loaded_size = {};
-  };
-
-  void Prepare(const Tile& tile, const Box& extent, const Pass& pass, const Box& cell_steps);
-  void CutIntoBlocks(const Box& extent, const Pass& pass, const Box& cell_steps);
-  void Aim(Reader& reader, const Mover& load, bool converts) const;
-  void Tabulate(const Box& steps, int64_t* table) const;
+  int64_t* Buffer(int number) const { return buffers_ + number * RoundUp(job_.plan.block, kCacheLine / 8); }
+  void CutIntoBlocks(const Tile& tile, const Pass& pass);
   template <typename Visit>
-  bool ForEachBlock(const Visit& visit);
-  Indices ReadIndices(const Box& at, const Box& size);
-  Block ReadBlock(const Box& at, const Box& size);
+  bool ForEachBlock(const Tile& tile, const Pass& pass, const Visit& visit);
+  Indices ReadIndices(const char* first, int64_t count);
+  Block ReadBlock(const char* indices, const char* updates, int64_t origin, int64_t count);
   template <typename Visit>
   bool Decode(const Block& raw, int64_t first, const Visit& visit);
-  bool ScatterRows(const Tile& tile, const Pass& pass, char* cells, const Box& steps);
+  bool ScatterRows(const Tile& tile, const Pass& pass, char* cells);
 
   const Job& job_;
+  const Cells layout_;
   const Mover widen_indices_;
+  int64_t* const buffers_;
+  int64_t* const offsets_ = Buffer(0);
+  int64_t* const bases_ = Buffer(1);    // where each index of a block has its plane and column
+  int64_t* const sources_ = Buffer(2);  // where each has its update, or its row of them
+  BlockReader indices_{reinterpret_cast<char*>(Buffer(3)), Buffer(4), offsets_};
+  BlockReader updates_{reinterpret_cast<char*>(Buffer(5)), sources_, offsets_};  // two long, for the widest cells
+
   // What the blocks were last cut for. Most tiles are like the one before.
   const Pass* pass_ = nullptr;
-  Box extent_ = {};
-  Box cell_steps_ = {};
-  Box shape_ = {};  // of a whole block
+  Tile tile_ = {};
+  int64_t row_step_ = 0;     // in the cells
+  LoopNest<kPlaces> outer_;  // the loops outside the blocks
+  Loop<kPlaces> cut_ = {};   // the one of which a block takes some steps
+  int64_t block_steps_ = 0;
+  int64_t step_size_ = 0;  // how many indices one of those has
   bool one_column_ = false;
-  Reader indices_;
-  Reader updates_;
-  int64_t* offsets_;
-  int64_t* bases_;    // where each index of a block has its plane and column
-  int64_t* sources_;  // where each has its row of updates
 };
 
 }  // namespace aicpu::lib_impl::scatter_elements

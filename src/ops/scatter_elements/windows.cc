@@ -1,3 +1,4 @@
+#include "ops/scatter_elements/strategies.h"
 #include "ops/scatter_elements/walker.h"
 
 namespace aicpu::lib_impl::scatter_elements {
@@ -51,15 +52,15 @@ bool ScatterByWindows(const Job& job) {
     const Steps corner = p.planes.At(plane);
     for (int64_t sorted = 0; sorted < p.rows.size; sorted += partition.writers * plan.writer_rows) {
       const bool in_range = plan.team.AllShards(partition.writers, 1, [&](Shard shard) {
-        Walker walker(job, shard.slot);
+        Walker walker(job, shard.slot, Cells::kPacked);
         for (int64_t number = shard.begin; number < shard.end; ++number) {
           Partition::Writer writer(partition, static_cast<int>(number));
           const int64_t row = sorted + number * plan.writer_rows;
           if (row >= p.rows.size) continue;
-          const Tile tile{corner.Moved(p.rows.step, row),
-                          {1, std::min(plan.writer_rows, p.rows.size - row), p.columns.size}};
+          const Tile tile{corner.Moved(p.rows.step, row), 1, std::min(plan.writer_rows, p.rows.size - row),
+                          p.columns.size};
           const auto sort = [&](const Block& block) { loops.sort(block, writer); };
-          if (!walker.Walk(tile, reduce, {0, p.columns.size, 1}, sort)) return false;
+          if (!walker.Walk(tile, reduce, sort)) return false;
         }
         return true;
       });
