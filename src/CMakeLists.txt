@@ -14,6 +14,8 @@ target_include_directories(aicpu SYSTEM PRIVATE ${AICPU_HIGHWAY_INCLUDE_DIR})
 target_link_libraries(aicpu PRIVATE Threads::Threads)
 # Results must be the same bits on every instruction set, whatever flags an enclosing project sets.
 target_compile_options(aicpu PRIVATE -fno-fast-math -ffp-contract=off)
+# Its loops have constant lengths, so -O3 only makes it larger and slower to compile.
+set_source_files_properties(ops/scatter_elements/rows.cc PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 # dlclose must not unmap a sleeping worker or a registered kernel.
 target_link_options(aicpu PUBLIC LINKER:-z,nodelete)
 set_target_properties(aicpu PROPERTIES

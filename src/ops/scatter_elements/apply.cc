@@ -26,6 +26,10 @@ void Apply(void* cell_bytes, const int64_t* offsets, const void* update_bytes, i
     cells[offsets[k]] = Reducer::Apply(cells[offsets[k]], updates[k]);
     return true;
   };
+  if (count < 2 * kBatch) {  // too few to repay the set-up
+    for (int64_t k = 0; k < count; ++k) apply(k);
+    return;
+  }
   const auto fetch = [upcoming](int64_t k) __attribute__((always_inline)) { upcoming.Fetch(k); };
   Run<kFetchCells>(cells, offsets, count, fetch, apply);
 }

@@ -10,7 +10,7 @@ namespace {
 constexpr int64_t kUpdateCost = 32;
 constexpr int64_t kRowCost = 64;           // beyond that of its bytes
 constexpr int64_t kSortedRowCost = 200;    // with the sort
-constexpr int64_t kLoneCellCost = 400;     // an update that is sorted, and finished as a row of its own
+constexpr int64_t kLoneCellCost = 640;     // an update that is sorted, and finished as a row of its own
 constexpr int64_t kStagedCellCost = 8;     // into a cached buffer and out again
 constexpr int64_t kUncachedCellCost = 40;  // the same in fresh pages
 
@@ -35,7 +35,7 @@ class Planner {
     const bool enough_planes = IsEnough(planes_);
     if (cached && enough_planes) return Planes();
     if (const Team team = TeamForCopies(); team.count() > 1) return Copies(team);
-    if (by_rows_ && !p_.accumulates()) return Rows();
+    if (by_rows_ && !p_.accumulates()) return ByRows();
     // A cached plane is cut only for threads, which must gain more on the updates than strips lose on copies.
     const Team cutters = cached ? team_.Limit((update_work_ - copy_work_) / (2 * kBytesPerThread)) : team_;
     if (cached && cutters.count() <= planes_) return Planes();
@@ -59,6 +59,15 @@ class Planner {
     return sorts ? Sorted() : Tiles(1, columns, team_);
   }
 
+  Plan ByRows() {
+    // Long rows are copied and updated a strip at a time.
+    const int64_t columns = p_.in_place ? 0 : CachedStripColumns(team_);
+    if (columns * p_.cell_bytes() >= kLongRunBytes) return Tiles(1, columns, team_);
+    // Forgetting the old values would be a second pass over rows that are not cached.
+    const bool forgets_far = !p_.include_self && plane_bytes_ > caches_.share && row_bytes_ >= 2 * kCacheLine;
+    return forgets_far && CanSort() && SortFits(1) ? Sorted() : Rows();
+  }
+
   // Whether so many equal units keep the team busy.
   bool IsEnough(int64_t units) const { return units % team_.count() == 0 || units >= 2 * team_.count(); }
 
@@ -67,7 +76,8 @@ class Planner {
   // Cells that accumulate are either all staged, or met one row at a time, in the order of the sorted updates.
   bool WorthSortingUpdates() const {
     if (!CanSort() || !SortFits(1)) return false;
-    const bool tiles_are_cached = p_.length * std::min(columns_, kLeastStripColumns) * state_bytes_ <= caches_.share;
+    const bool tiles_are_cached = p_.length * std::min(columns_, kLeastStripColumns) * state_bytes_ <= caches_.share ||
+                                  (WorthWindows() && WriterRows(Team()) > 0);
     const int64_t passes = 1 + (p_.counted() ? 1 : 0) + (p_.include_self ? 0 : 1);
     const int64_t staged = cells_ * (tiles_are_cached ? kStagedCellCost : kUncachedCellCost) +
                            passes * (by_rows_ ? updates_ / columns_ * kRowCost : updates_ * kUpdateCost);
@@ -86,7 +96,7 @@ class Planner {
 
   // Where the planes and strips are too few for the team, and the cells few beside their updates.
   Team TeamForCopies() const {
-    constexpr int64_t kUpdatesPerCell = 4;  // for each copy
+    constexpr int64_t kUpdatesPerCell = 2;  // for each copy
     const bool extreme = p_.reduction == Reduction::kMin || p_.reduction == Reduction::kMax;
     const bool exact =
         p_.dtype != DT_BOOL && (extreme || (kIntegerTypes.Has(p_.dtype) && p_.reduction != Reduction::kNone));

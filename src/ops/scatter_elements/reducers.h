@@ -86,16 +86,20 @@ struct Extreme {
   }
 };
 
-// The same on the bits of a 16-bit float, whose infinity is kInfinity. Of two NaNs, either may win.
-template <int kInfinity, bool kMax>
+// The same on the bits of a 16-bit float, whose infinity is kInfinity. Of two NaNs, either may win. It works in the top
+// bits of a Word: scalar code is slow on 16 bits, but a vector holds twice as many.
+template <int kInfinity, bool kMax, typename Word = uint32_t>
 struct HalfExtreme {
   using Cell = uint16_t;
   static constexpr Cell kIdentity = kInfinity | (kMax ? 0x8000 : 0);
   // Grows towards the winner, with both zeros equal. The offset makes the losing side's NaNs wrap round to the top.
-  static Cell Rank(Cell half) {
-    const auto sign = static_cast<Cell>(static_cast<int16_t>(half) >> 15);
-    const auto number = static_cast<Cell>(((half & INT16_MAX) ^ sign) - sign);
-    return static_cast<Cell>(kMax ? kInfinity + number : kInfinity - number);
+  static Word Rank(Cell half) {
+    using Signed = std::make_signed_t<Word>;
+    constexpr int kShift = 8 * sizeof(Word) - 16;
+    const auto bits = static_cast<Word>(Word{half} << kShift);
+    const auto sign = static_cast<Word>(static_cast<Signed>(bits) >> (kShift + 15));
+    const auto number = static_cast<Word>(((bits & std::numeric_limits<Signed>::max()) ^ sign) - sign);
+    return static_cast<Word>((Word{kInfinity} << kShift) + (kMax ? number : -number));
   }
   static Cell Apply(Cell cell, Cell update) { return Rank(update) > Rank(cell) ? update : cell; }
 };

@@ -32,6 +32,9 @@ struct Plain {
   }
 };
 
+template <int kInfinity, bool kMax>
+struct Plain<HalfExtreme<kInfinity, kMax>> : Plain<HalfExtreme<kInfinity, kMax, uint16_t>> {};
+
 template <typename Format, Reduction kReduction>
 struct Widening {
   using Cell = float;

@@ -14,7 +14,7 @@ bool ScatterTiles(const Job& job);
 // Sorts a plane's updates by the cache-sized window of y that they land in; then threads take windows.
 bool ScatterByWindows(const Job& job);
 
-// Sorts a plane's updates by row, and finishes one row of y at a time. So cells that accumulate need no memory, and
+// Sorts a plane's updates by row, and finishes a few rows of y at a time. So cells that accumulate need no memory, and
 // those that get no update no time.
 bool ScatterSorted(const Job& job);
 
