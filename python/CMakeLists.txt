@@ -7,6 +7,9 @@ nanobind_add_module(_native NB_SUPPRESS_WARNINGS NOMINSIZE
   src/any_op.cc src/arguments.cc src/attrs.cc src/dlpack.cc src/dtypes.cc src/lists.cc src/module.cc src/op_call.cc
   src/pytorch.cc src/rounding.cc src/views.cc)
 target_compile_options(nanobind-static PRIVATE -w)
+# A small call crosses most of these files. Clang's form of this would need a linker plugin.
+target_compile_options(_native PRIVATE $<$<CXX_COMPILER_ID:GNU>:-flto>)
+target_link_options(_native PRIVATE $<$<CXX_COMPILER_ID:GNU>:-flto>)
 target_link_libraries(_native PRIVATE aicpu::aicpu Python::NumPy)
 target_compile_definitions(_native PRIVATE AICPU_VERSION="${PROJECT_VERSION}")
 set_target_properties(_native PROPERTIES INSTALL_RPATH $ORIGIN/${CMAKE_INSTALL_LIBDIR})

@@ -49,7 +49,7 @@ nb::list WithArguments(OpCall& call, const nb::list& inputs, const nb::list& att
 nb::list Run(std::string_view op, const nb::list& inputs, const nb::list& outputs, const nb::list& attrs) {
   OpCall call(op);
   for (const nb::handle output : outputs) call.AddOutput(ArgumentOf(output));
-  return WithArguments(call, inputs, attrs, [&] { call.Run(); });
+  return WithArguments(call, inputs, attrs, [&] { call.RunAny(); });
 }
 
 nb::list Infer(std::string_view op, const nb::list& inputs, size_t output_count, const nb::list& attrs) {

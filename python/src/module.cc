@@ -43,7 +43,7 @@ void Expand(const BorrowedTensor& data, BorrowedTensor& indices, BorrowedTensor&
 }
 
 nb::object RunForOne(OpCall& call) {
-  call.Run();
+  call.RunBuiltIn();
   return call.output(0);
 }
 
@@ -79,7 +79,7 @@ nb::tuple SparseReshape(nb::handle indices, nb::handle shape, nb::handle new_sha
   call.AddInput(Indices("indices", indices));
   call.AddInput(Indices("shape", shape));
   call.AddInput(Indices("new_shape", new_shape));
-  call.Run();
+  call.RunBuiltIn();
   return nb::make_tuple(call.output(0), call.output(1));
 }
 

@@ -1,5 +1,6 @@
 #include "op_call.h"
 
+#include <algorithm>
 #include <string>
 
 #include "aicpu/errors.h"
@@ -13,6 +14,14 @@ namespace {
 
 nb::object Allocate(const BorrowedTensor& like) {
   return Checked(PyArray_SimpleNewFromDescr(static_cast<int>(like.rank), like.dims, ToNumpyDtype(like.dtype)));
+}
+
+// Whether the work on it may outlast giving up the GIL and taking it back.
+bool IsLarge(const BorrowedTensor& tensor) {
+  constexpr double kMostSmall = 512;
+  double elements = 1;
+  for (size_t i = 0; i < tensor.rank; ++i) elements *= static_cast<double>(std::max<int64_t>(tensor.dims[i], 1));
+  return elements > kMostSmall;
 }
 
 }  // namespace
@@ -32,9 +41,6 @@ OpCall::OpCall(std::string_view op) : op_(op) {
   // The most that a built-in op has.
   input_arrays_.reserve(3);
   inputs_.reserve(3);
-  outputs_.reserve(2);
-  attrs_.reserve(3);
-  specs_.reserve(2);
 }
 
 void OpCall::AddInput(Argument input) {
@@ -51,11 +57,25 @@ void OpCall::AllocateLikeInput() {
 void OpCall::Infer(size_t count) {
   const auto infer = [&]() noexcept { return InferBorrowed(Describe(nullptr, count), *this); };
   // Only one op reads enough here to be worth a wait for the GIL: it sums its counts.
-  const bool sums = op_ == ops::kRepeatInterleave && inputs_.size() > 1 && inputs_[1].rank > 0;
+  const bool sums = op_ == ops::kRepeatInterleave && inputs_.size() > 1 && IsLarge(inputs_[1]);
   RaiseIfFailed(sums ? WithoutGil(infer) : infer());
 }
 
-void OpCall::Run() {
+void OpCall::RunBuiltIn() {
+  const BorrowedTensor* outputs = BindOutputs();
+  const auto run = [&]() noexcept { return RunBorrowed(Describe(outputs, outputs_.size())); };
+  const bool is_large =
+      std::any_of(inputs_.begin(), inputs_.end(), IsLarge) || std::any_of(outputs, outputs + outputs_.size(), IsLarge);
+  RaiseIfFailed(is_large ? WithoutGil(run) : run());
+}
+
+void OpCall::RunAny() {
+  const BorrowedTensor* outputs = BindOutputs();
+  specs_.assign(outputs, outputs + outputs_.size());
+  RaiseIfFailed(WithoutGil([&]() noexcept { return RunBorrowed(Describe(outputs, outputs_.size()), this); }));
+}
+
+const BorrowedTensor* OpCall::BindOutputs() {
   auto* outputs = std::pmr::polymorphic_allocator<BorrowedTensor>(&memory_).allocate(outputs_.size());
   for (size_t i = 0; i < outputs_.size(); ++i) {
     if (outputs_[i].array.is_none()) {
@@ -64,8 +84,7 @@ void OpCall::Run() {
     }
     outputs[i] = BindOutput(op_, outputs_[i], memory_);
   }
-  specs_.assign(outputs, outputs + outputs_.size());
-  RaiseIfFailed(WithoutGil([&]() noexcept { return RunBorrowed(Describe(outputs, outputs_.size()), this); }));
+  return outputs;
 }
 
 void OpCall::Set(size_t output, DataType dtype, const int64_t* dims, size_t rank) {

@@ -17,7 +17,7 @@ class OpCall final : lib_impl::SpecSink {
  public:
   explicit OpCall(std::string_view op);
 
-  // Run allocates an output that is None, as the library infers it.
+  // A run allocates an output that is None, as the library infers it.
   void AddOutput(Argument output) { outputs_.push_back(std::move(output)); }
   void AddInput(Argument input);
   void AddAttr(lib_impl::BorrowedAttr attr) { attrs_.push_back(std::move(attr)); }
@@ -29,7 +29,9 @@ class OpCall final : lib_impl::SpecSink {
   void AllocateLikeInput();
   // `count` is for an op with a dynamic output.
   void Infer(size_t count);
-  void Run();
+  // The first keeps the GIL for a small call. The second never does, and fills in `specs`.
+  void RunBuiltIn();
+  void RunAny();
 
   const nb::object& output(size_t i) const { return outputs_[i].array; }
   // The dtype and dims of each output, as inference or the kernel left them.
@@ -38,6 +40,7 @@ class OpCall final : lib_impl::SpecSink {
  private:
   void SetCount(size_t count) override { specs_.resize(count); }
   void Set(size_t output, DataType dtype, const int64_t* dims, size_t rank) override;
+  const BorrowedTensor* BindOutputs();
   lib_impl::BorrowedCall Describe(const BorrowedTensor* outputs, size_t count) const;
 
   std::string_view op_;

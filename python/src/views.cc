@@ -55,8 +55,10 @@ void Refuse(std::string_view op, const char* name, const std::string& fault) {
 }
 
 int64_t* CopyDims(const int64_t* dims, size_t rank, std::pmr::memory_resource& memory) {
+  if (rank == 0) return nullptr;
   int64_t* copy = std::pmr::polymorphic_allocator<int64_t>(&memory).allocate(rank);
-  std::copy_n(dims, rank, copy);
+  copy[0] = dims[0];  // most small tensors then need no call of memmove
+  std::copy(dims + 1, dims + rank, copy + 1);
   return copy;
 }
 
