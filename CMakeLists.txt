@@ -11,6 +11,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED AICPU_BUILD_TESTS AND NOT AICPU_BUILD_PY
   endif()
 endif()
 option(AICPU_BUILD_TESTS "Build the tests" ${tests_by_default})
+option(AICPU_PRECOMPILE_HEADERS "Precompile the standard headers, which is quicker but hides a missing include" OFF)
 option(AICPU_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(AICPU_BUILD_PYTHON "Build the Python extension, and name the libraries for the wheel" OFF)
 option(AICPU_BUILD_ONNXRUNTIME "Build the plugin for ONNX Runtime" OFF)

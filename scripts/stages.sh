@@ -2,9 +2,11 @@
 # Sourced by .ci/run and scripts/release-check, each of which is a list of stage_NAME functions.
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-# The static, shared and installed builds compile alike, so with a cache only the first of them costs anything.
-export CMAKE_CXX_COMPILER_LAUNCHER=ccache
-need ccache git file dpkg-dev pkg-config libeigen3-dev libdlpack-dev libgtest-dev libgmock-dev libbenchmark-dev
+# The static, shared, installed and Python builds compile alike, so with a cache only the first of them costs anything.
+# Generated sources have the same path in each, counted from its own folder.
+export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$PWD/build CCACHE_SLOPPINESS=pch_defines,time_macros
+need ccache git file dpkg-dev pkg-config clang-format \
+  libeigen3-dev libdlpack-dev libgtest-dev libgmock-dev libbenchmark-dev
 
 no_warnings=-DCMAKE_COMPILE_WARNING_AS_ERROR=ON
 

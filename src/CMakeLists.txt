@@ -36,5 +36,9 @@ foreach(library aicpu aicpu_cann aicpu_c)
     set_target_properties(${library} PROPERTIES
       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} DEFINE_SYMBOL "" LINK_DEPENDS ${exports})
     target_link_options(${library} PRIVATE LINKER:--version-script=${exports})
+    if(AICPU_PRECOMPILE_HEADERS AND NOT library STREQUAL aicpu_c)
+      target_precompile_headers(${library} PRIVATE
+        <algorithm> <atomic> <cmath> <complex> <functional> <memory> <memory_resource> <string> <variant> <vector>)
+    endif()
   endif()
 endforeach()

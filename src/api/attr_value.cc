@@ -44,7 +44,7 @@ int32_t ListSize(const AttrValue& attr) {
 }
 
 template <typename T>
-T& Set(AttrValue& attr, T value) {
+T& Set(AttrValue& attr, T value) {  // NOLINT(performance-unnecessary-value-param): not every T can move
   auto& state = Access::StateOf(attr);
   ++state.revision;
   state.value = std::monostate();

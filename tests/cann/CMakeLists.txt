@@ -8,6 +8,9 @@ add_executable(cann_test
 target_link_libraries(cann_test PRIVATE aicpu::cann GTest::gtest_main)
 # Before C++20, a check macro with no message is an extension.
 set_source_files_properties(macros_test.cc PROPERTIES COMPILE_OPTIONS -Wno-pedantic)
+compile_as_one_file(cann_test)
+# One opens up private members, and the other stands in for a library.
+set_source_files_properties(running_test.cc mock_libsecurec.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 gtest_discover_tests(cann_test TEST_PREFIX cann. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 300)
 
 add_subdirectory(compile)

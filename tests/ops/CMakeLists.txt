@@ -8,6 +8,7 @@ file(GLOB support CONFIGURE_DEPENDS ../support/*.cc)
 add_library(ops_test_support STATIC ${support})
 target_include_directories(ops_test_support PUBLIC ..)
 target_link_libraries(ops_test_support PUBLIC aicpu_with_internals GTest::gtest_main)
+compile_as_one_file(ops_test_support)
 # The references and generators do most of the tests' work, and all of it on one thread.
 target_compile_options(ops_test_support PRIVATE -O1 -fno-sanitize=thread)
 

@@ -30,6 +30,7 @@ class ShapeContext {
   explicit ShapeContext(std::vector<Tensor> inputs, OpInferShapeContextBuilder builder = Named())
       : inputs_(std::move(inputs)) {
     std::vector<Tensor*> addresses;
+    addresses.reserve(inputs_.size());
     for (Tensor& input : inputs_) addresses.push_back(&input);
     holder_ = builder.IONum(inputs_.size(), 1).InputTensors(addresses).Build();
   }
