@@ -142,7 +142,5 @@ class Contest:
         # Each ONNX Runtime session has workers of its own.
         pool = str(contender) if contender.library == "onnxruntime" else contender.library
         if pool != self._last_pool:
-            if self._last_pool == "torch":
-                self._libraries["torch"].rest()
             timing.wait_until_other_threads_sleep()
         self._last_pool = pool

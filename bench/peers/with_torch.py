@@ -1,6 +1,5 @@
 """PyTorch's forms of each op."""
 
-import ctypes
 import math
 import warnings
 from collections.abc import Callable
@@ -16,7 +15,6 @@ from .tensors import as_tensor
 
 VERSION = torch.__version__
 _REDUCTIONS = {"add": "sum", "mul": "prod", "min": "amin", "max": "amax", "mean": "mean"}
-_OMP_PAUSE_SOFT = 1
 
 warnings.filterwarnings("ignore", message=".*(is in beta|reduce argument of torch.scatter).*")
 
@@ -24,11 +22,6 @@ warnings.filterwarnings("ignore", message=".*(is in beta|reduce argument of torc
 def set_threads(count: int) -> None:
     torch.set_num_threads(count)
     torch.set_grad_enabled(False)
-
-
-def rest() -> None:
-    """Sends OpenMP's workers to sleep, which would otherwise spin for 200 ms. The next call wakes them."""
-    ctypes.CDLL(None).omp_pause_resource_all(_OMP_PAUSE_SOFT)
 
 
 def to_numpy(result: Any) -> Array:
