@@ -106,6 +106,7 @@ nb::object RepeatInterleave(nb::handle x, nb::handle repeats, nb::handle axis, n
     call.AddAttr({ops::kAxis, number});
   }
   call.AddInput(Indices("repeats", repeats));
+  if (call.input(0).rank == 1) call.AllocateVector(repeats, call.input(0).dims[0]);
   return RunForOne(call);
 }
 
@@ -116,6 +117,7 @@ nb::object LinSpace(nb::handle start, nb::handle stop, nb::handle num, nb::handl
   call.AddInput({"start", AsEnd(start, dtype, "start")});
   call.AddInput({"stop", AsEnd(stop, dtype, "stop")});
   call.AddInput(Indices("num", num));
+  call.AllocateVector(num, 1);
   return RunForOne(call);
 }
 

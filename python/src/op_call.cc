@@ -12,13 +12,14 @@
 namespace aicpu::python {
 namespace {
 
+constexpr int kMostSmall = 512;  // elements
+
 nb::object Allocate(const BorrowedTensor& like) {
   return Checked(PyArray_SimpleNewFromDescr(static_cast<int>(like.rank), like.dims, ToNumpyDtype(like.dtype)));
 }
 
 // Whether the work on it may outlast giving up the GIL and taking it back.
 bool IsLarge(const BorrowedTensor& tensor) {
-  constexpr double kMostSmall = 512;
   double elements = 1;
   for (size_t i = 0; i < tensor.rank; ++i) elements *= static_cast<double>(std::max<int64_t>(tensor.dims[i], 1));
   return elements > kMostSmall;
@@ -52,6 +53,14 @@ void OpCall::AddInput(Argument input) {
 void OpCall::AllocateLikeInput() {
   // A view may be expanded beyond all memory, and a bad call should be told its fault, not that.
   if (outputs_[0].array.is_none() && inputs_[0].strides == nullptr) outputs_[0].array = Allocate(inputs_[0]);
+}
+
+void OpCall::AllocateVector(nb::handle count, int64_t unit) {
+  int64_t length = 0;
+  if (!outputs_[0].array.is_none() || !PyLong_CheckExact(count.ptr()) || !nb::try_cast(count, length, false)) return;
+  if (length < 1 || length > kMostSmall || unit > kMostSmall) return;
+  length *= unit;
+  outputs_[0].array = Allocate({inputs_[0].dtype, nullptr, 1, &length, nullptr});
 }
 
 void OpCall::Infer(size_t count) {

@@ -27,6 +27,8 @@ class OpCall final : lib_impl::SpecSink {
 
   // For a first output with the dtype and dims of the first input, this saves inference, a third of a small call.
   void AllocateLikeInput();
+  // The same for a vector of its dtype that has `unit` elements for each of `count`, if that is a small Python int.
+  void AllocateVector(nb::handle count, int64_t unit);
   // `count` is for an op with a dynamic output.
   void Infer(size_t count);
   // The first keeps the GIL for a small call. The second never does, and fills in `specs`.
