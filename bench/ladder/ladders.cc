@@ -181,6 +181,7 @@ std::vector<Ladder> AllLadders() {
                             const std::function<void(const Add&, DataType)>& add_ladders) {
     for (const Type& type : types) {
       const auto add = [&](const std::string& name, const Dims& rungs, const Make& call) {
+        // NOLINTNEXTLINE(performance-inefficient-string-concatenation): once for each ladder
         ladders.push_back({op + "/" + name + "/" + type.name, rungs, call});
       };
       add_ladders(add, type.dtype);

@@ -20,5 +20,9 @@ add_subdirectory(linking)
 # Never built. It tells clang-tidy and editors how to read the files that are compiled outside this build.
 set(example ${PROJECT_SOURCE_DIR}/examples/cann_kernel)
 file(GLOB compiled_elsewhere compile/*.cc ${example}/*.cc ${example}/op_*/*.cpp ${example}/tests/ut/*/*.cpp)
-add_library(cann_compiled_elsewhere OBJECT EXCLUDE_FROM_ALL ${compiled_elsewhere})
+set(python ${PROJECT_SOURCE_DIR}/python/tests)
+file(GLOB_RECURSE op_folders ${python}/*.cpp)
+add_library(cann_compiled_elsewhere OBJECT EXCLUDE_FROM_ALL ${compiled_elsewhere} ${op_folders})
+target_include_directories(cann_compiled_elsewhere PRIVATE
+  ${python}/checked/common/inc ${python}/checked/tests/ut/op_kernel_aicpu)
 target_link_libraries(cann_compiled_elsewhere PRIVATE aicpu::cann_testing GTest::gtest)

@@ -108,7 +108,7 @@ std::string ValueText(aicpu::DataType dtype, const char* element) {
   const Type* type = Find(dtype);
   if (type == nullptr) return Text("0x", std::hex, int{Load<uint8_t>(element)}, "...");
   const int digits = type->tolerance == 0 ? 20 : 3 - static_cast<int>(std::log10(type->tolerance));
-  const std::string real = Text(std::setprecision(digits), type->read(element));
+  std::string real = Text(std::setprecision(digits), type->read(element));
   if (type->parts == 1) return real;
   return Text(real, std::showpos, std::setprecision(digits), type->read(element + GetSizeByDataType(dtype) / 2), "j");
 }

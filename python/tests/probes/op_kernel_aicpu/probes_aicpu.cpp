@@ -36,7 +36,7 @@ uint32_t Describe(CpuKernelContext& ctx) {
     const AttrValue* attr = ctx.GetAttr(name);
     if (attr == nullptr) return;
     text << name << '=';
-    for (const auto item : std::invoke(getter, attr)) text << item << ',';
+    for (const auto& item : std::invoke(getter, attr)) text << item << ',';
     text << '\n';
   };
   line("count", &AttrValue::GetInt);
@@ -55,7 +55,8 @@ uint32_t Describe(CpuKernelContext& ctx) {
   });
   list("table", [](const AttrValue* attr) {
     const std::shared_ptr<Tensor> table = attr->GetTensor();
-    return std::vector(Floats(table.get()), Floats(table.get()) + table->GetDataSize() / sizeof(float));
+    const size_t count = table->GetDataSize() / sizeof(float);
+    return std::vector(Floats(table.get()), Floats(table.get()) + count);
   });
   const size_t length = text.str().copy(static_cast<char*>(ctx.Output(0)->GetData()), ctx.Output(0)->GetDataSize());
   ctx.Output(0)->GetTensorShape()->SetDimSizes({static_cast<int64_t>(length)});
