@@ -16,6 +16,13 @@ target_link_libraries(aicpu PRIVATE Threads::Threads)
 target_compile_options(aicpu PRIVATE -fno-fast-math -ffp-contract=off)
 # Its loops have constant lengths, so -O3 only makes it larger and slower to compile.
 set_source_files_properties(ops/scatter_elements/rows.cc PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+# Skylake does not cache a jump that crosses 32 bytes. Where the linker put these loops changed their speed by half.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-Wa,-mbranches-within-32B-boundaries AICPU_PADS_JUMPS)
+if(AICPU_PADS_JUMPS)
+  set_source_files_properties(ops/repeat_interleave/broadcast.cc ops/repeat_interleave/stamp.cc
+    PROPERTIES COMPILE_OPTIONS -Wa,-mbranches-within-32B-boundaries)
+endif()
 # dlclose must not unmap a sleeping worker or a registered kernel.
 target_link_options(aicpu PUBLIC LINKER:-z,nodelete)
 set_target_properties(aicpu PROPERTIES

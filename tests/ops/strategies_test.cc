@@ -53,7 +53,7 @@ TEST_P(Strategy, IsReachedAndRight) {
     const Plans plans;
     wanted.stepped ? ExpectResultOnViews(random, Layouts::kStepped, call, expected, {kZen, 7})
                    : ExpectResult(call, expected);
-    const bool tiny = wanted.strategy == "few" || expected[0].size() < 100;
+    const bool tiny = expected[0].size() < 100;
     const std::string strategy = plans.InPlaceOf(wanted.strategy);
     EXPECT_EQ((tiny || wanted.large ? plans.strategies : plans.threaded).count(strategy), 1U)
         << testing::PrintToString(plans.strategies) << ", and with threads " << testing::PrintToString(plans.threaded);

@@ -124,7 +124,7 @@ void AddScatters(Catalogue& c) {
 void AddRepeats(Catalogue& c) {
   c.Expect("few", kModest);
   c.Repeat("int16", DT_INT16, {3, 9}, 1, 3, kVarying);
-  c.Repeat("at_limit", DT_INT8, {17, 5}, 0, 3, kOneCount);
+  c.Repeat("at_limit", DT_INT16, {4, 4}, 0, 4, kOneCount);
   c.Expect("shuffle", kModest);
   c.Repeat("pixels", DT_UINT8, {301, 500, 3}, 1, 2, kOneCount);
   c.Repeat("at_limits", DT_DOUBLE, {9001}, 0, 16, kOneCount);
@@ -136,7 +136,7 @@ void AddRepeats(Catalogue& c) {
   c.Repeat("longest_period", DT_INT16, {70, 1365, 3}, 1, 5, kVarying);
   c.Repeat("bytes", DT_INT8, {300, 501}, 1, 40, kVarying);
   c.Repeat("fewest_periods", DT_INT8, {4, 30001, 5}, 1, 3, kVarying);
-  c.Repeat("longest_slices", DT_COMPLEX128, {50, 301}, 1, 20, kVarying);
+  c.Repeat("longest_slices", DT_COMPLEX128, {70, 301}, 1, 4, kVarying);
   c.Add(ops::kRepeatInterleave, "runs_and_gaps_past_a_recording", [](Random& random) {
     Case call = MakeRepeat(random, DT_INT16, {5, 20001}, 1, 0, kVarying);
     for (int64_t at : {4100, 4101, 15000, 19999}) call.inputs[1].SetInt(at, at == 4101 ? 1 : 25000 + at);

@@ -46,12 +46,16 @@ template <typename X, typename Y, typename Marks>
   return StepAndFetch<kBatch>(i, shard.end, fetch_both, place) == shard.end;
 }
 
+// Returns use(x, y), with steps that the compiler knows if both are 1.
+template <typename T, typename Cell, typename Use>
+bool WithKnownSteps(Vector<const T> x, Vector<Cell> y, const Use& use) {
+  return x.step == 1 && y.step == 1 ? use(Vector<const T, Dense>{x.data}, Vector<Cell, Dense>{y.data}) : use(x, y);
+}
+
 // Sets cells[x[i]] = i for each i of the shard, and marks[x[i]] = 1. Stops and returns false at a value outside [0, n).
 template <typename T, typename Cell, typename Marks = NoMarks>
 bool PlaceEach(const Job<T>& job, Shard shard, Vector<Cell> cells, Marks marks = {}) {
-  if (job.x.step != 1 || cells.step != 1) return PlaceValues(job.x, shard, job.n, cells, job.plan.fetch, marks);
-  return PlaceValues(Vector<const T, Dense>{job.x.data}, shard, job.n, Vector<Cell, Dense>{cells.data}, job.plan.fetch,
-                     marks);
+  return WithKnownSteps(job.x, cells, [&](auto x, auto y) { return PlaceValues(x, shard, job.n, y, job.plan.fetch, marks); });
 }
 
 }  // namespace aicpu::lib_impl::invert_permutation

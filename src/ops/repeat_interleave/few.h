@@ -6,7 +6,7 @@
 namespace aicpu::lib_impl::repeat_interleave {
 
 struct FewRuns {
-  static constexpr int64_t kMostBytes = 255;
+  static constexpr int64_t kMostElements = 64;  // of y
 
   // For dense x and y. False if a count is bad, or the counts do not make the total.
   using Loop = bool (*)(const FewRuns& few, const char* x, const void* counts, char* y);

@@ -55,7 +55,7 @@ FewRuns FewRunsOf(const Call& call, const Axis& axis) {
   const Operand& x = call.input(kX);
   const Operand& repeats = call.input(kRepeats);
   const Operand& y = call.output(0);
-  if (y.elements <= 0 || y.bytes > FewRuns::kMostBytes || !x.dense() || !y.dense() || y.rank() != axis.dims.rank() ||
+  if (y.elements <= 0 || y.elements > FewRuns::kMostElements || !x.dense() || !y.dense() || y.rank() != axis.dims.rank() ||
       y.dims != axis.WithLength(y.dims[axis.index]).dims()) {
     return {};
   }

@@ -22,10 +22,12 @@ constexpr int kLineChunks = kCacheLine / kChunk;
 // The slice is held in kChunks registers. Each run gets kCopies copies, needed or not, before any branch.
 template <int kChunks, int kCopies, typename Count>
 Cursor StampHeld(const Runs& runs, const Count* counts, Cursor at, const char* end) {
-  // It gets the usual number too, if that costs less than a mispredicted branch.
+  // It gets the usual number too, if that costs less than a mispredicted branch. A CPU learns a short period's.
   constexpr int64_t kMostEvenStores = 12;
+  constexpr int64_t kLongestLearned = 512;
   const int64_t slice_bytes = runs.slice_bytes;
-  const int64_t least_bytes = runs.usual_count <= kMostEvenStores / kChunks ? runs.usual_count * slice_bytes : 0;
+  const bool even = runs.usual_count <= kMostEvenStores / kChunks && runs.period > kLongestLearned;
+  const int64_t least_bytes = (even ? runs.usual_count : kCopies) * slice_bytes;
   const auto write = [=](const char* slice, char* out, int64_t bytes) HWY_ATTR {
     Chunk chunks[kChunks];
     for (int i = 0; i < kChunks; ++i) chunks[i] = reinterpret_cast<const Unaligned*>(slice)[i].chunk;
