@@ -17,7 +17,7 @@ struct NoMarks {};
 
 template <typename X, typename Y, typename Marks>
 [[gnu::noinline]] bool PlaceValues(X x, Shard shard, uint64_t n, Y y, bool fetch_cells, Marks marks) {
-  constexpr int kBatch = 8;
+  constexpr int kBatch = kCacheLine / sizeof(x[0]);
   constexpr int64_t kValuesAhead = kReadAhead / sizeof(x[0]);
   constexpr int64_t kCellsAhead = 32;  // about as many misses as a core can have open
   const auto place = [=](int64_t i) {
