@@ -62,20 +62,20 @@ int64_t PeriodOf(Vector<const T> x, int64_t n) {
 // Whether most values, in a few stretches, land in a cache line that none just before them did, and far from the last.
 template <typename T>
 bool LandsFar(Vector<const T> x, int64_t n, const Caches& caches) {
-  constexpr int64_t kStretches = 4;
   constexpr int64_t kStretch = 96;
-  if (n < 16 * kStretches * kStretch) return false;
+  if (n < 64 * kStretch) return false;
+  const int64_t stretches = std::clamp<int64_t>(n / kWindowCells, 1, 4);  // a small call would feel more
   const uint64_t reach = std::min<int64_t>(n / 8, 2 * caches.own / sizeof(T));
   uint8_t tags[256] = {};
   int64_t far = 0;
-  for (int64_t first = n / kStretches / 2; first + kStretch <= n; first += n / kStretches) {
+  for (int64_t first = n / stretches / 2; first + kStretch <= n; first += n / stretches) {
     for (int64_t i = first; i < first + kStretch; ++i) {
       const uint64_t hash = static_cast<uint64_t>(x[i]) / (kCacheLine / sizeof(T)) * 0x9E3779B97F4A7C15 >> 48;
       const bool new_line = std::exchange(tags[hash / 256], static_cast<uint8_t>(hash)) != hash % 256;
       far += new_line & (static_cast<uint64_t>(x[i]) - x[i - 1] + reach > 2 * reach);
     }
   }
-  return far > kStretches * kStretch / 2;
+  return far > stretches * kStretch / 2;
 }
 
 template <typename T>
