@@ -202,7 +202,10 @@ void AddOthers(Catalogue& c) {
   c.Add(ops::kInvertPermutation, "transposed_narrow", [](Random&) {
     return MakeTransposition(DT_INT32, {16, 5001}, 3);
   });
-  c.Add(ops::kInvertPermutation, "cube", [](Random&) { return MakeTransposition(DT_INT32, {45, 37, 41}, 0); });
+  c.Add(ops::kInvertPermutation, "cube", [](Random&) { return MakeTransposition(DT_INT32, {45, 17, 101}, 0); });
+  c.Add(ops::kInvertPermutation, "four_streams", [](Random&) { return MakeTransposition(DT_INT32, {20001, 4}, 0); });
+  c.Expect("copies", kModest, kStepped);
+  c.Invert("views", DT_INT32, 60001);
   c.Expect("marked", kModest, kStepped);
   c.Invert("views", DT_INT64, 100001, 100);
   c.Expect("copies", kModest);

@@ -9,7 +9,8 @@ namespace {
 
 // Goes down from each of x[begin, end) in steps of `period`, as far as `bottom`.
 template <typename X, typename Y>
-[[gnu::noinline]] bool PlaceBlock(X x, uint64_t n, int64_t period, int64_t begin, int64_t end, int64_t bottom, Y y, bool fetch) {
+[[gnu::noinline]] bool PlaceBlock(X x, uint64_t n, int64_t period, int64_t begin, int64_t end, int64_t bottom, Y y,
+                                  bool fetch) {
   constexpr int64_t kColumnsAhead = 8;
   for (int64_t start = begin; start < std::min(end, bottom); ++start) {
     if (const int64_t later = start + kColumnsAhead; fetch && later < bottom) {
@@ -43,7 +44,8 @@ bool PlaceByColumns(const Job<T>& job) {
     const int64_t first = block / bands * block_columns;
     const int64_t top = block % bands * band;
     return WithKnownSteps(job.x, job.y, [&](auto x, auto y) {
-      return PlaceBlock(x, n, period, top + first, top + std::min(period, first + block_columns), std::min(n, top + band), y, job.plan.fetch);
+      return PlaceBlock(x, n, period, top + first, top + std::min(period, first + block_columns),
+                        std::min(n, top + band), y, job.plan.fetch);
     });
   });
 }

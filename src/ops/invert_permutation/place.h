@@ -55,7 +55,8 @@ bool WithKnownSteps(Vector<const T> x, Vector<Cell> y, const Use& use) {
 // Sets cells[x[i]] = i for each i of the shard, and marks[x[i]] = 1. Stops and returns false at a value outside [0, n).
 template <typename T, typename Cell, typename Marks = NoMarks>
 bool PlaceEach(const Job<T>& job, Shard shard, Vector<Cell> cells, Marks marks = {}) {
-  return WithKnownSteps(job.x, cells, [&](auto x, auto y) { return PlaceValues(x, shard, job.n, y, job.plan.fetch, marks); });
+  return WithKnownSteps(job.x, cells,
+                        [&](auto x, auto y) { return PlaceValues(x, shard, job.n, y, job.plan.fetch, marks); });
 }
 
 }  // namespace aicpu::lib_impl::invert_permutation

@@ -56,7 +56,8 @@ Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
   } else {
     choose(Strategy::kDirect, "direct");
     if (contended) plan.team = {};
-    plan.fetch = (p.spread != Spread::kNear || (p.period > 0 && bytes > 2 * caches.own)) && machine.WorthFetchingStores(bytes);
+    plan.fetch =
+        (p.spread != Spread::kNear || (p.period > 0 && bytes > 2 * caches.own)) && machine.WorthFetchingStores(bytes);
     plan.period = p.period;
   }
   return plan;

@@ -55,8 +55,8 @@ FewRuns FewRunsOf(const Call& call, const Axis& axis) {
   const Operand& x = call.input(kX);
   const Operand& repeats = call.input(kRepeats);
   const Operand& y = call.output(0);
-  if (y.elements <= 0 || y.elements > FewRuns::kMostElements || !x.dense() || !y.dense() || y.rank() != axis.dims.rank() ||
-      y.dims != axis.WithLength(y.dims[axis.index]).dims()) {
+  if (y.elements <= 0 || y.elements > FewRuns::kMostElements || !x.dense() || !y.dense() ||
+      y.rank() != axis.dims.rank() || y.dims != axis.WithLength(y.dims[axis.index]).dims()) {
     return {};
   }
   const int64_t slice_bytes = y.dims.Slice(axis.index + 1, y.rank()).Product() * y.width;

@@ -20,7 +20,7 @@ NamedLoop ChooseLoop(const Problem& p, const Machine& machine) {
 // A recording takes about as long as a period's runs do one by one, so a few periods repay it.
 bool WorthReplaying(const Problem& p) {
   constexpr int64_t kLeastSlices = 256;
-  constexpr int64_t kMaxMeanRun = 40;  // bytes; a longer run is written faster from a register
+  constexpr int64_t kMaxMeanRun = 40;                   // bytes; a longer run is written faster from a register
   const int64_t least_periods = 3 + p.slice_bytes / 4;  // the fewer slices a load holds, the less a replay saves
   return p.period > 1 && p.periods() >= least_periods && p.slices >= kLeastSlices &&
          p.y_bytes() / p.slices <= kMaxMeanRun;
