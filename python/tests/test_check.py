@@ -124,6 +124,7 @@ def test_sound_ops_have_only_these_notes(sound):
         ("note", "FillsInferred", "inference"),
         ("note", "Misinferred", "inference"),
         ("note", "ReadsWiderAxis", "out-of-bounds"),
+        ("note", "Averages", "shards-differ"),
         ("note", "HasBrokenGolden", "golden-error"),
         ("note", "HasFlatGolden", "golden-shape"),
         ("note", "ScalesByOtherName", "golden"),

@@ -17,8 +17,10 @@ std::string AttrJson(const Attr& attr) {
   for (const Dims& row : attr.ints) ints.push_back(List(row));
   for (const float value : attr.floats) texts.push_back(Quoted(Text(std::hexfloat, value)));
   for (const std::string& value : attr.strings) texts.push_back(Quoted(value));
-  return Object(
-      {{"name", Quoted(attr.name)}, {"kind", Quoted(aicpu::lib_impl::NameOf(attr.kind))}, {"ints", List(ints)}, {"texts", List(texts)}});
+  return Object({{"name", Quoted(attr.name)},
+                 {"kind", Quoted(aicpu::lib_impl::NameOf(attr.kind))},
+                 {"ints", List(ints)},
+                 {"texts", List(texts)}});
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ namespace aicpu_check {
 namespace {
 
 constexpr int64_t kMostElements = 4 << 20;  // kernels' thresholds reach half of this
-constexpr int64_t kElementsOnceSplit = 1 << 20;
+constexpr int64_t kElementsOnceSplit = 600'000;
 constexpr double kSlowSeconds = 0.5;   // a call that takes this long grows no further
 constexpr double kSearchSeconds = 2;   // for trying tilings
 constexpr double kOtherPathSlack = 8;  // a larger call may round in another way
@@ -59,7 +59,7 @@ class Growth {
 
   bool Run() {
     const bool is_promising = LinksParallelFor() && (!is_refused_ || RefusalRestsOnValues());
-    const size_t most = !is_promising ? 1 : is_refused_ ? 8 : 4;
+    const size_t most = !is_promising ? 1 : is_refused_ ? 8 : 3;
     // A kernel that refuses a call may not get as far as to see a bad tiling, so the likeliest ones all go first.
     for (const size_t depth : {is_refused_ ? 1 : SIZE_MAX, SIZE_MAX}) {
       for (const Anchor anchor : AnchorsOf(call_)) GrowAround(anchor, depth, split_ && !is_refused_ ? 2 : most);
@@ -158,7 +158,8 @@ class Growth {
       const Operand& it = wanted.operands[i];
       if (!it.written || wanted.BytesOf(i) == 0) continue;
       if (it.is_output && outcome.specs[i - wanted.input_count()].dims != it.spec.dims) {
-        return Finding{"", Text(wanted.Label(i), " has the wrong shape, but the right one"), i};
+        const std::string got = List(outcome.specs[i - wanted.input_count()].dims);
+        return Finding{"", Text(wanted.Label(i), " has the shape ", got, ", but its copies' shape"), i};
       }
       const std::string_view got = outcome.BytesOf(wanted, i);
       std::string bytes(wanted.buffers[it.buffer].size(), '\0');
@@ -210,8 +211,8 @@ class Growth {
   }
 
   Allowances AllowancesOf(const Tiling& tiling) const {
-    return {/*any_values=*/false,
-            !IsFull(tiling) && TilesAnInput(tiling, [](const Operand& it) { return it.is_integer(); })};
+    const bool tiles_integers = TilesAnInput(tiling, [](const Operand& it) { return it.is_integer(); });
+    return {/*any_values=*/false, /*shared_cells=*/!IsFull(tiling) && tiles_integers, /*long_sums=*/!IsFull(tiling)};
   }
 
   std::vector<Spec> OutputSpecs(const Call& tiled) const {

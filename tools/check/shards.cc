@@ -1,11 +1,11 @@
 #include "shards.h"
 
 #include <csignal>
-#include <cstring>
 
 #include "differences.h"
 #include "signals.h"
 #include "text.h"
+#include "values.h"
 
 namespace aicpu_check {
 namespace {
@@ -37,7 +37,7 @@ void CheckGrain(const Call& call, const Outcome& outcome) {
   Report(call, outcome, {"zero-grain", text, -1, trace.skipped_frames});
 }
 
-bool FindDifference(const Call& call, const Outcome& outcome, const Outcome& reference) {
+bool FindDifference(const Call& call, const Outcome& outcome, const Outcome& reference, Allowances allowed) {
   std::optional<Finding> finding =
       Compare(call, outcome, reference, call.status == 0 ? "shards-differ" : "dropped-error");
   if (!finding || !DiffersForGood(call, outcome.setup, reference)) return false;
@@ -45,6 +45,8 @@ bool FindDifference(const Call& call, const Outcome& outcome, const Outcome& ref
       Text(outcome.setup.shards == Shards::kThreads ? "the shards race: " : "the result depends on the shards: ",
            finding->text, " with GetCPUNum ", reference.setup.cpus, " and one shard at a time");
   finding->frames = outcome.trace.split_frames;
+  const bool is_sum = allowed.long_sums && finding->operand >= 0 && IsFloat(call.operands[finding->operand].spec.dtype);
+  if (is_sum) finding->severity = Severity::kNote;
   Report(call, outcome, *finding);
   return true;
 }
@@ -84,7 +86,7 @@ bool CheckShards(const Call& call, const Outcome& reference, Allowances allowed)
       continue;
     }
     CheckGrain(call, outcome);
-    if (!explained && !allowed.any_values) explained = FindDifference(call, outcome, reference);
+    if (!explained && !allowed.any_values) explained = FindDifference(call, outcome, reference, allowed);
   }
   return survived;
 }

@@ -102,6 +102,8 @@ std::optional<int64_t> FirstDifference(aicpu::DataType dtype, std::string_view a
   return std::nullopt;
 }
 
+bool IsFloat(aicpu::DataType dtype) { return Find(dtype) != nullptr && Find(dtype)->tolerance > 0; }
+
 long double ValueOf(aicpu::DataType dtype, const char* element) { return Find(dtype)->read(element); }
 
 std::string ValueText(aicpu::DataType dtype, const char* element) {

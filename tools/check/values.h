@@ -13,6 +13,7 @@ namespace aicpu_check {
 // sign of zero, or a NaN's payload. Both have one size. `slack` multiplies the tolerance.
 std::optional<int64_t> FirstDifference(aicpu::DataType dtype, std::string_view a, std::string_view b, double slack = 1);
 
+bool IsFloat(aicpu::DataType dtype);  // or complex
 // Of an integer or a real float.
 long double ValueOf(aicpu::DataType dtype, const char* element);
 std::string ValueText(aicpu::DataType dtype, const char* element);

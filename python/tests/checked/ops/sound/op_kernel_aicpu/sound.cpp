@@ -4,6 +4,7 @@
 #include <cstring>
 #include <ctime>
 #include <mutex>
+#include <numeric>
 #include <random>
 
 #include "short_ops.h"
@@ -106,6 +107,16 @@ OP(CountsUnderLock) {
 OP(CountsAtomically) {
   *Out<int64_t>(0) = 0;
   return For(n, 1, [&](auto begin, auto end) { __atomic_fetch_add(Out<int64_t>(0), end - begin, __ATOMIC_RELAXED); });
+}
+
+// Once tiling has made the sum long, its order shows.
+OP(Averages) {
+  std::vector<float> sums(n < kLarge ? 1 : Cpus());
+  const auto add = [&](auto begin, auto end) {
+    EACH (i) sums[i] = std::accumulate(x + n * i / sums.size(), x + n * (i + 1) / sums.size(), 0.0F);
+  };
+  n < kLarge ? add(0, 1) : void(For(sums.size(), 1, add));
+  return *y = std::accumulate(sums.begin(), sums.end(), 0.0F) / n, 0;
 }
 
 OP(WritesInTwoPasses) {

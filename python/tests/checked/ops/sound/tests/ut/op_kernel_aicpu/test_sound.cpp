@@ -92,6 +92,7 @@ TEST_F(Op, FlipsSigns) {
 // Shards that meet in good order.
 TEST_F(Op, CountsUnderLock) { X().Out("y", DT_INT64, {}, y).Expect(); }
 TEST_F(Op, CountsAtomically) { X().Out("y", DT_INT64, {}, y).Expect(); }
+TEST_F(Op, Averages) { X().Y({}).Expect(); }
 UNARY(WritesInTwoPasses)
 
 UNARY(DrawsFromDevice)
