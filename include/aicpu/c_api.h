@@ -99,7 +99,7 @@ typedef struct {
   size_t scratch_limit; /* in bytes, or 0 for none */
 } AicpuHost;
 
-/* Runs a built-in or registered op. `host` may be null. */
+/* Runs a built-in or registered op. It writes the outputs' data, and never their shapes. `host` may be null. */
 uint32_t AicpuRunOp(const char* op, const DLTensor* inputs, size_t input_count, const DLTensor* outputs,
                     size_t output_count, const AicpuAttr* attrs, size_t attr_count, const AicpuHost* host);
 

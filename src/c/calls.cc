@@ -23,13 +23,20 @@ class StackFirst : public std::pmr::monotonic_buffer_resource {
   alignas(std::max_align_t) char room_[kBytes];
 };
 
+enum class Ranks { kKnown, kMayBeUnknown };
+
 // A call's arguments, checked and in the library's form.
 class Arguments {
  public:
   Arguments(const char* op, const DLTensor* inputs, size_t input_count, const DLTensor* outputs, size_t output_count,
-            const AicpuAttr* attrs, size_t attr_count, const AicpuHost* host)
+            const AicpuAttr* attrs, size_t attr_count, const AicpuHost* host, Ranks ranks = Ranks::kKnown)
       : host_(op, host) {
-    const auto borrow_tensor = [](const DLTensor& tensor) { return Borrow(tensor); };
+    const auto borrow_tensor = [ranks](const DLTensor& tensor) {
+      if (tensor.ndim == -1 && ranks == Ranks::kKnown) {
+        throw Refusal{"has an ndim of -1, but only AicpuInferOp takes an unknown rank"};
+      }
+      return Borrow(tensor);
+    };
     Convert("inputs", inputs, input_count, inputs_, borrow_tensor);
     Convert("outputs", outputs, output_count, outputs_, borrow_tensor);
     Convert("attrs", attrs, attr_count, attrs_, [&](const AicpuAttr& attr) { return Borrow(attr, rare_attrs_); });
@@ -131,7 +138,8 @@ uint32_t AicpuInferOp(const char* op, const DLTensor* inputs, size_t input_count
     AicpuHost alone = {};
     alone.struct_size = sizeof alone;
     alone.threads = 1;
-    const c::Arguments arguments(op, inputs, input_count, nullptr, 0, attrs, attr_count, &alone);
+    const c::Arguments arguments(op, inputs, input_count, nullptr, 0, attrs, attr_count, &alone,
+                                 c::Ranks::kMayBeUnknown);
     aicpu::lib_impl::BorrowedCall call = arguments.call();
     call.output_count = output_count;
     c::Specs specs;

@@ -68,6 +68,10 @@ BorrowedTensor Borrow(const DLTensor& tensor) {
   if (tensor.ndim > 0 && tensor.shape == nullptr) {
     throw Refusal{"has a null shape, but an ndim of " + to_string(tensor.ndim)};
   }
+  // The library would take these dims for an unknown rank.
+  if (tensor.ndim == 1 && tensor.shape[0] == kUnknownRank[0]) {
+    throw Refusal{"has shape [-2], but a dim must be at least 0, or -1 if unknown"};
+  }
   const DataType dtype = FromDlpack(tensor.dtype);
   const auto address = reinterpret_cast<uintptr_t>(tensor.data);
   if (tensor.byte_offset > UINTPTR_MAX - address) {

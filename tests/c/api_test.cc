@@ -85,6 +85,7 @@ TEST(CApi, NamesTheCauseInEachFunction) {
       {"inputs[0] has an unknown dtype: code 2 with 24 bits", [](Scatter& s) { s.inputs[0].dtype.bits = 24; }},
       {"inputs[0] has a null shape", [](Scatter& s) { s.inputs[0].shape = nullptr; }},
       {"inputs[0] has an ndim of -2", [](Scatter& s) { s.inputs[0].ndim = -2; }},
+      {"inputs[0] has shape [-2], but a dim must be", [](Scatter& s) { s.four = -2; }},
       {"inputs[0] has a byte_offset of", [](Scatter& s) { s.inputs[0].byte_offset = -4; }},
       {"attrs[1] has a null name", [](Scatter& s) { s.attrs[1].name = nullptr; }},
       {"attrs[1] (reduction) has a null string", [](Scatter& s) { s.attrs[1].value.string = nullptr; }},
@@ -164,7 +165,17 @@ TEST(CApi, InfersWithWhatIsUnknown) {
   for (DLTensor& input : s.input_array) input.ndim = -1;
   ASSERT_EQ(s.Infer(), AICPU_STATUS_OK) << AicpuLastError();
   EXPECT_EQ(s.spec.ndim, -1);
-  EXPECT_EQ(s.Run(), AICPU_STATUS_PARAM_INVALID);
+  ExpectRefusal(s.Run(), "inputs[0] has an ndim of -1, but only AicpuInferOp");
+}
+
+TEST(CApi, NeedsAnOutputsRankToRunOrBound) {
+  Scatter s;
+  s.output.ndim = -1;
+  ExpectRefusal(s.Run(), "outputs[0] has an ndim of -1");
+  ExpectRefusal(s.Bound(), "outputs[0] has an ndim of -1");
+  Register("Unsized", [](CpuKernelContext&) { ADD_FAILURE() << "the kernel cannot tell how much it may write"; });
+  s.op = "Unsized";
+  ExpectRefusal(s.Run(), "outputs[0] has an ndim of -1");
 }
 
 TEST(CApi, RefusesWhatASpecCannotHold) {
