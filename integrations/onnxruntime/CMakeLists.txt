@@ -3,7 +3,8 @@ find_path(AICPU_ONNXRUNTIME_INCLUDE_DIR onnxruntime_cxx_api.h PATH_SUFFIXES onnx
   DOC "ONNX Runtime's headers (conda-forge: onnxruntime-cpp)")
 
 # It has the library's own objects, and so needs no libaicpu.so in a shared build either.
-add_library(aicpu_onnxruntime MODULE lent.cc registration.cc scatter_elements.cc strings.cc $<TARGET_OBJECTS:aicpu>)
+add_library(aicpu_onnxruntime MODULE
+  lent.cc registration.cc scatter_elements.cc scatter_strings.cc $<TARGET_OBJECTS:aicpu>)
 find_package(Threads REQUIRED)
 target_link_libraries(aicpu_onnxruntime PRIVATE Threads::Threads)
 target_include_directories(aicpu_onnxruntime PRIVATE ${PROJECT_SOURCE_DIR}/include)

@@ -58,6 +58,7 @@ OrtCustomOpDomain* MakeDomain(const OrtApi* api) {
   static const OrtCustomOp kHolderOfTheSchema = MakeOp<999, 999>();
   // Opset 18 has the latest revision. A later one may mean something else, and is left to the runtime.
   static const OrtCustomOp kKernel = MakeOp<11, 18>();
+  // The alias "ai.onnx" would serve too, but every model that the process then saved would import opset 1000 of it.
   Ort::CustomOpDomain domain("");
   domain.Add(&kHolderOfTheSchema);
   domain.Add(&kKernel);

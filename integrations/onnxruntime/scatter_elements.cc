@@ -7,7 +7,7 @@
 #include "aicpu/run_op.h"
 #include "aicpu/status.h"
 #include "lent.h"
-#include "strings.h"
+#include "scatter_strings.h"
 
 namespace aicpu::onnxruntime {
 namespace {
@@ -102,8 +102,9 @@ void ScatterElements::Compute(Ort::KernelContext context) const {
   if (inputs[0].dtype != DT_STRING) return run(y.GetTensorMutableRawData(), reduction_);
 
   // The library has no strings. It checks the call by scattering bytes in their place.
-  if (reduction_ != "none" && reduction_ != "add")
-    Refuse("strings have no reduction " + reduction_, ORT_NOT_IMPLEMENTED);
+  if (reduction_ != "none" && reduction_ != "add" && CountOf(inputs[1].dims) > 0) {
+    Refuse("strings have no reduction " + reduction_, ORT_NOT_IMPLEMENTED);  // as in the runtime, only if it is used
+  }
   const uint8_t byte = 0;
   for (InputTensor* input : {&inputs[0], &inputs[2]})
     *input = {&byte, input->dims, std::vector<int64_t>(input->dims.size())};

@@ -163,6 +163,12 @@ def test_rank_0_counts_as_one_string(scalar):
     assert (y.shape, y.item()) == (inputs[0].shape, "ab")
 
 
+def test_strings_may_have_any_reduction_if_nothing_is_scattered():
+    model = scatter_model(np.object_, np.int64, reduction="max")
+    inputs = np.array(["a"], object), np.int64([]), np.array([], object)
+    assert_same(run(load(model), *inputs), run(load(model, False), *inputs))
+
+
 SMALL = np.float32([[1, 2], [3, 4], [5, 6]]), np.int64([[2, 0], [2, 1]]), np.float32([[10, 20], [30, 40]])
 SIGNATURE = "main (float[N, 2] data, int64[M, 2] indices, float[M, 2] updates) => (float[?, ?] y)"
 GRAPHS = {
@@ -206,6 +212,14 @@ GRAPHS = {
 def test_graphs(name, level):
     level = getattr(onnxruntime.GraphOptimizationLevel, level)
     check(parse(SIGNATURE + GRAPHS[name]), *SMALL, graph_optimization_level=level)
+
+
+def test_a_model_with_no_onnx_ops_needs_no_opset_for_them():
+    model = onnx.parser.parse_model(
+        """<ir_version: 9, opset_import: ["ai.onnx.ml": 1]>
+        main (float[2] x) => (float[2] y) { y = ai.onnx.ml.Binarizer<threshold = 2.0>(x) }"""
+    )
+    assert load(model).run(None, {"x": np.float32([1, 3])})[0].tolist() == [0, 1]
 
 
 def test_registering_twice_is_harmless():

@@ -1,4 +1,4 @@
-#include "strings.h"
+#include "scatter_strings.h"
 
 #include <numeric>
 
