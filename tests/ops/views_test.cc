@@ -170,5 +170,19 @@ TEST(Views, AUsersKernelWorksOnDenseCopies) {
             "Weigh: input 0 has dtype string, which cannot have strides");
 }
 
+TEST(Views, ShortLanesThatShareTheirIndices) {
+  Random random(31);
+  for (int i = 0; i < 60; ++i) {
+    const int64_t lanes = random.Pick<int64_t>({63, 64, 700, 20011});
+    const ScatterShape shape{{2, lanes, random.Between(1, 9)}, {2, lanes, random.Between(1, 9)}, 2};
+    Case call = MakeScatter(random, shape, random.Pick<DataType>({DT_INT8, DT_FLOAT16, DT_FLOAT, DT_INT64}),
+                            random.Pick<std::string>({"none", "add", "max"}));
+    Value& indices = call.inputs[1];
+    for (int64_t k = 0; k < indices.size(); ++k) indices.SetInt(k, indices.Int(k % indices.dims[2]));
+    ExpectResultOnViews(random, Layouts::kRandom, call, Reference(call).value(),
+                        {kMachines[i % std::size(kMachines)], 3});
+  }
+}
+
 }  // namespace
 }  // namespace aicpu::test

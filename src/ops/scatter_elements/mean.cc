@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <type_traits>
 
 #include "ops/scatter_elements/loops.h"
@@ -29,6 +30,13 @@ void Divide(void* cell_bytes, int64_t rows, int64_t columns, const int64_t* coun
   using Narrow = std::conditional_t<std::is_same_v<T, float> || sizeof(T) <= 2, float, Wide>;
   constexpr int64_t kMostNarrowCount = 1 << 24;
   auto* cells = static_cast<T*>(cell_bytes);
+  if (std::is_floating_point_v<Wide> && columns == 1) {  // with no branch, as the counts are random
+    for (int64_t i = 0; i < rows; ++i) {
+      const T choices[] = {cells[i], Quotient(cells[i], static_cast<Wide>(std::max<int64_t>(counts[i], 1)))};
+      cells[i] = choices[counts[i] > 1 ? 1 : 0];
+    }
+    return;
+  }
   for (int64_t row = 0; row < rows; ++row, cells += columns) {
     const auto divide = [&](auto count) {
       for (int64_t i = 0; i < columns; ++i) cells[i] = Quotient(cells[i], count);

@@ -29,6 +29,8 @@ class Planner {
 
   Plan Choose() {
     plan_.by_rows = by_rows_;
+    if (p_.columns_outside)
+      return Tiles(1, std::min(columns_, caches_.first_level / 2 / (p_.length * p_.width)), team_);
     if (budget_.thrifty()) return Thrifty();
     if (p_.accumulates() && WorthSortingUpdates()) return Sorted();
     const bool cached = plane_bytes_ <= caches_.own;
@@ -164,8 +166,8 @@ class Planner {
   // The buffer that streaming needs costs a copy, so this starts later than in ops that write in order.
   bool WorthStreaming() const {
     const int64_t traffic = 2 * y_bytes_ + updates_ * (p_.width + (by_rows_ ? 0 : InfoOf(p_.index_type).width));
-    return !p_.accumulates() && !p_.in_place && p_.HasDensePlanes(kY) && traffic > 2 * caches_.last &&
-           machine_.StreamingPays(team_.count());
+    return !p_.accumulates() && !p_.in_place && !p_.columns_outside && p_.HasDensePlanes(kY) &&
+           traffic > 2 * caches_.last && machine_.StreamingPays(team_.count());
   }
 
   // Small planes go in groups that stay in the first-level cache, as long as that leaves enough groups to share out.
@@ -184,7 +186,8 @@ class Planner {
   Plan Tiles(int64_t planes, int64_t columns, const Team& team) {
     const int64_t tile_cells = planes * p_.length * columns;
     const bool cached = tile_cells * state_bytes_ <= caches_.own;
-    const bool buffered = p_.accumulates() || (columns < columns_ && columns * p_.cell_bytes() < kLongRunBytes);
+    const bool buffered =
+        p_.accumulates() || (columns < columns_ && columns * p_.cell_bytes() < kLongRunBytes && !p_.columns_outside);
     const bool streamed = WorthStreaming() && (buffered || cached);
     // Buffers count against the limit on scratch memory.
     const int64_t allowed = 2 * y_bytes_ + cells_ * (state_bytes_ - p_.cell_bytes()) + team.count() * kScratchPerThread;
@@ -312,7 +315,10 @@ class Planner {
   const int64_t state_bytes_ = p_.cell_bytes() + (p_.counted() ? int64_t{sizeof(int64_t)} : 0);  // of a cell
   const int64_t plane_bytes_ = p_.plane_cells() * state_bytes_;
   const bool by_rows_ = p_.constant_rows();
-  const int64_t update_work_ = by_rows_ ? updates_ / columns_ * (kRowCost + 2 * row_bytes_) : updates_ * kUpdateCost;
+  const bool in_vectors_ = (p_.accumulates() || p_.columns.step[kY] == 1) && Magnitude(p_.columns.step[kUpdates]) <= 1;
+  const int64_t update_work_ =
+      by_rows_ ? updates_ / columns_ * (kRowCost + columns_ * (in_vectors_ ? 2 * p_.cell_bytes() : kUpdateCost / 2))
+               : updates_ * kUpdateCost;
   const int64_t copy_work_ = p_.in_place && !p_.accumulates() ? 0 : 2 * y_bytes_;
   const Team team_ = budget_.Take((copy_work_ + update_work_) / kBytesPerThread);
   Plan plan_;

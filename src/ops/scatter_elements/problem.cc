@@ -16,6 +16,15 @@ Tensor GuideOf(const Views& views, int64_t axis) {
   return kY;
 }
 
+// Whether many planes, each within a cache line, get the same few indices.
+bool HasSharedShortLanes(const Problem& p) {
+  constexpr int64_t kMostRows = 8;
+  constexpr int64_t kLeastPlanes = 64;
+  const Loop<kTensors>& lanes = p.planes.innermost();
+  return lanes.step[kIndices] == 0 && lanes.size >= kLeastPlanes && p.rows.size <= kMostRows &&
+         p.length <= kCacheLine / p.width && !p.accumulates();
+}
+
 }  // namespace
 
 Problem::Problem(const Views& views, int64_t axis, Reduction how, bool with_self, bool data_is_y)
@@ -34,6 +43,9 @@ Problem::Problem(const Views& views, int64_t axis, Reduction how, bool with_self
   planes.OrderBy(guide);
   if (rows.step[guide] == 0 || Magnitude(planes.innermost().step[guide]) < Magnitude(rows.step[guide])) {
     columns = planes.TakeInnermost();
+  } else if (HasSharedShortLanes(*this)) {
+    columns = planes.TakeInnermost();
+    columns_outside = true;
   }
   while (rows_level < planes.depth() && Magnitude(planes[rows_level].step[guide]) > Magnitude(rows.step[guide])) {
     ++rows_level;

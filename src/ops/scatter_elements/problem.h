@@ -62,7 +62,8 @@ struct Problem {
   Loop<kTensors> rows;  // of the indices; in data and y, its step is that from one index to the next
   Loop<kTensors> columns = {1, {}};
   int64_t length;
-  int rows_level = 0;  // how many of the planes' loops lie outside the rows in memory
+  bool columns_outside = false;  // in memory they lie outside the rows, and were taken as they share their indices
+  int rows_level = 0;            // how many of the planes' loops lie outside the rows in memory
 
   // By a few samples, updates that follow each other land in cells that are cached together.
   bool nearby = true;

@@ -45,6 +45,7 @@ class TileMaker {
       moves_.AddInnermost(
           {loop.size, {{loading ? cell_step : loop.step[kY], loading ? loop.step[job_.source] : cell_step}}});
     });
+    if (p_.columns_outside) moves_.OrderBy(Mover::kTo);
     return moves_;
   }
 
