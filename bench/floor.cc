@@ -1,6 +1,9 @@
 // Reads and writes are interleaved so that they overlap, and the threads are already awake when the clock starts.
 #include "floor.h"
 
+// Otherwise Highway 1.0.3 refuses -march=native on Sapphire Rapids.
+#define HWY_COMPILE_ONLY_STATIC
+
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 #include <sched.h>
