@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from .cases import BFLOAT16, Invert, Linspace, Repeat, Reshape, Scatter
+from .cases import BFLOAT16, HALVES, Invert, Linspace, Repeat, Reshape, Scatter
 from .layout import Array, Shape, unexpanded
 from .problem import Forms, repeat_dims, scatter_indices
 from .tensors import as_tensor
@@ -101,7 +101,7 @@ def scatter_views(case: Scatter, *arrays: Array) -> Forms:
             add, weights = data.add_ if case.in_place else data.add, updates if value is None else None
             scale = 1 if value is None else value
             yield "bincount", lambda: add(torch.bincount(lane, weights, len(data)).to(data.dtype), alpha=scale)
-    else:
+    elif reduction != "mul" or value is None or case.dtype not in HALVES:  # on which PyTorch 2.14 crashes
         yield method("index_reduce", lane, updates, _REDUCTIONS[reduction])
 
 
