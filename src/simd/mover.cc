@@ -8,6 +8,7 @@
 #include "simd/copy.h"
 #include "simd/half.h"
 #include "simd/prefetch.h"
+#include "simd/transpose.h"
 
 namespace aicpu::lib_impl {
 namespace {
@@ -114,6 +115,11 @@ void Mover::Move(void* to_data, const void* from_data, Loop<2> outer, Loop<2> in
     return CopyShortRuns(to, outer.step[kTo] * to_width_, from, outer.step[kFrom] * to_width_, outer.size,
                          inner.size * to_width_);
   }
+  const auto transposes = [&](const Loop<2>& rows, const Loop<2>& columns) {
+    return rows.step[kFrom] == 1 && columns.step[kTo] == 1 &&
+           TryTranspose(to, rows.step[kTo], from, columns.step[kFrom], rows.size, columns.size, to_width_);
+  };
+  if (!converts_ && (transposes(outer, inner) || transposes(inner, outer))) return;
   // A run is a call, which a few elements do not repay.
   constexpr int64_t kShortRun = 8;
   if (inner.size < kShortRun && outer.size > inner.size) std::swap(inner, outer);
