@@ -13,14 +13,14 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-void StreamLines(char* out, const char* in, int64_t bytes, int64_t ahead) {
+void StreamLines(char* out, const char* in, int64_t bytes, uintptr_t ahead) {
   const hn::ScalableTag<uint8_t> d;
   if (hn::Lanes(d) == 1) {
     std::memcpy(out, in, bytes);
     return;
   }
   for (int64_t line = 0; line < bytes; line += kCacheLine) {
-    PrefetchLine(AddressOf(in + line) + ahead);
+    PrefetchLineFar(AddressOf(in + line) + ahead);
     for (int64_t i = line; i < line + kCacheLine; i += hn::Lanes(d)) {
       hn::Stream(hn::LoadU(d, reinterpret_cast<const uint8_t*>(in + i)), d, reinterpret_cast<uint8_t*>(out + i));
     }
@@ -34,7 +34,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace aicpu::lib_impl {
 
-void StreamWriter::Append(const void* piece, int64_t bytes, int64_t ahead) {
+void StreamWriter::AppendFetching(const void* piece, int64_t bytes, uintptr_t upcoming) {
   const auto stream_lines = AICPU_ACTIVE(StreamLines);
   const char* in = static_cast<const char*>(piece);
   if (const int64_t waiting = Waiting(); waiting > 0) {
@@ -51,7 +51,7 @@ void StreamWriter::Append(const void* piece, int64_t bytes, int64_t ahead) {
     }
   }
   const int64_t whole = RoundDown(bytes, kCacheLine);
-  stream_lines(out_, in, whole, ahead);
+  stream_lines(out_, in, whole, upcoming - AddressOf(piece));
   if (bytes > whole) std::memcpy(line_, in + whole, bytes - whole);
   out_ += bytes;
 }

@@ -17,14 +17,15 @@ class StreamWriter {
   ~StreamWriter();
 
   // For a piece that is in cache. Fetching past a buffer would be slow, as the pages there may never have been touched.
-  void Append(const void* piece, int64_t bytes) { Append(piece, bytes, 0); }
+  void Append(const void* piece, int64_t bytes) { AppendFetching(piece, bytes, AddressOf(piece)); }
   // For a piece of a tensor: it fetches what follows.
-  void AppendFetching(const void* piece, int64_t bytes) { Append(piece, bytes, kReadAhead); }
+  void AppendFetching(const void* piece, int64_t bytes) { AppendFetching(piece, bytes, AddressOf(piece) + kReadAhead); }
+  // It fetches as many bytes from `upcoming` on, so that memory is read while it is written.
+  void AppendFetching(const void* piece, int64_t bytes, uintptr_t upcoming);
   // Goes on at another address.
   void MoveTo(void* out);
 
  private:
-  void Append(const void* piece, int64_t bytes, int64_t ahead);
   int64_t Waiting() const { return static_cast<int64_t>(reinterpret_cast<uintptr_t>(out_) % kCacheLine); }
   void WritePartOfLine(int64_t line_bytes);
 

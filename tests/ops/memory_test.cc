@@ -72,6 +72,18 @@ TEST(Memory, TinyCallsAllocateNothing) {
   }
 }
 
+TEST(Memory, SmallScattersAllocateNothing) {
+  Random random(3);
+  for (const char* reduction : {"none", "add", "mean"}) {
+    for (int64_t axis : {0, 1}) {
+      const Case call = MakeScatter(random, {{8, 8}, {8, 8}, axis}, DT_FLOAT, reduction);
+      const Outcome outcome = RunCounted(Prepared(call, Reference(call).value()));
+      ASSERT_EQ(outcome.status, KERNEL_STATUS_OK) << call;
+      EXPECT_EQ(outcome.allocations, 0) << call;
+    }
+  }
+}
+
 TEST(Memory, ScratchIsBoundedAndItsLackIsHarmless) {
   Random random(2);
   for (const StrategyCase& strategy : StrategyCases()) {

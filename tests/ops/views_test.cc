@@ -170,17 +170,44 @@ TEST(Views, AUsersKernelWorksOnDenseCopies) {
             "Weigh: input 0 has dtype string, which cannot have strides");
 }
 
-TEST(Views, ShortLanesThatShareTheirIndices) {
+TEST(Views, LanesThatShareTheirIndices) {
   Random random(31);
-  for (int i = 0; i < 60; ++i) {
-    const int64_t lanes = random.Pick<int64_t>({63, 64, 700, 20011});
-    const ScatterShape shape{{2, lanes, random.Between(1, 9)}, {2, lanes, random.Between(1, 9)}, 2};
-    Case call = MakeScatter(random, shape, random.Pick<DataType>({DT_INT8, DT_FLOAT16, DT_FLOAT, DT_INT64}),
-                            random.Pick<std::string>({"none", "add", "max"}));
+  for (int i = 0; i < 200; ++i) {
+    const int64_t longest = random.Pick<int64_t>({9, 9, 9, 40, 40, 40, 700, 700, 12000});
+    const int64_t lanes = random.Between(7, std::max<int64_t>(12, 9000 / longest));
+    const ScatterShape shape{
+        {2, lanes, random.Between(longest / 9, longest)}, {2, lanes, random.Between(longest / 9, longest)}, 2};
+    Case call = MakeScatter(random, shape, random.Pick<DataType>({DT_INT8, DT_FLOAT16, DT_FLOAT, DT_FLOAT, DT_INT64}),
+                            random.Pick<std::string>({"none", "add", "max", "mean"}));
+    call.include_self = !random.OneIn(4);
     Value& indices = call.inputs[1];
     for (int64_t k = 0; k < indices.size(); ++k) indices.SetInt(k, indices.Int(k % indices.dims[2]));
     ExpectResultOnViews(random, Layouts::kRandom, call, Reference(call).value(),
                         {kMachines[i % std::size(kMachines)], 3});
+  }
+}
+
+// A scatter of nothing is a copy.
+TEST(Views, TransposesOfEachWidthAroundTheSizesOfVectors) {
+  Random random(32);
+  for (DataType dtype : {DT_UINT8, DT_UINT16, DT_UINT32, DT_UINT64}) {
+    for (int i = 0; i < 60; ++i) {
+      const int64_t rows = random.Between(2, random.OneIn(3) ? 300 : 35);
+      const int64_t columns = random.Between(2, random.OneIn(3) ? 300 : 35);
+      const Case call = MakeScatter(random, {{rows, columns}, {0, columns}, 0}, dtype, "none");
+      const Value& data = call.inputs[0];
+      Value expected(dtype, {columns, rows});
+      for (int64_t k = 0; k < data.size(); ++k) expected.SetInt(k % columns * rows + k / columns, data.Int(k));
+      const GuardedBuffer in(data.bytes.size(), data.width(), GuardedBuffer::Placement::kAtEnd);
+      const GuardedBuffer out(data.bytes.size(), data.width(), GuardedBuffer::Placement::kAtEnd);
+      std::memcpy(in.data(), data.bytes.data(), data.bytes.size());
+      ASSERT_EQ(RunOp(ops::kScatterElements,
+                      {{dtype, in.data(), {rows, columns}}, {DT_INT32, nullptr, {0}}, {dtype, nullptr, {0}}},
+                      {{dtype, out.data(), {rows, columns}, {1, rows}}}),
+                KERNEL_STATUS_OK);
+      ASSERT_TRUE(BytesAre(out.data(), expected)) << rows << " x " << columns;
+      ASSERT_TRUE(out.SurroundingsAreIntact());
+    }
   }
 }
 

@@ -123,7 +123,8 @@ bool CopiesAsItGoes(const Call& call, const Views& views, int64_t axis) {
     views[kData] = views[kY];
   }
 
-  Problem problem(views, axis, reduction, call.Attr<bool>(kIncludeSelf), views[kData].data == views[kY].data);
+  Problem problem(views, axis, reduction, call.Attr<bool>(kIncludeSelf), views[kData].data == views[kY].data,
+                  budget.threads);
   SampleIndices(indices, budget, problem);
   const Plan plan = PlanWithinLimit(problem, call, budget);
   LogPlan(plan);
@@ -158,7 +159,8 @@ int64_t Bound(const Call& call) {
   int64_t most = 0;
   const auto consider = [&](bool in_place) {
     if (in_place) views[kData] = views[kY];
-    const Problem unsampled(views, axis, notes.reduction, call.Attr<bool>(kIncludeSelf), in_place);
+    const Problem unsampled(views, axis, notes.reduction, call.Attr<bool>(kIncludeSelf), in_place,
+                            BudgetOf(call).threads);
     ForEachPossibleSample(call.input(kIndices), unsampled, [&](const Problem& problem) {
       most = std::max(most, PlanWithinLimit(problem, call, BudgetOf(call)).scratch.taken());
     });

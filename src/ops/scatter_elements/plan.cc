@@ -3,6 +3,7 @@
 
 #include "ops/scatter_elements/sort.h"
 #include "ops/scatter_elements/walker.h"
+#include "simd/transpose.h"
 
 namespace aicpu::lib_impl::scatter_elements {
 namespace {
@@ -29,9 +30,8 @@ class Planner {
 
   Plan Choose() {
     plan_.by_rows = by_rows_;
-    if (p_.columns_outside)
-      return Tiles(1, std::min(columns_, caches_.first_level / 2 / (p_.length * p_.width)), team_);
     if (budget_.thrifty()) return Thrifty();
+    if (p_.lanes != Lanes::kApart) return Tiles(1, LanesInTile(), team_);
     if (p_.accumulates() && WorthSortingUpdates()) return Sorted();
     const bool cached = plane_bytes_ <= caches_.own;
     const bool enough_planes = IsEnough(planes_);
@@ -59,6 +59,16 @@ class Planner {
     const int64_t columns = budget_.Shrunk(std::min(columns_, kLeastStripColumns));
     const bool sorts = CanSort() && SortedRows::Bytes(p_.rows.size, 1) < p_.length * columns * state_bytes_;
     return sorts ? Sorted() : Tiles(1, columns, team_);
+  }
+
+  // As many as fill the first-level cache, or else a line of each row, if the team still has enough tiles.
+  int64_t LanesInTile() const {
+    const int64_t lane_bytes = p_.length * p_.cell_bytes();
+    const int64_t least = kLeastTransposedRow / p_.cell_bytes();
+    const int64_t fitting =
+        std::max(caches_.first_level / 2 / lane_bytes, std::min(2 * least, caches_.own / lane_bytes));
+    const int64_t shared = CeilDiv(columns_, CeilDiv(team_.count(), planes_));
+    return std::min(columns_, std::max(RoundDown(std::min(fitting, shared), least), least));
   }
 
   Plan ByRows() {
@@ -166,7 +176,7 @@ class Planner {
   // The buffer that streaming needs costs a copy, so this starts later than in ops that write in order.
   bool WorthStreaming() const {
     const int64_t traffic = 2 * y_bytes_ + updates_ * (p_.width + (by_rows_ ? 0 : InfoOf(p_.index_type).width));
-    return !p_.accumulates() && !p_.in_place && !p_.columns_outside && p_.HasDensePlanes(kY) &&
+    return !p_.accumulates() && !p_.in_place && p_.lanes == Lanes::kApart && p_.HasDensePlanes(kY) &&
            traffic > 2 * caches_.last && machine_.StreamingPays(team_.count());
   }
 
@@ -186,8 +196,8 @@ class Planner {
   Plan Tiles(int64_t planes, int64_t columns, const Team& team) {
     const int64_t tile_cells = planes * p_.length * columns;
     const bool cached = tile_cells * state_bytes_ <= caches_.own;
-    const bool buffered =
-        p_.accumulates() || (columns < columns_ && columns * p_.cell_bytes() < kLongRunBytes && !p_.columns_outside);
+    const bool short_rows = columns < columns_ && columns * p_.cell_bytes() < kLongRunBytes;
+    const bool buffered = p_.accumulates() || (p_.lanes == Lanes::kApart ? short_rows : p_.lanes == Lanes::kTransposed);
     const bool streamed = WorthStreaming() && (buffered || cached);
     // Buffers count against the limit on scratch memory.
     const int64_t allowed = 2 * y_bytes_ + cells_ * (state_bytes_ - p_.cell_bytes()) + team.count() * kScratchPerThread;
@@ -286,9 +296,29 @@ class Planner {
                                                                : updates_);
   }
 
+  // For rows of updates that lie across those of the cells.
+  void PlanToTransposeUpdates() {
+    const bool crosswise = by_rows_ && p_.rows.step[kUpdates] == 1 && Magnitude(p_.columns.step[kUpdates]) > 1;
+    const bool in_squares = p_.width <= kWidestTransposed && plan_.tile_columns * p_.width >= kSquareBytes;
+    if (!crosswise || !in_squares || plan_.strategy != Strategy::kTiles || plan_.owners > 1 || budget_.thrifty() ||
+        IsSmall() || (!plan_.staged && p_.columns.step[kY] != 1)) {
+      return;
+    }
+    const int64_t rows = std::min(plan_.block, p_.rows.size);
+    const int64_t row_bytes = std::max(kCacheLine, RoundDown(caches_.first_level / 2 / rows, kCacheLine));
+    plan_.update_columns = std::min(plan_.tile_columns, row_bytes / p_.width);
+    plan_.updates = plan_.scratch.Add(rows * plan_.update_columns * p_.width, plan_.team.count());
+  }
+
+  bool IsSmall() const { return updates_ <= Walker::kBlock; }
+
   Plan Finish(const char* name) {
     plan_.name = name;
     plan_.block = BlockSize();
+    // A small call takes shorter blocks, if they then fit on the stack.
+    const int64_t on_stack = Walker::BlockWithin(kStackScratch - plan_.scratch.bytes());
+    if (IsSmall() && on_stack > 0 && plan_.strategy == Strategy::kTiles) plan_.block = std::min(plan_.block, on_stack);
+    PlanToTransposeUpdates();
     plan_.buffers = plan_.scratch.Add(Walker::BufferBytes(plan_.block), plan_.team.count());
     return plan_;
   }
@@ -316,9 +346,12 @@ class Planner {
   const int64_t plane_bytes_ = p_.plane_cells() * state_bytes_;
   const bool by_rows_ = p_.constant_rows();
   const bool in_vectors_ = (p_.accumulates() || p_.columns.step[kY] == 1) && Magnitude(p_.columns.step[kUpdates]) <= 1;
+  // In place, a few updates to a large y all wait for memory.
+  const int64_t slowdown_ = p_.in_place && y_bytes_ > caches_.share&& updates_ < cells_ ? 4 : 1;
   const int64_t update_work_ =
-      by_rows_ ? updates_ / columns_ * (kRowCost + columns_ * (in_vectors_ ? 2 * p_.cell_bytes() : kUpdateCost / 2))
-               : updates_ * kUpdateCost;
+      slowdown_ *
+      (by_rows_ ? updates_ / columns_ * (kRowCost + columns_ * (in_vectors_ ? 2 * p_.cell_bytes() : kUpdateCost / 2))
+                : updates_ * kUpdateCost);
   const int64_t copy_work_ = p_.in_place && !p_.accumulates() ? 0 : 2 * y_bytes_;
   const Team team_ = budget_.Take((copy_work_ + update_work_) / kBytesPerThread);
   Plan plan_;

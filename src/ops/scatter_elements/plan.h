@@ -29,6 +29,9 @@ struct Plan : BasicPlan {
   // The walker's buffers, for so many updates.
   int64_t block = 0;
   Region buffers;
+  // Rows of updates that lie crosswise in memory are transposed in here first, so many columns at a time.
+  Region updates;
+  int64_t update_columns = 0;
 
   PartitionPlan partition;
   int64_t writer_rows = 0;  // how many a thread sorts by window at a time

@@ -1,5 +1,8 @@
 #include "ops/scatter_elements/problem.h"
 
+#include "platform/machine.h"
+#include "simd/transpose.h"
+
 namespace aicpu::lib_impl::scatter_elements {
 namespace {
 
@@ -16,18 +19,26 @@ Tensor GuideOf(const Views& views, int64_t axis) {
   return kY;
 }
 
-// Whether many planes, each within a cache line, get the same few indices.
-bool HasSharedShortLanes(const Problem& p) {
-  constexpr int64_t kMostRows = 8;
-  constexpr int64_t kLeastPlanes = 64;
-  const Loop<kTensors>& lanes = p.planes.innermost();
-  return lanes.step[kIndices] == 0 && lanes.size >= kLeastPlanes && p.rows.size <= kMostRows &&
-         p.length <= kCacheLine / p.width && !p.accumulates();
+// For planes of one column that all get the same indices.
+Lanes HowToJoin(const Problem& p, int threads) {
+  constexpr int64_t kLongest = kMiB / kLeastTransposedRow;
+  constexpr int64_t kShort = 16;
+  // A row must save more than three transpositions cost: it does if it has many cells, or if lone cells are slow.
+  const bool gains = p.width <= 2 || p.counted() || (p.width == 4 && p.length * p.width > Caches().first_level);
+  const bool busy = 2 * p.rows.size >= p.length && std::min(p.length, p.rows.size) * p.width >= kSquareBytes;
+  const int64_t lanes = p.planes.innermost().size;
+  const int64_t least_lanes = kLeastTransposedRow / p.cell_bytes();
+  const bool enough = lanes >= least_lanes && p.planes.size() / least_lanes >= threads / 2;
+  if (gains && enough && p.length <= kLongest && (busy || (p.accumulates() && p.length <= kShort))) {
+    return Lanes::kTransposed;
+  }
+  const bool within_a_line = p.rows.size <= kShort / 2 && p.length <= kCacheLine / p.width;
+  return within_a_line && lanes >= 4 * kShort && !p.accumulates() ? Lanes::kJoined : Lanes::kApart;
 }
 
 }  // namespace
 
-Problem::Problem(const Views& views, int64_t axis, Reduction how, bool with_self, bool data_is_y)
+Problem::Problem(const Views& views, int64_t axis, Reduction how, bool with_self, bool data_is_y, int threads)
     : dtype(views[kY].dtype),
       cell_type(AccumulatesInFloat(dtype, how) ? DT_FLOAT : dtype),
       index_type(views[kIndices].dtype),
@@ -43,9 +54,9 @@ Problem::Problem(const Views& views, int64_t axis, Reduction how, bool with_self
   planes.OrderBy(guide);
   if (rows.step[guide] == 0 || Magnitude(planes.innermost().step[guide]) < Magnitude(rows.step[guide])) {
     columns = planes.TakeInnermost();
-  } else if (HasSharedShortLanes(*this)) {
-    columns = planes.TakeInnermost();
-    columns_outside = true;
+  } else if (planes.innermost().step[kIndices] == 0) {
+    lanes = HowToJoin(*this, threads);
+    if (lanes != Lanes::kApart) columns = planes.TakeInnermost();
   }
   while (rows_level < planes.depth() && Magnitude(planes[rows_level].step[guide]) > Magnitude(rows.step[guide])) {
     ++rows_level;

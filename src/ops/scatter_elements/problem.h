@@ -31,9 +31,14 @@ using Views = std::array<View, kTensors>;
 // From here on, rows that have one index each are combined in vectors.
 inline constexpr int64_t kLeastRowColumns = 2;
 
+// Where the axis runs fastest, each plane is one lane. Lanes that share their indices can be the columns of rows
+// instead: joined where they lie, or transposed in a buffer.
+enum class Lanes { kApart, kJoined, kTransposed };
+inline constexpr int64_t kLeastTransposedRow = 32;  // bytes
+
 struct Problem {
   // For views of one rank, which is not 0, that are not empty. It covers the cells that the indices can reach.
-  Problem(const Views& views, int64_t axis, Reduction how, bool with_self, bool data_is_y);
+  Problem(const Views& views, int64_t axis, Reduction how, bool with_self, bool data_is_y, int threads);
 
   // Sums and products of halves are kept in float32, so a cell may be wider than an element.
   bool widened() const { return cell_type != dtype; }
@@ -62,8 +67,8 @@ struct Problem {
   Loop<kTensors> rows;  // of the indices; in data and y, its step is that from one index to the next
   Loop<kTensors> columns = {1, {}};
   int64_t length;
-  bool columns_outside = false;  // in memory they lie outside the rows, and were taken as they share their indices
-  int rows_level = 0;            // how many of the planes' loops lie outside the rows in memory
+  Lanes lanes = Lanes::kApart;
+  int rows_level = 0;  // how many of the planes' loops lie outside the rows in memory
 
   // By a few samples, updates that follow each other land in cells that are cached together.
   bool nearby = true;

@@ -29,7 +29,7 @@ class TileMaker {
     if (!walker_.Scatter(tile, reduce_, cells)) return false;
     if (p_.counted() && !Divide(tile)) return false;
     if (job_.plan.streams) {
-      Stream(y, Moves(tile, /*loading=*/false));
+      Stream(y, job_.At(job_.source, tile.corner), Moves(tile, /*loading=*/false));
     } else if (staged) {
       Move(job_.store, y, cells, Moves(tile, /*loading=*/false));
     }
@@ -45,20 +45,25 @@ class TileMaker {
       moves_.AddInnermost(
           {loop.size, {{loading ? cell_step : loop.step[kY], loading ? loop.step[job_.source] : cell_step}}});
     });
-    if (p_.columns_outside) moves_.OrderBy(Mover::kTo);
+    if (p_.lanes == Lanes::kJoined) moves_.OrderBy(Mover::kTo);
     return moves_;
   }
 
-  static void Move(const Mover& mover, void* to, const void* from, const LoopNest<2>& nest) {
-    if (nest.depth() <= 2) return mover.Move(to, from, nest.next_to_innermost(), nest.innermost());
+  void Move(const Mover& mover, void* to, const void* from, const LoopNest<2>& nest) const {
+    if (nest.depth() <= 2 && p_.lanes != Lanes::kJoined) {  // whose order may have moved the origin
+      return mover.Move(to, from, nest.next_to_innermost(), nest.innermost());
+    }
     mover.Move(to, from, nest, 0, nest.size());
   }
 
-  // For a y whose planes are dense.
-  void Stream(char* y, const LoopNest<2>& nest) {
+  // For a y whose planes are dense. Meanwhile it fetches the next tile, if that follows this one in the source.
+  void Stream(char* y, const char* source, const LoopNest<2>& nest) {
+    const bool fetches = nest.depth() == 1 && p_.HasDensePlanes(job_.source);
     nest.ForEachRun(0, nest.size(), [&](const Offsets<2>& at, int64_t count) {
+      const char* const piece = buffer_ + at[Mover::kFrom] * p_.width;
+      const int64_t bytes = count * p_.width;
       writer_.MoveTo(y + at[Mover::kTo] * p_.width);
-      writer_.Append(buffer_ + at[Mover::kFrom] * p_.width, count * p_.width);
+      writer_.AppendFetching(piece, bytes, fetches ? AddressOf(source) + bytes + kReadAhead : AddressOf(piece));
     });
   }
 

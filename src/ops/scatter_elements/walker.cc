@@ -36,7 +36,8 @@ Walker::Walker(const Job& job, int slot, Cells layout)
     : job_(job),
       layout_(layout),
       widen_indices_(Mover::Widening(job.p.index_type)),
-      buffers_(job.scratch.At<int64_t>(job.plan.buffers, slot)) {}
+      buffers_(job.scratch.At<int64_t>(job.plan.buffers, slot)),
+      transposed_(job.scratch.At(job.plan.updates, slot)) {}
 
 void Walker::CutIntoBlocks(const Tile& tile, const Pass& pass) {
   const Problem& p = job_.p;
@@ -87,7 +88,10 @@ void Walker::CutIntoBlocks(const Tile& tile, const Pass& pass) {
   Tabulate(block_in(kOfCells), bases_);
   const bool usable = p.index_type == DT_INT64 || (p.index_type == DT_INT32 && IsContiguous(block_in(kOfIndices)));
   indices_.Aim(block_in(kOfIndices), job_.index_width, widen_indices_, !usable, ahead(kOfIndices));
-  if (by_rows) {
+  transposes_ = job_.plan.update_columns > 0 && step_size_ == 1 && cut_.step[kOfUpdates] == 1 && cut_.size <= tile.rows;
+  if (transposes_) {
+    for (int64_t k = 0; k < block_steps_; ++k) sources_[k] = k * job_.plan.update_columns;
+  } else if (by_rows) {
     Tabulate(block_in(kOfUpdates), sources_);
   } else {
     updates_.Aim(block_in(kOfUpdates), p.width, pass.load, p.widened() && pass.constant == nullptr, ahead(kOfUpdates));
@@ -167,6 +171,19 @@ bool Walker::Scatter(const Tile& tile, const Pass& pass, char* cells) {
   });
 }
 
+void Walker::CombineTransposed(const Pass& pass, const Rows& rows) {
+  const int64_t width = job_.p.width;
+  const int64_t pitch = job_.plan.update_columns;
+  const Mover copy = Mover::Copying(width, job_.machine);
+  for (int64_t first = 0; first < rows.columns; first += pitch) {
+    const int64_t columns = std::min(pitch, rows.columns - first);
+    copy.Move(transposed_, static_cast<const char*>(rows.updates) + first * rows.update_step * width,
+              {rows.count, {{pitch, 1}}}, {columns, {{1, rows.update_step}}});
+    pass.combine_rows({static_cast<char*>(rows.cells) + first * rows.cell_step * pass.cell_bytes, rows.targets,
+                       rows.cell_step, transposed_, rows.sources, 1, rows.count, columns});
+  }
+}
+
 bool Walker::ScatterRows(const Tile& tile, const Pass& pass, char* cells) {
   const Problem& p = job_.p;
   const int64_t owners = job_.plan.owners;
@@ -186,8 +203,15 @@ bool Walker::ScatterRows(const Tile& tile, const Pass& pass, char* cells) {
       ForEachBlock(tile, pass, [&](const char* indices, const char* updates, int64_t origin, int64_t count) {
         if (!DecodeIndices(ReadIndices(indices, count), count, p.length, row_step_, bases_, offsets_)) return false;
         if (owners == 1) {
-          pass.combine_rows({cells + origin * pass.cell_bytes, offsets_, rows.cell_step, updates, sources_,
-                             rows.update_step, count, rows.columns});
+          const Rows block{cells + origin * pass.cell_bytes,
+                           offsets_,
+                           rows.cell_step,
+                           updates,
+                           sources_,
+                           rows.update_step,
+                           count,
+                           rows.columns};
+          transposes_ ? CombineTransposed(pass, block) : pass.combine_rows(block);
           return true;
         }
         const int64_t source = (updates - static_cast<const char*>(rows.updates)) >> CeilLog2(p.width);

@@ -44,6 +44,7 @@ class Walker {
   static constexpr int64_t kRowBlock = 512;
   static constexpr int64_t kLeastBlock = 32;  // a shorter one does not repay its calls
   static constexpr int64_t BufferBytes(int64_t block) { return 7 * RoundUp(block * 8, kCacheLine); }
+  static constexpr int64_t BlockWithin(int64_t bytes) { return bytes / BufferBytes(1) * (kCacheLine / 8); }
 
   Walker(const Job& job, int slot, Cells layout);
 
@@ -63,12 +64,14 @@ class Walker {
   Block ReadBlock(const char* indices, const char* updates, int64_t origin, int64_t count);
   template <typename Visit>
   bool Decode(const Block& raw, int64_t first, const Visit& visit);
+  void CombineTransposed(const Pass& pass, const Rows& rows);
   bool ScatterRows(const Tile& tile, const Pass& pass, char* cells);
 
   const Job& job_;
   const Cells layout_;
   const Mover widen_indices_;
   int64_t* const buffers_;
+  char* const transposed_;
   int64_t* const offsets_ = Buffer(0);
   int64_t* const bases_ = Buffer(1);    // where each index of a block has its plane and column
   int64_t* const sources_ = Buffer(2);  // where each has its update, or its row of them
@@ -84,6 +87,7 @@ class Walker {
   int64_t block_steps_ = 0;
   int64_t step_size_ = 0;  // how many indices one of those has
   bool one_column_ = false;
+  bool transposes_ = false;  // a block's rows of updates, into the buffer
 };
 
 }  // namespace aicpu::lib_impl::scatter_elements
