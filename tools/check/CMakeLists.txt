@@ -1,7 +1,7 @@
 # aicpu::check, which `aicpu check` links into a folder's tests. Only the wheel has it.
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_library(aicpu_check STATIC ${sources})
-target_link_libraries(aicpu_check PRIVATE aicpu::aicpu)
+target_link_libraries(aicpu_check PRIVATE aicpu::aicpu rt)
 target_compile_options(aicpu_check PRIVATE -O1 -g0)
 set_target_properties(aicpu_check PROPERTIES
   POSITION_INDEPENDENT_CODE ON EXPORT_NAME check UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

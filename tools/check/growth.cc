@@ -47,7 +47,7 @@ class Growth {
         reference_(reference),
         probe_(reference.setup.With(Shards::kWhole).WithCpus(8)),
         is_refused_(call.status != 0),
-        is_inferred_(!is_refused_ && InferenceConfirms(call_)) {
+        is_inferred_(InferenceConfirms(call_)) {
     for (int i = 0; i < call.size(); ++i) {
       const Operand& it = call.operands[i];
       sets_shapes_ = sets_shapes_ || !(it.spec == it.final_spec);
@@ -205,7 +205,9 @@ class Growth {
       }
       if (is_last || done_) return true;
       sites_split = std::max(sites_split, outcome.trace.sites_split);
-      good = std::exchange(copies, std::min(copies * 8 - 1, most));
+      // The work may grow as the square of the size.
+      const bool is_heavy = outcome.seconds > kSlowSeconds / 32 && copies * 8 < most;
+      good = std::exchange(copies, std::min(is_heavy ? copies * 2 + 1 : copies * 8 - 1, most));
       good_paths = outcome.trace.paths();
     }
   }

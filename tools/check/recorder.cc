@@ -26,11 +26,15 @@ const std::string* file_prefix = nullptr;
 int64_t bytes_on_disk = 0;
 int calls_saved = 0;
 
+int OwnMemory() {
+  static const int file = open("/proc/self/mem", O_RDONLY | O_CLOEXEC);
+  return file;
+}
+
 // A tensor may claim more memory than there is behind it. What cannot be read is left as zeros.
 std::string ReadMemory(const char* address, int64_t size) {
-  static const int memory = open("/proc/self/mem", O_RDONLY | O_CLOEXEC);
   std::string bytes(size, '\0');
-  [[maybe_unused]] const ssize_t count = pread(memory, bytes.data(), size, reinterpret_cast<intptr_t>(address));
+  [[maybe_unused]] const ssize_t count = pread(OwnMemory(), bytes.data(), size, reinterpret_cast<intptr_t>(address));
   return bytes;
 }
 
@@ -42,6 +46,7 @@ class Recording {
     call_.op = ctx.GetOpType();
     call_.cpus = static_cast<int>(CpuKernelUtils::GetCPUNum(ctx));
     if (call_.cpus == 0) obstacle_ = "the context has no device";
+    if (OwnMemory() < 0) obstacle_ = "/proc/self/mem cannot be read";
     for (const std::string& name : aicpu::lib_impl::AttrNames(ctx)) {
       const AttrKind kind = call_.attrs.emplace_back(AttrOf(name, *ctx.GetAttr(name))).kind;
       if (kind == AttrKind::kTensor || kind == AttrKind::kListTensor) obstacle_ = "an attribute is a tensor";

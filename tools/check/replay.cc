@@ -97,18 +97,7 @@ std::string Tail(int file) {
   return text;
 }
 
-}  // namespace
-
-std::optional<Spot> Outcome::FindBadAccess() const {
-  return trace.signal != 0 ? arena.Locate(trace.address) : arena.FindStrayWrite();
-}
-
-std::string_view Outcome::BytesOf(const Call& call, int operand) const {
-  const int buffer = call.operands[operand].buffer;
-  return buffer < 0 ? std::string_view() : std::string_view(arena.addresses()[buffer], call.BytesOf(operand));
-}
-
-Outcome Replay(const Call& call, const Setup& setup) {
+Outcome ReplayOnce(const Call& call, const Setup& setup) {
   Outcome outcome{setup, Arena(call, setup)};
   const int outputs = call.size() - call.input_count();
   const Mapping shared = MapShared(sizeof(Trace) + outputs * sizeof(SharedSpec));
@@ -134,6 +123,24 @@ Outcome Replay(const Call& call, const Setup& setup) {
   }
   if (!trace.finished) outcome.log = Tail(log);
   close(log);
+  return outcome;
+}
+
+}  // namespace
+
+std::optional<Spot> Outcome::FindBadAccess() const {
+  return trace.signal != 0 ? arena.Locate(trace.address) : arena.FindStrayWrite();
+}
+
+std::string_view Outcome::BytesOf(const Call& call, int operand) const {
+  const int buffer = call.operands[operand].buffer;
+  return buffer < 0 ? std::string_view() : std::string_view(arena.addresses()[buffer], call.BytesOf(operand));
+}
+
+// The limit is on the clock, which runs on while the check is suspended or starved. So an idle replay gets another try.
+Outcome Replay(const Call& call, const Setup& setup) {
+  Outcome outcome = ReplayOnce(call, setup);
+  if (outcome.trace.signal == SIGALRM && outcome.seconds < time_limit / 4) return ReplayOnce(call, setup);
   return outcome;
 }
 

@@ -9,12 +9,14 @@
 #include <thread>
 
 #include "signals.h"
+#include "turns.h"
 #include "wrapped.h"
 
 namespace aicpu_check {
 namespace {
 
 constexpr int64_t kMostShards = 1024;
+constexpr int kMostThreadedCalls = 4;  // of one site, which a tiled call may pass once for each row
 
 Scheduler* scheduler = nullptr;
 // The other threads are those of Shards::kThreads, and a kernel's own. What they split runs inline.
@@ -51,7 +53,9 @@ void Scheduler::For(const void* site, int64_t total, int64_t grain, const Work& 
   if (!is_kernels_thread) return work(0, total);
   Observe(site, total, grain);
   const Ranges ranges = Split(total, std::max<int64_t>(grain, 1));
-  if (ranges.size() > 1 && setup_.shards == Shards::kThreads) return RunOnThreads(ranges, work);
+  if (ranges.size() > 1 && setup_.shards == Shards::kThreads && threaded_[site]++ < kMostThreadedCalls) {
+    return RunOnThreads(ranges, work);
+  }
   const size_t watched = ranges.size() > 1 && setup_.watch_writes && !watching_ ? RunWatched(ranges, work) : 0;
   for (size_t i = watched; i < ranges.size(); ++i) work(ranges[i].first, ranges[i].second);
 }
@@ -91,11 +95,13 @@ Scheduler::Ranges Scheduler::Split(int64_t total, int64_t grain) const {
 // The shards start together, and nothing orders them for ThreadSanitizer.
 void Scheduler::RunOnThreads(const Ranges& ranges, const Work& work) {
   std::atomic<bool> go{false};
+  Turns::Group group{static_cast<int>(ranges.size())};
   std::vector<std::future<void>> shards;
   shards.reserve(ranges.size());
   for (const auto& range : ranges) {
     shards.push_back(std::async([&, range] {  // deferred if no thread can be had
       while (!go) std::this_thread::yield();
+      const Turns turns(group);
       work(range.first, range.second);
     }));
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <set>
 
 #include "aicpu/threads.h"
@@ -39,6 +40,7 @@ class Scheduler final : public aicpu::Executor {
   Trace& trace_;
   std::set<const void*> called_;
   std::set<const void*> split_;
+  std::map<const void*, int64_t> threaded_;
   bool watching_ = false;
   int64_t watch_budget_ = int64_t{1} << 28;  // in bytes compared
 };

@@ -79,7 +79,7 @@ bool CheckShards(const Call& call, const Outcome& reference, Allowances allowed)
       continue;
     }
     // Tiling may have made a refused call bad in other ways, which a shard meets before its error.
-    if (!is_valid && !call.tiling.empty() && !outcome.trace.finished) continue;
+    if (!is_valid && !call.tiling.empty() && !outcome.is_clean()) continue;
     if (ReportMishap(call, outcome)) {
       survived = false;
       if (outcome.trace.signal == SIGALRM) break;
