@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from aicpu._check import sources
+
 
 @dataclass
 class Result:
@@ -79,6 +81,7 @@ FAULTS = {
     "NegatesWhenLarge": ("shards-differ", "is -1.5, but 1.5 at smaller sizes"),
     "DropsError": ("dropped-error", "returns OK, but status 1 (bad index)"),
     "DropsErrorOfScatter": ("dropped-error", "returns OK, but status 1 (bad index)"),
+    "DropsErrorOfRows": ("dropped-error", "returns OK, but status 1 (bad index)"),
     "Hangs": ("hang", "within 2 s"),
     "MissesGolden": ("golden", "output 0 (y) at [1, 1] is 0.101, but golden.py gives 0.1"),
     "GivesNan": ("golden", "is nan"),
@@ -98,6 +101,10 @@ def test_finds_each_fault_once(top, faulty, op):
 def test_a_fault_exits_with_1_and_its_repeats_are_folded(faulty):
     assert faulty.status == 1
     assert faulty.findings("ReadsPastEnd")[0]["repeats"] == ["Op.ReadsPastEnd_Again"]
+
+
+def test_a_refused_call_is_tiled_as_inference_allows(faulty):
+    assert "times, indices to [3000], y to [3000, 2];" in faulty.findings("DropsErrorOfRows")[0]["replay"]
 
 
 def test_goes_on_past_a_test_that_crashes_or_fails(top, faulty):
@@ -121,6 +128,7 @@ def test_a_finding_repeats_by_its_command(faulty, op, status):
 def test_sound_ops_have_only_these_notes(sound):
     findings = sound.folders[0]["findings"]
     assert {(it["severity"], it["op"], it["kind"]) for it in findings} == {
+        ("note", "", "test"),  # of inference
         ("note", "FillsInferred", "inference"),
         ("note", "Misinferred", "inference"),
         ("note", "ReadsWiderAxis", "out-of-bounds"),
@@ -137,7 +145,6 @@ def test_sound_ops_have_only_these_notes(sound):
     [
         ("Less_DeclaresWiderOutput", "wider dtype"),
         ("CopyBytes_SizeBelowShape", "size disagrees with its shape"),
-        ("Length_OfString", "strings"),
         ("FillsInferred_OutputTooSmall", "smaller output than inference"),
         ("FillsInferred_OutputTooLarge", "larger output than inference"),
         ("SetsShape_LargerThanBuffer", "only sets the output's shape"),
@@ -158,6 +165,7 @@ def test_says_what_it_could_not_check(sound, test, why):
     "test",
     [
         *["Copy", "Add_InputsShareBuffer", "Add_InPlace", "RoundsAtEdges", "Scatters", "FlipsSigns"],
+        "SplitsEachImage",
         *["ScatterElements", "RepeatInterleave", "SparseReshape", "InvertPermutation", "LinSpace"],
     ],
 )
@@ -177,6 +185,17 @@ def test_a_sanitizer_finds_its_fault_and_none_in_the_pool(top, sanitizer, op):
     assert finding["kind"] == "sanitizer"
     assert not result.findings("Op.PoolOrdersItsShards")
     assert finding["source"] == marked_line(top, "sanitized", op)
+
+
+def test_a_sanitizers_path_may_be_relative_to_the_build(tmp_path):
+    log = "    #0 operator() ../an op/op_kernel_aicpu/k.cpp:6 (op_kernel_test+0x1f108)"
+    assert sources.locate(tmp_path / "build/test", [], log) == f"{tmp_path}/an op/op_kernel_aicpu/k.cpp:6"
+
+
+def test_calls_that_cannot_be_replayed_are_no_error(top):
+    result = check(top, "ops/unreplayed")
+    assert (result.status, result.folders[0]["calls"]["made"], result.folders[0]["calls"]["replayed"]) == (0, 1, 0)
+    assert "not checked: the call: a tensor holds strings" in result.output
 
 
 def test_checks_all_of_a_repository_and_goes_on_past_what_fails(top):

@@ -48,6 +48,7 @@ NEXT = np.nextafter(np.float32(1), np.float32(2))
         (np.array([True]), np.equal, [f32(1), f32(NEXT)], "IsValueEqual"),
         (np.array([True]), np.less, [f32(1), f32(1)], "fault"),
         (i32(-2), np.divide, [i32(-3), i32(2)], "float64"),
+        (i32(300), lambda x: x.astype(np.int8), [i32(300)], "gives int8"),
         (i32(2**24 + 1), lambda x: x.astype(np.float32).astype(np.int32), [i32(2**24 + 1)], "as floats"),
         (np.array([0], np.uint8), lambda x: x.astype(np.int32).astype(np.uint8), [f32(-3)], "outside the range"),
         (f32(-1, -1), lambda x: np.random.default_rng().random(2, np.float32), [f32(0, 0)], "random"),

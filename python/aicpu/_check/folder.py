@@ -12,7 +12,7 @@ from pathlib import Path
 
 from .. import _build, _tools
 from . import programs, sources
-from .report import Finding, Report
+from .report import Finding, Report, Severity
 from .tests import Call, run_tests
 
 _RECIPE = Path(__file__).resolve().with_name("recipe.cmake")
@@ -64,23 +64,28 @@ class _Check:
         shutil.rmtree(self.calls_folder, ignore_errors=True)
         self.calls_folder.mkdir()
         _progress("running its tests")
-        calls = self._run_tests(self.program, self.calls_folder)
+        calls = self._run_tests(self.program, self.calls_folder, "fault")
         self._run_inference_tests()
         self._replay(self._first_of_each_test(calls))
         self._ask_golden()
-        if not self.report.calls["replayed"]:
-            self.report.error = "no call could be replayed" if self.report.calls["made"] else "the tests made no call"
+        if not self.report.calls["made"]:
+            self.report.error = "the tests made no call"
         # Only the calls that a finding's command names are kept.
         commands = " ".join(finding.command for finding in self.report.findings)
         for file in self.calls_folder.iterdir():
             if f"/{file.stem.partition('.')[0]}.call" not in commands:
                 file.unlink()
 
-    def _run_tests(self, program: Path, calls_folder: Path | None) -> list[Call]:
-        return run_tests(program, self.working_folder, calls_folder, self.options.program_timeout, self.report)
+    def _run_tests(self, program: Path, calls_folder: Path | None, severity: Severity) -> list[Call]:
+        seconds = self.options.program_timeout
+        return run_tests(program, self.working_folder, calls_folder, seconds, self.report, severity)
 
     def _run_inference_tests(self) -> None:
+        """Their failures are notes: they are not about the kernel, and some rest on their repository's fakers."""
         if not any(self.folder.glob("tests/ut/op_host/test_*_infershape.cpp")):
+            return
+        if self.options.sanitize:  # they pass a shape for a tensor, which a rule then reads past
+            self.report.skip("the inference tests", "they are not run with a sanitizer")
             return
         _progress("building and running its inference tests")
         try:
@@ -89,7 +94,7 @@ class _Check:
         except _build.BuildError as error:
             self.report.skip("the inference tests", str(error))
         else:
-            self._run_tests(self.tree / "op_inference_test", None)
+            self._run_tests(self.tree / "op_inference_test", None, "note")
 
     def _first_of_each_test(self, calls: list[Call]) -> list[Call]:
         counts: Counter[str] = Counter()
@@ -112,10 +117,14 @@ class _Check:
         if calls:
             _progress(f"replaying {len(calls)} call{'s' * (len(calls) > 1)} ", end="")
             with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), _MOST_JOBS)) as pool:
+                failures = 0
                 for call, run in zip(calls, pool.map(replay, calls), strict=True):
                     self._take(call, run)
+                    failures += run.status != 0
                     print(".", end="", file=sys.stderr, flush=True)
             print(file=sys.stderr)
+            if failures == len(calls):
+                self.report.error = "the replayer failed on every call"
 
     def _take(self, call: Call, run: programs.Run) -> None:
         for event in run.events:

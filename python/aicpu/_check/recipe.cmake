@@ -16,7 +16,8 @@ endif()
 
 enable_testing()
 add_op_folder(op)
-target_compile_options(op_objects PRIVATE -g2)
+# Tracking assignments takes a third of the time that GCC spends on Eigen's expressions.
+target_compile_options(op_objects PRIVATE -g2 $<$<CXX_COMPILER_ID:GNU>:-fno-var-tracking-assignments>)
 target_compile_options(op_kernel_test PRIVATE -O0)
 target_link_libraries(op_kernel_test PRIVATE aicpu::check)
 get_test_property(op.kernel WORKING_DIRECTORY working_folder)

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+Severity = Literal["fault", "note"]
+
 
 @dataclass
 class Finding:
-    severity: Literal["fault", "note"]
+    severity: Severity
     kind: str
     op: str
     text: str

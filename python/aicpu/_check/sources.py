@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-_PLACE = re.compile(r"(?:^| )(/(?:(?! /).)*?\.(?:cpp|cc|h|hpp|inc)):([1-9]\d*)", re.MULTILINE)
+# ccache may make a path relative to the build.
+_PLACE = re.compile(r"(?:^| )((?:\.\.)?/(?:(?! /| \.\./).)*?\.(?:cpp|cc|h|hpp|inc)):([1-9]\d*)", re.MULTILINE)
 _FRAME = re.compile(r" +#\d+ ")
 _MOST_LINES = 8
 
@@ -15,7 +16,9 @@ def locate(program: Path, frames: Sequence[int], log: str) -> str:
     """The innermost line that is a kernel's, or else a test's."""
     places = _PLACE.findall(_lines_of(program, tuple(frames)) + log)
     places = [
-        (Path(file).resolve(), line) for file, line in places if "/op_kernel_aicpu/" in file or "/op_host/" in file
+        ((program.parent / file).resolve(), line)
+        for file, line in places
+        if "/op_kernel_aicpu/" in file or "/op_host/" in file
     ]
     if not places:
         return ""

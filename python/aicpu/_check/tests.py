@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import programs, sources
-from .report import Finding, Report
+from .report import Finding, Report, Severity
 
 _PROGRESS = re.compile(r"\[ +(RUN|OK|FAILED|SKIPPED) +\] ([^\s,]+)")
 _NO_TEST = "(outside any test)"
@@ -21,7 +21,7 @@ class Call:
 
 
 def run_tests(
-    program: Path, working_folder: Path, calls_folder: Path | None, seconds: float, report: Report
+    program: Path, working_folder: Path, calls_folder: Path | None, seconds: float, report: Report, severity: Severity
 ) -> list[Call]:
     """With no `calls_folder`, nothing is recorded. After a test that ends the process, the rest run in a new one."""
     calls: list[Call] = []
@@ -31,7 +31,7 @@ def run_tests(
         selection = [] if test == _NO_TEST else [f"--gtest_filter={test}"]
         command = f"cd {shlex.quote(str(working_folder))} && {shlex.join([str(program), *selection])}"
         source = sources.locate(program, frames, "\n".join(lines))
-        report.add(Finding("fault", "test", "", text, test, "", command, source=source, detail=sources.excerpt(lines)))
+        report.add(Finding(severity, "test", "", text, test, "", command, source=source, detail=sources.excerpt(lines)))
 
     while True:
         recording = ["--record", f"{calls_folder}/{len(begun)}-"] if calls_folder else []

@@ -41,7 +41,8 @@ def doubt(got: Array, want: Array, inputs: list[Array], ask: Callable[[list[Arra
             return "an input is empty"
         if not all(np.isfinite(_wide(array)).all() for array in floats) or not np.isfinite(b).any():
             return "infinities or NaN are involved"
-        if _is_float(want) != _is_float(got) or (want.dtype != got.dtype and want.itemsize == got.itemsize):
+        is_cut = want.itemsize == got.itemsize or (want.itemsize < got.itemsize and not _is_float(want))
+        if _is_float(want) != _is_float(got) or (want.dtype != got.dtype and is_cut):
             return f"golden.py gives {want.dtype.name}"
         if any(array.dtype == bool and array.view(np.uint8).max() > 1 for array in inputs):
             return "a bool input holds other bytes than 0 and 1"

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <utility>
 
 #include "short_ops.h"
 
@@ -79,13 +80,13 @@ OP(SharesByteWhenFine) {
   });
 }
 
+// Its shards are over so soon that on a busy machine they do not meet by themselves.
 OP(SharesScratch) {
-  volatile float scratch = 0;
-  return For(n, 3, [&](auto begin, auto end) {
-    EACH (i) {
-      scratch = x[i];
-      if (i == begin && i < 6) usleep(5000);
-      y[i] = scratch;
+  volatile float scratch[6] = {};
+  return ForLarge(n / 6, [&](auto begin, auto end) {
+    EACH (row) {
+      for (int i = 0; i < 6; ++i) scratch[i] = x[row * 6 + i];
+      for (int i = 0; i < 6; ++i) y[row * 6 + i] = std::exchange(scratch[i], 0.0F);
     }
   });
 }
@@ -133,6 +134,18 @@ OP(DropsErrorOfScatter) {
   if (Count(1) != Count(2)) return Refuse("indices and updates differ in size");
   Copy();
   return Count(1) < kLarge ? scatter(0, Count(1)) : For(Count(1), 100, scatter);
+}
+
+OP(DropsErrorOfRows) {
+  const int64_t width = n / 3;
+  const auto gather = [&](auto begin, auto end) {
+    EACH (i) {
+      if (In<int32_t>(1)[i] >= 3) return Refuse("bad index");
+      std::copy_n(x + In<int32_t>(1)[i] * width, width, y + i * width);
+    }
+    return 0U;
+  };
+  return Count(1) < kLarge ? gather(0, Count(1)) : For(Count(1), 100, gather);
 }
 
 OP(Hangs) {

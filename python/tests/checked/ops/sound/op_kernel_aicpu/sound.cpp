@@ -1,11 +1,15 @@
 // Each op is sound, but it or its test does something that looks like a fault.
+#include <sys/mman.h>
+
 #include <atomic>
 #include <cmath>
+#include <csignal>
 #include <cstring>
 #include <ctime>
 #include <mutex>
 #include <numeric>
 #include <random>
+#include <utility>
 
 #include "short_ops.h"
 
@@ -24,8 +28,6 @@ OP(CopyBytes) {
   if (x != nullptr) std::memcpy(y, x, ctx->Input(0)->GetDataSize());
   return 0;
 }
-
-OP(Length) { return *Out<int64_t>(0) = In<std::string>(0)->size(), 0; }
 
 OP(Add) {
   if (n == 0 || Count(1) == 0) return 0;
@@ -131,6 +133,14 @@ OP(WritesInTwoPasses) {
   });
 }
 
+// Tiled, it calls ParallelFor 100,000 times.
+OP(SplitsEachImage) {
+  for (int64_t image = 0; image < n; image += 6) {
+    For(6, 1, [&](auto begin, auto end) { std::copy(x + image + begin, x + image + end, y + image + begin); });
+  }
+  return 0;
+}
+
 OP(DrawsFromDevice) {
   return For(n, 1, [&](auto begin, auto end) {
     std::minstd_rand random(std::random_device{}());
@@ -155,6 +165,14 @@ OP(TossesCoin) {
   return For(n, 1, [&](auto begin, auto end) {
     EACH (i) Out<bool>(0)[i] = i == 0 && std::random_device{}() % 2 == 0;
   });
+}
+
+// In one replay its time runs out, as if the check had been suspended.
+bool* const was_held_up =
+    static_cast<bool*>(mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+OP(IsHeldUp) {
+  if (Cpus() == 3 && !std::exchange(*was_held_up, true)) raise(SIGALRM);
+  return Copy();
 }
 
 bool is_mocked = false;

@@ -36,6 +36,17 @@ TEST_F(Op, DropsErrorOfScatter) {
   X({4}).In("indices", DT_INT32, {2}, indices).In("updates", DT_FLOAT, {2}, x + 4).Y({4}).Expect(1);
 }
 
+TEST_F(Op, DropsErrorOfRows) {
+  int32_t indices[] = {9, 0};
+  X({3, 2}).In("indices", DT_INT32, {2}, indices).Y({2, 2}).Expect(1);
+}
+
+const bool kHasRowsRule =
+    CpuKernelRegister::Instance().RegisterShapeRule("DropsErrorOfRows", 1, [](CpuKernelContext& ctx) {
+      ctx.Output(0)->GetTensorShape()->SetDimSizes({ctx.Input(1)->NumElements(), ctx.Input(0)->NumElements() / 3});
+      return 0;
+    });
+
 // The rule says that a sum of nothing has a value.
 const bool kHasRule =
     CpuKernelRegister::Instance().RegisterShapeRule("SkipsSumOfNothing", 1, [](CpuKernelContext& ctx) {

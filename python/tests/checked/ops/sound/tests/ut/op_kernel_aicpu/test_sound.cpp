@@ -30,11 +30,6 @@ TEST_F(Op, CopyBytes_SizePastMemory) {
 
 TEST_F(Op, CopyBytes_NullData) { In("x", DT_FLOAT, {2, 3}, nullptr).Y().Expect(); }
 
-TEST_F(Op, Length_OfString) {
-  std::string text(100, 'a');
-  In("x", DT_STRING, {1}, &text).Out("y", DT_INT64, {}, y).Expect();
-}
-
 TEST_F(Op, FillsInferred_OutputTooSmall) { X().Y({2}).Expect(); }
 TEST_F(Op, FillsInferred_OutputTooLarge) { X().Y({4, 3}).Expect(); }
 
@@ -94,11 +89,14 @@ TEST_F(Op, CountsUnderLock) { X().Out("y", DT_INT64, {}, y).Expect(); }
 TEST_F(Op, CountsAtomically) { X().Out("y", DT_INT64, {}, y).Expect(); }
 TEST_F(Op, Averages) { X().Y({}).Expect(); }
 UNARY(WritesInTwoPasses)
+UNARY(SplitsEachImage)
 
 UNARY(DrawsFromDevice)
 UNARY(DrawsFromState)
 UNARY(DrawsFromClock)
 TEST_F(Op, TossesCoin) { X().Out("y", DT_BOOL, {2, 3}, y).Expect(); }
+
+UNARY(IsHeldUp)
 
 extern bool is_mocked;
 TEST_F(Op, NeedsMock) {
