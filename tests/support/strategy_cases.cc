@@ -84,6 +84,7 @@ void AddScatters(Catalogue& c) {
   c.Scatter("half_mean", {{6, 9, 9}, {6, 2603, 9}, 1, Pattern::kRowConstant}, DT_FLOAT16, "mean");
   c.Scatter("long_strips", {{130, 1100}, {290, 1100}, 0, Pattern::kRowConstant}, DT_FLOAT, "min");
   c.Expect("rows", kModest);
+  c.Scatter("owners_of_one_plane", {{3000, 37}, {4003, 37}, 0, Pattern::kRowConstant}, DT_DOUBLE, "add");
   c.Scatter("owners", {{3, 50, 37}, {3, 1803, 37}, 1, Pattern::kRowConstant}, DT_DOUBLE, "add");
   c.Expect("sorted", kModest);
   c.Scatter("wide_half", {{130, 1100}, {290, 1100}, 0, Pattern::kRowConstant}, DT_FLOAT16, "add");

@@ -38,24 +38,24 @@ bool WorthScanningRows(const Operand& indices, const Problem& p) {
          kIndexTypes.Has(indices.dtype);
 }
 
-bool HasConstantRows(const Operand& indices, const Problem& p, const Budget& budget) {
+// In the shard of all planes' rows, as far as so many columns.
+bool ShardIsConstant(const Operand& indices, const Problem& p, Shard shard, int64_t columns) {
   LoopNest<kTensors> rows = p.planes;
   rows.AddInnermost(p.rows);
-  const auto are_constant = [&](Shard shard, int64_t columns) {
-    bool constant = true;
-    rows.ForEachRun(shard.begin, shard.end, [&](const Steps& at, int64_t count) {
-      constant = constant && RowsAreConstant(Indices(indices.dtype, indices.data) + at[kIndices], count,
-                                             rows.innermost().step[kIndices], columns);
-    });
-    return constant;
-  };
-  // A glance first, which is where most other indices fail.
-  for (int64_t row : {int64_t{0}, rows.size() / 2, rows.size() - 1}) {
-    if (!are_constant({row, row + 1, 0}, kLeastScannedRow)) return false;
-  }
-  return budget.Take(indices.bytes / kBytesPerThread).AllShards(rows.size(), 1, [&](Shard shard) {
-    return are_constant(shard, p.columns.size);
+  bool constant = true;
+  rows.ForEachRun(shard.begin, shard.end, [&](const Steps& at, int64_t count) {
+    constant = constant && RowsAreConstant(Indices(indices.dtype, indices.data) + at[kIndices], count,
+                                           rows.innermost().step[kIndices], columns);
   });
+  return constant;
+}
+
+bool SomeRowsAreConstant(const Operand& indices, const Problem& p) {
+  const int64_t rows = p.planes.size() * p.rows.size;
+  for (int64_t row : {int64_t{0}, rows / 2, rows - 1}) {
+    if (!ShardIsConstant(indices, p, {row, row + 1, 0}, kLeastScannedRow)) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -89,8 +89,24 @@ void RefuseFirstBadIndex(const Operand& all_indices, int64_t axis, int64_t lengt
   Refuse({"indices changed during the call"});
 }
 
-void SampleIndices(const Operand& indices, const Budget& budget, Problem& p) {
-  if (WorthScanningRows(indices, p) && HasConstantRows(indices, p, budget)) p.columns.step[kIndices] = 0;
+bool AllRowsAreConstant(const Operand& indices, const Problem& p, const Budget& budget, char* firsts) {
+  const int64_t pitch = p.rows.step[kIndices];
+  const int64_t cached_rows = CeilDiv(8 * kKiB, p.columns.size);
+  const Mover copy = Mover::Copying(indices.width, {});
+  return budget.Take(indices.bytes / kBytesPerThread).AllShards(p.planes.size() * p.rows.size, 1, [&](Shard shard) {
+    for (int64_t row = shard.begin; row < shard.end; row += cached_rows) {
+      const Shard piece{row, std::min(shard.end, row + cached_rows), 0};
+      if (!ShardIsConstant(indices, p, piece, p.columns.size)) return false;
+      if (firsts == nullptr) continue;
+      copy.Move(firsts + row * indices.width, indices.as<char>() + row * pitch * indices.width, {1, {}},
+                {piece.size(), {{1, pitch}}});
+    }
+    return true;
+  });
+}
+
+void SampleIndices(const Operand& indices, Problem& p) {
+  if (WorthScanningRows(indices, p) && SomeRowsAreConstant(indices, p)) p.GuessConstantRows(true);
   Operand column = indices;
   column.dims = {&p.rows.size, 1};
   column.strides = {&p.rows.step[kIndices], 1};
@@ -99,9 +115,10 @@ void SampleIndices(const Operand& indices, const Budget& budget, Problem& p) {
 }
 
 void ForEachPossibleSample(const Operand& indices, Problem p, FunctionRef<const Problem&> visit) {
-  const int64_t given_step = p.columns.step[kIndices];
-  for (int64_t step : {given_step, WorthScanningRows(indices, p) ? 0 : given_step}) {
-    p.columns.step[kIndices] = step;
+  const bool may_guess = WorthScanningRows(indices, p);
+  for (bool guess : {false, true}) {
+    if (guess && !may_guess) return;
+    if (guess) p.GuessConstantRows(true);
     for (bool nearby : {false, true}) {
       p.nearby = nearby || !MayLandFar(p.rows.size, p.length, p.columns.size * p.cell_bytes());
       visit(p);

@@ -11,9 +11,11 @@ bool IndicesAreInRange(const Operand& indices, int64_t length, const Budget& bud
 
 [[noreturn]] void RefuseFirstBadIndex(const Operand& indices, int64_t axis, int64_t length);
 
-// Sets `nearby`. And if each row of the indices turns out to hold one value, as in a model that has expanded them, it
-// makes their step along the columns 0.
-void SampleIndices(const Operand& indices, const Budget& budget, Problem& problem);
+// Sets `nearby`. And if some rows of the indices each hold one value, as in a model that has expanded them, it guesses
+// that all do.
+void SampleIndices(const Operand& indices, Problem& problem);
+// Tests that guess. For one plane, it can also copy each row's value to `firsts`.
+bool AllRowsAreConstant(const Operand& indices, const Problem& problem, const Budget& budget, char* firsts);
 // Visits all that SampleIndices can make of the problem. It reads no index.
 void ForEachPossibleSample(const Operand& indices, Problem problem, FunctionRef<const Problem&> visit);
 

@@ -112,6 +112,28 @@ bool CopiesAsItGoes(const Call& call, const Views& views, int64_t axis) {
          ((views[kData].dense() && views[kY].dense()) || LieAlike(views[kY], views[kData]));
 }
 
+enum class Outcome { kDone, kBadIndex, kWrongGuess };
+
+Outcome PlanAndRun(const Call& call, Views& views, Problem& problem, const Budget& budget) {
+  const Plan plan = PlanWithinLimit(problem, call, budget);
+  const Scratch scratch(plan.scratch, call.host());
+  char* const packed = plan.packs_indices ? scratch.At(plan.packed_indices) : nullptr;
+  if (problem.rows_are_guessed && !AllRowsAreConstant(call.input(kIndices), problem, budget, packed)) {
+    return Outcome::kWrongGuess;
+  }
+  if (packed != nullptr) {
+    views[kIndices].data = packed;
+    problem.rows.step[kIndices] = 1;
+  }
+  LogPlan(plan);
+  if (plan.copy_first) CopyView(views[kY], views[kData], call.machine(), plan.copiers);
+  const auto scatter = plan.strategy == Strategy::kWindows  ? ScatterByWindows
+                       : plan.strategy == Strategy::kSorted ? ScatterSorted
+                       : plan.strategy == Strategy::kCopies ? ScatterToCopies
+                                                            : ScatterTiles;
+  return scatter({problem, plan, call.machine(), scratch, views}) ? Outcome::kDone : Outcome::kBadIndex;
+}
+
 // False if an index is out of range.
 [[gnu::noinline]] bool PlanAndScatter(const Call& call, int64_t axis, Reduction reduction) {
   const Operand& indices = call.input(kIndices);
@@ -125,18 +147,11 @@ bool CopiesAsItGoes(const Call& call, const Views& views, int64_t axis) {
 
   Problem problem(views, axis, reduction, call.Attr<bool>(kIncludeSelf), views[kData].data == views[kY].data,
                   budget.threads);
-  SampleIndices(indices, budget, problem);
-  const Plan plan = PlanWithinLimit(problem, call, budget);
-  LogPlan(plan);
-  const Scratch scratch(plan.scratch, call.host());
-  if (plan.copy_first) CopyView(views[kY], views[kData], call.machine(), plan.copiers);
-  const Job job{problem, plan, call.machine(), scratch, views};
-  switch (plan.strategy) {  // clang-format off
-    case Strategy::kWindows: return ScatterByWindows(job);
-    case Strategy::kSorted:  return ScatterSorted(job);
-    case Strategy::kCopies:  return ScatterToCopies(job);
-    default:                 return ScatterTiles(job);
-  }  // clang-format on
+  SampleIndices(indices, problem);
+  const Outcome outcome = PlanAndRun(call, views, problem, budget);
+  if (outcome != Outcome::kWrongGuess) return outcome == Outcome::kDone;
+  problem.GuessConstantRows(false);
+  return PlanAndRun(call, views, problem, budget) == Outcome::kDone;
 }
 
 void Run(Call& call) {

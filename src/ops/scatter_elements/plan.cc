@@ -229,6 +229,9 @@ class Planner {
     const int64_t strips = std::clamp<int64_t>(row_bytes_ / kLongRunBytes, 1, per_plane);
     plan_.owners = row_bytes_ < kCacheLine ? 1 : std::min(row_bytes_ / kBytesPerOwner, per_plane / strips);
     Cut(least_group_, std::min(columns_, RoundUp(CeilDiv(columns_, strips), kStripMultiple)), team);
+    plan_.packs_indices = p_.rows_are_guessed && plan_.owners > 1 && planes_ == 1 && !budget_.thrifty() &&
+                          p_.rows.size <= 2 * y_bytes_ / InfoOf(p_.index_type).width;
+    if (plan_.packs_indices) plan_.packed_indices = plan_.scratch.Add(p_.rows.size * InfoOf(p_.index_type).width);
     CopyFirst();
     return Finish("rows");
   }

@@ -20,6 +20,9 @@ struct Plan : BasicPlan {
   int64_t tile_planes = 1;
   int64_t tile_columns = 1;
   int64_t owners = 1;  // how many threads deal out the rows of one tile
+  // Each owner reads one index of every row. So the scan of dense rows packs those side by side.
+  bool packs_indices = false;
+  Region packed_indices;
   // A tile is made in a buffer, and not in y itself. There halves are wide, the short rows of a strip do not fight over
   // the same cache sets, and y need not be read.
   bool staged = false;

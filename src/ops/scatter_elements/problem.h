@@ -49,6 +49,11 @@ struct Problem {
 
   int64_t plane_cells() const { return length * columns.size; }
   bool constant_rows() const { return columns.size >= kLeastRowColumns && columns.step[kIndices] == 0; }
+  // For dense rows of indices.
+  void GuessConstantRows(bool guess) {
+    rows_are_guessed = guess;
+    columns.step[kIndices] = guess ? 0 : 1;
+  }
   // How many planes lie side by side within a row, where their dims do not merge with the columns.
   int64_t InterleavedPlanes() const;
   bool HasDensePlanes(Tensor tensor) const {
@@ -72,6 +77,8 @@ struct Problem {
 
   // By a few samples, updates that follow each other land in cells that are cached together.
   bool nearby = true;
+  // Only a few samples say that each row has one index, so a run must scan them all first.
+  bool rows_are_guessed = false;
 };
 
 }  // namespace aicpu::lib_impl::scatter_elements
