@@ -20,7 +20,7 @@ void StreamLines(char* out, const char* in, int64_t bytes, uintptr_t ahead) {
     return;
   }
   for (int64_t line = 0; line < bytes; line += kCacheLine) {
-    PrefetchLineFar(AddressOf(in + line) + ahead);
+    PrefetchLine(AddressOf(in + line) + ahead);
     for (int64_t i = line; i < line + kCacheLine; i += hn::Lanes(d)) {
       hn::Stream(hn::LoadU(d, reinterpret_cast<const uint8_t*>(in + i)), d, reinterpret_cast<uint8_t*>(out + i));
     }

@@ -20,33 +20,34 @@ class TileMaker {
         writer_(buffer_) {}
 
   bool Make(const Tile& tile) {
+    if (!tile.HasSizeOf(last_)) PlanMoves(tile);
     const bool staged = job_.plan.staged;
+    const char* const source = job_.At(job_.source, tile.corner);
     char* const y = job_.At(kY, tile.corner);
     char* const cells = staged ? buffer_ : y;
-    if (staged || job_.source != kY)
-      Move(job_.load, cells, job_.At(job_.source, tile.corner), Moves(tile, /*loading=*/true));
+    if (staged || job_.source != kY) Move(job_.load, cells, source, loads_);
     if (!p_.include_self && !walker_.Scatter(tile, forget_, cells)) return false;
     if (!walker_.Scatter(tile, reduce_, cells)) return false;
     if (p_.counted() && !Divide(tile)) return false;
     if (job_.plan.streams) {
-      Stream(y, job_.At(job_.source, tile.corner), Moves(tile, /*loading=*/false));
+      Stream(y, source);
     } else if (staged) {
-      Move(job_.store, y, cells, Moves(tile, /*loading=*/false));
+      Move(job_.store, y, cells, stores_);
     }
     return true;
   }
 
  private:
-  // From the source to the cells, or from the cells to y.
-  const LoopNest<2>& Moves(const Tile& tile, bool loading) {
-    moves_.Clear();
+  void PlanMoves(const Tile& tile) {
+    last_ = tile;
+    loads_.Clear();
+    stores_.Clear();
     job_.ForEachLoop(tile, [&](const Loop<kTensors>& loop, int64_t packed_step, Axis /*axis*/) {
       const int64_t cell_step = job_.plan.staged ? packed_step : loop.step[kY];
-      moves_.AddInnermost(
-          {loop.size, {{loading ? cell_step : loop.step[kY], loading ? loop.step[job_.source] : cell_step}}});
+      loads_.AddInnermost({loop.size, {{cell_step, loop.step[job_.source]}}});
+      stores_.AddInnermost({loop.size, {{loop.step[kY], cell_step}}});
     });
-    if (p_.lanes == Lanes::kJoined) moves_.OrderBy(Mover::kTo);
-    return moves_;
+    if (p_.lanes == Lanes::kJoined) loads_.OrderBy(Mover::kTo);
   }
 
   void Move(const Mover& mover, void* to, const void* from, const LoopNest<2>& nest) const {
@@ -57,14 +58,15 @@ class TileMaker {
   }
 
   // For a y whose planes are dense. Meanwhile it fetches the next tile, if that follows this one in the source.
-  void Stream(char* y, const char* source, const LoopNest<2>& nest) {
-    const bool fetches = nest.depth() == 1 && p_.HasDensePlanes(job_.source);
-    nest.ForEachRun(0, nest.size(), [&](const Offsets<2>& at, int64_t count) {
+  void Stream(char* y, const char* source) {
+    const int64_t bytes = stores_.innermost().size * p_.width;
+    const bool follows = loads_.depth() == 1 && loads_.innermost().step[Mover::kFrom] == 1;
+    for (int64_t run = 0, size = stores_.size(); run < size; run += stores_.innermost().size) {
+      const Offsets<2> at = stores_.At(run);
       const char* const piece = buffer_ + at[Mover::kFrom] * p_.width;
-      const int64_t bytes = count * p_.width;
       writer_.MoveTo(y + at[Mover::kTo] * p_.width);
-      writer_.AppendFetching(piece, bytes, fetches ? AddressOf(source) + bytes + kReadAhead : AddressOf(piece));
-    });
+      writer_.AppendFetching(piece, bytes, follows ? AddressOf(source) + (size + run) * p_.width : AddressOf(piece));
+    }
   }
 
   // The cells of a row that is updated at once share one count.
@@ -86,7 +88,10 @@ class TileMaker {
       Pass::Constant(job_, p_.cell_type, Reduction::kNone, LoopsFor(p_.cell_type, p_.reduction).identity);
   const Pass reduce_ = Pass::Reduce(job_);
   const Pass count_ = Pass::Constant(job_, DT_INT64, Reduction::kAdd, &kOne);
-  LoopNest<2> moves_;
+  // From the source to the cells, and from those to y, for tiles of the size of the last.
+  Tile last_ = {};
+  LoopNest<2> loads_;
+  LoopNest<2> stores_;
   Walker walker_;
   StreamWriter writer_;
 };
