@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "aicpu/ops.h"
+#include "ops/sparse_reshape/column_cycle.h"
 #include "ops/sparse_reshape/few.h"
 #include "ops/sparse_reshape/plan.h"
 #include "ops/sparse_reshape/resolve.h"
@@ -87,7 +88,7 @@ Rows<T> RowsOf(const Operand& tensor) {
 
 // These two are false if a row is bad.
 template <typename T>
-[[gnu::noinline]] bool ConvertInBlocks(const Call& call, const Reshape& reshape, int64_t size) {
+[[gnu::noinline]] bool ConvertInBlocks(const Call& call, Reshape& reshape, int64_t size) {
   const Rows<const T> in = RowsOf<const T>(call.input(kIndices));
   const Rows<T> out = RowsOf<T>(call.output(kNewIndices));
   const bool vectors = FitsVectors<T>(reshape, size);
@@ -95,6 +96,11 @@ template <typename T>
   LogPlan(plan);
   const Scratch scratch(plan.scratch, call.host());
   const Loops<T>& loops = vectors ? VectorLoops<T>(size) : ScalarLoops<T>();
+  std::optional<ColumnCycle> cycle;
+  if (vectors && reshape.to_rank > kGroupColumns && reshape.to_rank <= ColumnCycle::kMostColumns &&
+      call.output(kNewIndices).dense()) {
+    reshape.cycle = &cycle.emplace(reshape);
+  }
   return plan.streaming.AllShards(
       plan.team, call.input(kIndices).dims[0], kBlockRows<T>, [&](Shard shard, bool stream) {
         const Rows<T> staged{scratch.At<T>(plan.staged, shard.slot), reshape.to_rank, 1, /*ahead=*/0};
@@ -112,7 +118,7 @@ template <typename T>
 }
 
 template <typename T>
-bool ConvertAll(const Call& call, const Reshape& reshape, int64_t size) {
+bool ConvertAll(const Call& call, Reshape& reshape, int64_t size) {
   constexpr int64_t kLeastPlannedRows = 64;  // fewer do not repay a plan
   const Operand& in = call.input(kIndices);
   if (in.dims[0] >= kLeastPlannedRows) return ConvertInBlocks<T>(call, reshape, size);

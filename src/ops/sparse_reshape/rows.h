@@ -42,6 +42,8 @@ struct Divisor {
   uint64_t multiplier;
 };
 
+struct ColumnCycle;
+
 // Two shapes of one size, which is not 0.
 class Reshape {
  public:
@@ -57,6 +59,7 @@ class Reshape {
   int64_t from_rank;
   Indices to;
   int64_t to_rank;
+  const ColumnCycle* cycle = nullptr;  // for dense new rows of more than one group
 
  private:
   static constexpr int64_t kKeptDivisors = 32;
@@ -82,6 +85,7 @@ template <typename T>
 struct Loops {
   bool (*flatten[kGroupColumns])(const Reshape&, int64_t axis, const Rows<const T>& in, int64_t rows, void* positions);
   bool (*unflatten[kGroupColumns])(const Reshape&, int64_t axis, void* positions, int64_t rows, const Rows<T>& out);
+  void (*unflatten_in_cycle)(const ColumnCycle&, const void* positions, int64_t rows, const Rows<T>& out) = nullptr;
 };
 
 template <typename T>
@@ -99,6 +103,10 @@ template <typename T>
   for (int64_t axis = 0, columns = 0; axis < reshape.from_rank; axis += columns) {
     columns = in.step == 1 ? std::min(kGroupColumns, reshape.from_rank - axis) : 1;
     if (!loops.flatten[columns - 1](reshape, axis, in.From(0, axis), rows, positions)) return false;
+  }
+  if (reshape.cycle != nullptr && loops.unflatten_in_cycle != nullptr) {
+    loops.unflatten_in_cycle(*reshape.cycle, positions, rows, out);
+    return true;
   }
   for (int64_t axis = reshape.to_rank; axis > 0;) {
     const int64_t columns = out.step == 1 ? std::min(kGroupColumns, axis) : 1;

@@ -1,7 +1,7 @@
 // A vector of rows at a time: in 32-bit integers, or else in doubles, as vectors multiply no wider integers.
 #include <limits>
 
-#include "ops/sparse_reshape/rows.h"
+#include "ops/sparse_reshape/column_cycle.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/sparse_reshape/vectors.cc"
@@ -29,17 +29,25 @@ struct Words {
   static V Remainder(V n, V quotient, V dim) { return hn::Sub(n, hn::Mul(quotient, dim)); }
 
   explicit Words(const Divisor& divisor = Divisor(1))
-      : multiplier(hn::Set(D(), divisor.NarrowMultiplier())), shift(hn::Set(D(), divisor.shift)) {}
+      : multiplier(hn::Set(D(), divisor.NarrowMultiplier())),
+        odd_multiplier(multiplier),
+        shift(hn::Set(D(), divisor.shift)) {}
+  Words(const ColumnCycle::Divisors& divisors, int64_t at)
+      : multiplier(hn::LoadU(D(), divisors.multipliers + at)),
+        odd_multiplier(hn::LoadU(D(), divisors.multipliers + at + 1)),
+        shift(hn::LoadU(D(), divisors.shifts + at)) {}
+  static V DimsOf(const ColumnCycle& cycle, int64_t at) { return hn::LoadU(D(), cycle.word_dims + at); }
 
   V Divide(V n) const {
     const hn::Repartition<uint64_t, D> wide;
     const V doubled = hn::Add(n, n);
     const auto even = hn::MulEven(doubled, multiplier);
-    const auto odd = hn::MulEven(hn::BitCast(D(), hn::ShiftRight<32>(hn::BitCast(wide, doubled))), multiplier);
+    const auto odd = hn::MulEven(hn::BitCast(D(), hn::ShiftRight<32>(hn::BitCast(wide, doubled))), odd_multiplier);
     return hn::Shr(hn::OddEven(hn::BitCast(D(), odd), hn::BitCast(D(), hn::ShiftRight<32>(even))), shift);
   }
 
   V multiplier;
+  V odd_multiplier;  // in the even lanes
   V shift;
 };
 
@@ -72,6 +80,8 @@ struct Doubles {
 
   explicit Doubles(const Divisor& divisor = Divisor(1))
       : reciprocal(hn::Set(D(), 1 / static_cast<double>(divisor.value))) {}
+  Doubles(const ColumnCycle::Divisors& divisors, int64_t at) : reciprocal(hn::LoadU(D(), divisors.reciprocals + at)) {}
+  static V DimsOf(const ColumnCycle& cycle, int64_t at) { return hn::LoadU(D(), cycle.double_dims + at); }
 
   // The half keeps the quotient further from a whole number than two roundings of any kind can move it.
   V Divide(V n) const { return hn::Floor(hn::Mul(hn::Add(n, hn::Set(D(), 0.5)), reciprocal)); }
@@ -210,9 +220,47 @@ bool Unflatten(const Reshape& reshape, int64_t axis, void* positions, int64_t ro
   return true;
 }
 
+// The row of each lane, counted from the first, of the vector that begins at this element.
+template <typename D>
+auto RowsOfLanes(D d, int64_t first, int64_t columns) {
+  const hn::Rebind<int32_t, D> words;
+  const auto reciprocal = hn::Set(words, static_cast<int32_t>(CeilDiv(1 << 16, columns)));
+  const auto rows = hn::ShiftRight<16>(hn::Mul(hn::Iota(words, static_cast<int32_t>(first)), reciprocal));
+  if constexpr (sizeof(hn::TFromD<D>) == 4) {
+    return hn::IndicesFromVec(d, rows);
+  } else {
+    return hn::IndicesFromVec(d, hn::PromoteTo(hn::RebindToSigned<D>(), rows));
+  }
+}
+
+template <typename A, typename T = typename A::Coordinate>
+void UnflattenInCycle(const ColumnCycle& cycle, const void* positions, int64_t rows, const Rows<T>& out) {
+  const typename A::D d;
+  constexpr int64_t kLanes = hn::MaxLanes(d);
+  const auto* const flat = static_cast<const hn::TFromD<decltype(d)>*>(positions);
+  const int64_t columns = cycle.columns;
+  const int64_t ahead = out.ahead > 0 ? kBlockColumnBytes * columns : 0;
+  for (int64_t first = 0; first < columns * kLanes; first += kLanes) {
+    const int64_t column = first % columns;
+    const A inner(cycle.inner, column);
+    const A outer(cycle.outer, column);
+    const auto dims = A::DimsOf(cycle, column);
+    const auto rows_of_lanes = RowsOfLanes(d, first, columns);
+    T* const data = out.data + first;
+    for (int64_t row = 0; row < rows; row += kLanes) {
+      T* const at = data + row * columns;
+      PrefetchLine(AddressOf(at) + ahead);
+      const auto position = hn::TableLookupLanes(hn::Load(d, flat + row), rows_of_lanes);
+      hn::StoreU(A::ToCoordinates(A::Remainder(inner.Divide(position), outer.Divide(position), dims)), A::kCoordinates,
+                 at);
+    }
+  }
+}
+
 template <typename A>
 constexpr Loops<typename A::Coordinate> kLoops = {{Flatten<1, A>, Flatten<2, A>, Flatten<3, A>, Flatten<4, A>},
-                                                  {Unflatten<1, A>, Unflatten<2, A>, Unflatten<3, A>, Unflatten<4, A>}};
+                                                  {Unflatten<1, A>, Unflatten<2, A>, Unflatten<3, A>, Unflatten<4, A>},
+                                                  UnflattenInCycle<A>};
 
 template <typename T>
 const Loops<T>& LoopsFor(int64_t size) {
