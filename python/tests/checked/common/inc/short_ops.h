@@ -54,4 +54,5 @@ struct ShortOp : aicpu::CpuKernel {
   REGISTER_CPU_KERNEL(#Name, Name##Op); \
   uint32_t Name##Op::Run()
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a name
 #define EACH(i) for (int64_t i = begin; i < end; ++i)

@@ -6,7 +6,7 @@
 #include "cpu_kernel_utils.h"
 #include "node_def_builder.h"
 
-using namespace aicpu;
+using namespace aicpu;  // NOLINT(google-build-using-namespace): as CANN's tests do
 
 struct Op : testing::Test {
   Op() {
