@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "support/harness.h"
+#include "support/reference.h"
 
 namespace aicpu::test {
 namespace {
@@ -184,6 +185,19 @@ TEST(Views, LanesThatShareTheirIndices) {
     for (int64_t k = 0; k < indices.size(); ++k) indices.SetInt(k, indices.Int(k % indices.dims[2]));
     ExpectResultOnViews(random, Layouts::kRandom, call, Reference(call).value(),
                         {kMachines[i % std::size(kMachines)], 3});
+  }
+}
+
+TEST(Views, WideRowsThatShareAnIndex) {
+  Random random(33);
+  for (int i = 0; i < 100; ++i) {
+    const int64_t columns = random.Between(4, random.Pick<int64_t>({40, 700, 9000}));
+    const int64_t rows = random.Between(1, 30000 / columns);
+    Case call = MakeScatter(random, {{random.Between(1, rows), columns}, {rows, columns}, 0, Pattern::kRowConstant},
+                            random.Pick<DataType>({DT_INT8, DT_BFLOAT16, DT_FLOAT, DT_DOUBLE}),
+                            random.Pick<std::string>({"add", "min"}));
+    ExpectResultOnViews(random, Layouts::kRandom, call, Reference(call).value(),
+                        {kMachines[i % std::size(kMachines)], 1 + i % 3});
   }
 }
 

@@ -189,6 +189,9 @@ void AddOthers(Catalogue& c) {
   c.Reshape("largest_size", DT_INT32, 60001, {2, 1073741823}, {3, 7, -1});
   c.Reshape("largest_int64", DT_INT64, 60001, {127, int64_t{4432676798593}}, {-1, 127});
   c.Reshape("int64_by_one", DT_INT64, 40001, {3, 5, 7, 11}, {1, 35, 1, -1});
+  c.Reshape("long_rows", DT_INT32, 40001, {2, 1073741823}, {3, 1, 7, 2, 11, 31, -1});
+  c.Reshape("long_rows_in_doubles", DT_INT64, 20001, {127, int64_t{4432676798593}}, {1, 127, 1, -1, 1});
+  c.Reshape("longest_in_a_cycle", DT_INT32, 9001, {1 << 16, 1 << 16}, Dims(32, 2));
   c.Expect("streamed-scalars", kLarge);
   c.Reshape("int64", DT_INT64, 460001, {100003000000, 60000}, {100003000000, 3, 5, 20, -1});
   c.Expect("streamed-vectors", kLarge);
@@ -219,6 +222,7 @@ void AddOthers(Catalogue& c) {
   c.Expect("windows", kLarge);
   c.Invert("int32", DT_INT32, 4200001);
   c.Invert("int64", DT_INT64, 2100001);
+  c.Add(ops::kInvertPermutation, "bit_reversal", [](Random&) { return MakeTransposition(DT_INT32, Dims(19, 2), 0); });
   c.Expect("windows", kLarge, kStepped);
   c.Invert("views", DT_INT64, 2100001);
 

@@ -78,11 +78,20 @@ bool LandsFar(Vector<const T> x, int64_t n, const Caches& caches) {
   return far > stretches * kStretch / 2;
 }
 
+// Whether the first values all land whole pages apart.
+template <typename T>
+bool Clashes(Vector<const T> x) {
+  uint64_t differences = 0;
+  for (int64_t i = 1; i < 32; ++i) differences |= x[i] ^ x[0];
+  return differences % (4 * kKiB / sizeof(T)) == 0;
+}
+
 template <typename T>
 Problem Sample(const Call& call, Vector<const T> x, int64_t n) {
   Problem problem{n, sizeof(T), Spread::kNear, PeriodOf(x, n), call.output(0).dense()};
   if (problem.period == 0 && !LandsNearby(n, n, sizeof(T), [x](int64_t i) { return x[i]; })) {
     problem.spread = LandsFar(x, n, call.machine().caches) ? Spread::kFar : Spread::kApart;
+    if (problem.spread == Spread::kFar && Clashes(x)) problem.spread = Spread::kClashing;
   }
   return problem;
 }
@@ -133,7 +142,7 @@ int64_t Bound(const Call& call) {
     const Problem problem{x.elements, x.width, spread, /*period=*/0, call.output(0).dense()};
     return PlanWithinLimit(problem, call, call.BudgetFor(x.elements)).scratch.taken();
   };
-  return std::max(taken(Spread::kNear), taken(Spread::kFar));
+  return std::max({taken(Spread::kNear), taken(Spread::kFar), taken(Spread::kClashing)});
 }
 
 constexpr Port kInputs[] = {{"x", kIndexTypes}};

@@ -33,7 +33,7 @@ bool RunIsInRange(const Operand& indices, const char* values, Loop<1> run, int64
 }
 
 bool WorthScanningRows(const Operand& indices, const Problem& p) {
-  constexpr int64_t kLeastUpdates = 4 * kKiB;  // with fewer, the pass costs more than it saves
+  constexpr int64_t kLeastUpdates = 128;  // with fewer, the pass costs more than it saves
   return p.columns.size >= kLeastScannedRow && p.columns.step[kIndices] == 1 && indices.elements >= kLeastUpdates &&
          kIndexTypes.Has(indices.dtype);
 }
@@ -51,6 +51,8 @@ bool ShardIsConstant(const Operand& indices, const Problem& p, Shard shard, int6
 }
 
 bool SomeRowsAreConstant(const Operand& indices, const Problem& p) {
+  const Indices first = Indices(indices.dtype, indices.data) + p.planes.At(0)[kIndices];
+  if (first[0] != first[1]) return false;  // most others end here, at no cost
   const int64_t rows = p.planes.size() * p.rows.size;
   for (int64_t row : {int64_t{0}, rows / 2, rows - 1}) {
     if (!ShardIsConstant(indices, p, {row, row + 1, 0}, kLeastScannedRow)) return false;

@@ -88,10 +88,13 @@ class Planner {
   // Cells that accumulate are either all staged, or met one row at a time, in the order of the sorted updates.
   bool WorthSortingUpdates() const {
     if (!CanSort() || !SortFits(1)) return false;
-    const bool tiles_are_cached = p_.length * std::min(columns_, kLeastStripColumns) * state_bytes_ <= caches_.share ||
-                                  (WorthWindows() && WriterRows(Team()) > 0);
+    const int64_t strip_bytes = p_.length * std::min(columns_, kLeastStripColumns) * state_bytes_;
+    const bool in_windows = WorthWindows() && WriterRows(Team()) > 0;
+    const int64_t cell_cost = strip_bytes <= 2 * caches_.own || in_windows ? kStagedCellCost
+                              : strip_bytes <= caches_.share               ? kUncachedCellCost / 2
+                                                                           : kUncachedCellCost;
     const int64_t passes = 1 + (p_.counted() ? 1 : 0) + (p_.include_self ? 0 : 1);
-    const int64_t staged = cells_ * (tiles_are_cached ? kStagedCellCost : kUncachedCellCost) +
+    const int64_t staged = cells_ * cell_cost * (p_.counted() && !by_rows_ ? 3 : 1) +
                            passes * (by_rows_ ? updates_ / columns_ * kRowCost : updates_ * kUpdateCost);
     return SortedWork() + (p_.in_place ? 0 : 2 * y_bytes_) < staged;
   }
@@ -132,7 +135,6 @@ class Planner {
 
   // The width of strips that stay in cache, or 0 if they do not pay.
   int64_t CachedStripColumns(const Team& team) const {
-    constexpr int64_t kCellsPerUpdateToPack = 8;
     const int64_t column_bytes = p_.length * state_bytes_;
     if (columns_ < kLeastStripColumns || kLeastStripColumns * column_bytes > caches_.share) return 0;
     // Each row of a strip costs a page walk, so a wider strip is worth spilling from a small second-level cache.
@@ -144,7 +146,8 @@ class Planner {
     if (columns == columns_) return 0;
     if (p_.accumulates() || columns >= long_row) return columns;
     // Short rows are packed, which takes many updates to repay. If those stay close together, it only serves threads.
-    if (updates_ * kCellsPerUpdateToPack < cells_) return 0;
+    const bool costs_more = p_.in_place || columns * column_bytes > 3 * caches_.own;
+    if (updates_ * (costs_more ? 2 : 8) < cells_) return 0;
     const bool for_threads = plane_bytes_ <= caches_.own || team.count() > 2 * DirectThreads();
     return for_threads || !p_.nearby ? columns : 0;
   }
@@ -299,18 +302,24 @@ class Planner {
                                                                : updates_);
   }
 
-  // For rows of updates that lie across those of the cells.
-  void PlanToTransposeUpdates() {
-    const bool crosswise = by_rows_ && p_.rows.step[kUpdates] == 1 && Magnitude(p_.columns.step[kUpdates]) > 1;
-    const bool in_squares = p_.width <= kWidestTransposed && plan_.tile_columns * p_.width >= kSquareBytes;
-    if (!crosswise || !in_squares || plan_.strategy != Strategy::kTiles || plan_.owners > 1 || budget_.thrifty() ||
-        IsSmall() || (!plan_.staged && p_.columns.step[kY] != 1)) {
+  // Rows of updates with gaps are packed first: transposed if they lie across those of the cells, or else if their loop
+  // gains more from vectors than that costs.
+  void PlanToPackUpdates() {
+    if (!by_rows_ || plan_.strategy != Strategy::kTiles || plan_.owners > 1 || budget_.thrifty() || IsSmall() ||
+        (!plan_.staged && p_.columns.step[kY] != 1) || plan_.tile_columns * p_.width < kSquareBytes ||
+        p_.columns.step[kUpdates] == 0 || p_.columns.step[kUpdates] == 1) {
       return;
     }
+    const bool crosswise = p_.rows.step[kUpdates] == 1 && p_.width <= kWidestTransposed;
+    const bool extreme = p_.reduction == Reduction::kMin || p_.reduction == Reduction::kMax;
+    if (!crosswise && !extreme && !p_.widened()) return;
+    const int64_t bytes = caches_.first_level / 2;
     const int64_t rows = std::min(plan_.block, p_.rows.size);
-    const int64_t row_bytes = std::max(kCacheLine, RoundDown(caches_.first_level / 2 / rows, kCacheLine));
+    const bool by_columns = Magnitude(p_.rows.step[kUpdates]) < Magnitude(p_.columns.step[kUpdates]);
+    const int64_t row_bytes = by_columns ? std::max(kCacheLine, RoundDown(bytes / rows, kCacheLine)) : bytes;
     plan_.update_columns = std::min(plan_.tile_columns, row_bytes / p_.width);
-    plan_.updates = plan_.scratch.Add(rows * plan_.update_columns * p_.width, plan_.team.count());
+    plan_.update_rows = by_columns ? rows : std::min(rows, bytes / (plan_.update_columns * p_.width));
+    plan_.updates = plan_.scratch.Add(plan_.update_rows * plan_.update_columns * p_.width, plan_.team.count());
   }
 
   bool IsSmall() const { return updates_ <= Walker::kBlock; }
@@ -321,7 +330,7 @@ class Planner {
     // A small call takes shorter blocks, if they then fit on the stack.
     const int64_t on_stack = Walker::BlockWithin(kStackScratch - plan_.scratch.bytes());
     if (IsSmall() && on_stack > 0 && plan_.strategy == Strategy::kTiles) plan_.block = std::min(plan_.block, on_stack);
-    PlanToTransposeUpdates();
+    PlanToPackUpdates();
     plan_.buffers = plan_.scratch.Add(Walker::BufferBytes(plan_.block), plan_.team.count());
     return plan_;
   }

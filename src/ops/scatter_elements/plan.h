@@ -32,8 +32,9 @@ struct Plan : BasicPlan {
   // The walker's buffers, for so many updates.
   int64_t block = 0;
   Region buffers;
-  // Rows of updates that lie crosswise in memory are transposed in here first, so many columns at a time.
+  // Rows of updates with gaps may be packed in here first, a piece of this size at a time.
   Region updates;
+  int64_t update_rows = 0;
   int64_t update_columns = 0;
 
   PartitionPlan partition;

@@ -37,7 +37,7 @@ Walker::Walker(const Job& job, int slot, Cells layout)
       layout_(layout),
       widen_indices_(Mover::Widening(job.p.index_type)),
       buffers_(job.scratch.At<int64_t>(job.plan.buffers, slot)),
-      transposed_(job.scratch.At(job.plan.updates, slot)) {}
+      packed_(job.scratch.At(job.plan.updates, slot)) {}
 
 void Walker::CutIntoBlocks(const Tile& tile, const Pass& pass) {
   const Problem& p = job_.p;
@@ -88,9 +88,9 @@ void Walker::CutIntoBlocks(const Tile& tile, const Pass& pass) {
   Tabulate(block_in(kOfCells), bases_);
   const bool usable = p.index_type == DT_INT64 || (p.index_type == DT_INT32 && IsContiguous(block_in(kOfIndices)));
   indices_.Aim(block_in(kOfIndices), job_.index_width, widen_indices_, !usable, ahead(kOfIndices));
-  transposes_ = job_.plan.update_columns > 0 && step_size_ == 1 && cut_.step[kOfUpdates] == 1 && cut_.size <= tile.rows;
-  if (transposes_) {
-    for (int64_t k = 0; k < block_steps_; ++k) sources_[k] = k * job_.plan.update_columns;
+  packs_ = job_.plan.update_rows > 0 && step_size_ == 1 && pass.constant == nullptr;
+  if (packs_) {
+    for (int64_t k = 0; k < job_.plan.update_rows; ++k) sources_[k] = k * job_.plan.update_columns;
   } else if (by_rows) {
     Tabulate(block_in(kOfUpdates), sources_);
   } else {
@@ -171,16 +171,20 @@ bool Walker::Scatter(const Tile& tile, const Pass& pass, char* cells) {
   });
 }
 
-void Walker::CombineTransposed(const Pass& pass, const Rows& rows) {
+void Walker::PackAndCombine(const Pass& pass, const Rows& rows) {
+  const Plan& plan = job_.plan;
   const int64_t width = job_.p.width;
-  const int64_t pitch = job_.plan.update_columns;
   const Mover copy = Mover::Copying(width, job_.machine);
-  for (int64_t first = 0; first < rows.columns; first += pitch) {
-    const int64_t columns = std::min(pitch, rows.columns - first);
-    copy.Move(transposed_, static_cast<const char*>(rows.updates) + first * rows.update_step * width,
-              {rows.count, {{pitch, 1}}}, {columns, {{1, rows.update_step}}});
-    pass.combine_rows({static_cast<char*>(rows.cells) + first * rows.cell_step * pass.cell_bytes, rows.targets,
-                       rows.cell_step, transposed_, rows.sources, 1, rows.count, columns});
+  const int64_t row_step = cut_.step[kOfUpdates];
+  for (int64_t top = 0; top < rows.count; top += plan.update_rows) {
+    const int64_t count = std::min(plan.update_rows, rows.count - top);
+    for (int64_t left = 0; left < rows.columns; left += plan.update_columns) {
+      const int64_t columns = std::min(plan.update_columns, rows.columns - left);
+      copy.Move(packed_, static_cast<const char*>(rows.updates) + (top * row_step + left * rows.update_step) * width,
+                {count, {{plan.update_columns, row_step}}}, {columns, {{1, rows.update_step}}});
+      pass.combine_rows({static_cast<char*>(rows.cells) + left * rows.cell_step * pass.cell_bytes, rows.targets + top,
+                         rows.cell_step, packed_, sources_, 1, count, columns});
+    }
   }
 }
 
@@ -211,7 +215,7 @@ bool Walker::ScatterRows(const Tile& tile, const Pass& pass, char* cells) {
                            rows.update_step,
                            count,
                            rows.columns};
-          transposes_ ? CombineTransposed(pass, block) : pass.combine_rows(block);
+          packs_ ? PackAndCombine(pass, block) : pass.combine_rows(block);
           return true;
         }
         const int64_t source = (updates - static_cast<const char*>(rows.updates)) >> CeilLog2(p.width);

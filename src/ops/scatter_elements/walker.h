@@ -64,14 +64,14 @@ class Walker {
   Block ReadBlock(const char* indices, const char* updates, int64_t origin, int64_t count);
   template <typename Visit>
   bool Decode(const Block& raw, int64_t first, const Visit& visit);
-  void CombineTransposed(const Pass& pass, const Rows& rows);
+  void PackAndCombine(const Pass& pass, const Rows& rows);
   bool ScatterRows(const Tile& tile, const Pass& pass, char* cells);
 
   const Job& job_;
   const Cells layout_;
   const Mover widen_indices_;
   int64_t* const buffers_;
-  char* const transposed_;
+  char* const packed_;
   int64_t* const offsets_ = Buffer(0);
   int64_t* const bases_ = Buffer(1);    // where each index of a block has its plane and column
   int64_t* const sources_ = Buffer(2);  // where each has its update, or its row of them
@@ -87,7 +87,7 @@ class Walker {
   int64_t block_steps_ = 0;
   int64_t step_size_ = 0;  // how many indices one of those has
   bool one_column_ = false;
-  bool transposes_ = false;  // a block's rows of updates, into the buffer
+  bool packs_ = false;  // a block's rows of updates, into the buffer
 };
 
 }  // namespace aicpu::lib_impl::scatter_elements
