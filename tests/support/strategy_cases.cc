@@ -207,6 +207,7 @@ void AddOthers(Catalogue& c) {
     return MakeTransposition(DT_INT32, {16, 5001}, 3);
   });
   c.Add(ops::kInvertPermutation, "cube", [](Random&) { return MakeTransposition(DT_INT32, {45, 17, 101}, 0); });
+  c.Add(ops::kInvertPermutation, "bit_reversal", [](Random&) { return MakeTransposition(DT_INT32, Dims(17, 2), 0); });
   c.Add(ops::kInvertPermutation, "four_streams", [](Random&) { return MakeTransposition(DT_INT32, {20001, 4}, 0); });
   c.Expect("copies", kModest, kStepped);
   c.Invert("views", DT_INT32, 60001);
@@ -222,7 +223,6 @@ void AddOthers(Catalogue& c) {
   c.Expect("windows", kLarge);
   c.Invert("int32", DT_INT32, 4200001);
   c.Invert("int64", DT_INT64, 2100001);
-  c.Add(ops::kInvertPermutation, "bit_reversal", [](Random&) { return MakeTransposition(DT_INT32, Dims(19, 2), 0); });
   c.Expect("windows", kLarge, kStepped);
   c.Invert("views", DT_INT64, 2100001);
 

@@ -40,6 +40,7 @@ template <typename T>
 int64_t PeriodOf(Vector<const T> x, int64_t n) {
   constexpr int64_t kLeastPeriod = 8;
   constexpr int64_t kLeastAxis = 4;
+  constexpr int64_t kManyAxes = 8;
   constexpr int64_t kMaxCachedAnyway = 1024;
   const auto distance = [x](int64_t to) { return static_cast<uint64_t>(x[to]) - x[0]; };
   // How many steps of this length x moves evenly for, by bisection.
@@ -52,9 +53,10 @@ int64_t PeriodOf(Vector<const T> x, int64_t n) {
   };
   if (n <= kMaxCachedAnyway) return 0;
   for (int64_t period = 1, axes = 0; period < n; period *= even_steps(period), ++axes) {
-    // Past a matrix, a short axis leaves too much of each cache line for later.
+    // Past a matrix, a short axis leaves too much of each cache line for later. With many axes, any order does.
     if (distance(period) + 1 <= 2)
-      return period >= kLeastPeriod && (axes == 1 || even_steps(period) >= kLeastAxis) ? period : 0;
+      return period >= kLeastPeriod && (axes == 1 || axes >= kManyAxes || even_steps(period) >= kLeastAxis) ? period
+                                                                                                            : 0;
   }
   return 0;
 }
@@ -78,20 +80,11 @@ bool LandsFar(Vector<const T> x, int64_t n, const Caches& caches) {
   return far > stretches * kStretch / 2;
 }
 
-// Whether the first values all land whole pages apart.
-template <typename T>
-bool Clashes(Vector<const T> x) {
-  uint64_t differences = 0;
-  for (int64_t i = 1; i < 32; ++i) differences |= x[i] ^ x[0];
-  return differences % (4 * kKiB / sizeof(T)) == 0;
-}
-
 template <typename T>
 Problem Sample(const Call& call, Vector<const T> x, int64_t n) {
   Problem problem{n, sizeof(T), Spread::kNear, PeriodOf(x, n), call.output(0).dense()};
   if (problem.period == 0 && !LandsNearby(n, n, sizeof(T), [x](int64_t i) { return x[i]; })) {
     problem.spread = LandsFar(x, n, call.machine().caches) ? Spread::kFar : Spread::kApart;
-    if (problem.spread == Spread::kFar && Clashes(x)) problem.spread = Spread::kClashing;
   }
   return problem;
 }
@@ -142,7 +135,7 @@ int64_t Bound(const Call& call) {
     const Problem problem{x.elements, x.width, spread, /*period=*/0, call.output(0).dense()};
     return PlanWithinLimit(problem, call, call.BudgetFor(x.elements)).scratch.taken();
   };
-  return std::max({taken(Spread::kNear), taken(Spread::kFar), taken(Spread::kClashing)});
+  return std::max(taken(Spread::kNear), taken(Spread::kFar));
 }
 
 constexpr Port kInputs[] = {{"x", kIndexTypes}};

@@ -13,7 +13,6 @@ bool WorthWindows(const Problem& p, const Machine& machine, const Team& team) {
   if (p.count > kMostValues) return false;
   if (p.count * p.width > machine.caches.last) return true;
   if (p.count <= cached / 4) return false;  // too few windows to share out
-  if (p.spread == Spread::kClashing) return true;
   if (!machine.last_cache_is_slow) return team.count() >= kManyThreads;
   return p.count > cached || p.count * team.count() > 2 * cached;
 }
@@ -24,7 +23,7 @@ Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
   constexpr int64_t kValuesPerThread = 16 * kKiB;  // each takes about a nanosecond, or half that in order
   const Caches& caches = machine.caches;
   const int64_t bytes = p.count * p.width;
-  const bool far = p.spread >= Spread::kFar;
+  const bool far = p.spread == Spread::kFar;
   const bool in_order = p.spread == Spread::kNear && p.period == 0;
   // Threads that scatter into one cached y would spend their time taking its lines from each other.
   const bool contended = far && p.count <= caches.share / kPositionBytes;

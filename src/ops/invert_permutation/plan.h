@@ -8,8 +8,7 @@ namespace aicpu::lib_impl::invert_permutation {
 enum class Spread {
   kNear,  // within the first-level cache
   kApart,
-  kFar,       // each in a cache line of its own, over much of y or more than a core keeps
-  kClashing,  // far, and in a few cache sets, as in a bit reversal
+  kFar,  // each in a cache line of its own, over much of y or more than a core keeps
 };
 
 // How the values land in y decides the order in which they are best placed.

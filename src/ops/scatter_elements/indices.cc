@@ -34,8 +34,8 @@ bool RunIsInRange(const Operand& indices, const char* values, Loop<1> run, int64
 
 bool WorthScanningRows(const Operand& indices, const Problem& p) {
   constexpr int64_t kLeastUpdates = 128;  // with fewer, the pass costs more than it saves
-  return p.columns.size >= kLeastScannedRow && p.columns.step[kIndices] == 1 && indices.elements >= kLeastUpdates &&
-         kIndexTypes.Has(indices.dtype);
+  return p.columns.size >= kLeastScannedRow && p.columns.step[kIndices] == 1 &&
+         (indices.elements >= kLeastUpdates || p.accumulates()) && kIndexTypes.Has(indices.dtype);
 }
 
 // In the shard of all planes' rows, as far as so many columns.

@@ -41,7 +41,9 @@ class Planner {
     // A cached plane is cut only for threads, which must gain more on the updates than strips lose on copies.
     const Team cutters = cached ? team_.Limit((update_work_ - copy_work_) / (2 * kBytesPerThread)) : team_;
     if (cached && cutters.count() <= planes_) return Planes();
-    if (const int64_t columns = CachedStripColumns(cutters); columns > 0) return Tiles(1, columns, team_);
+    // Whole rows are fetched ahead, so the last cache serves them as well as a strip would.
+    const bool needs_strips = !by_rows_ || plane_bytes_ > caches_.share;
+    if (const int64_t columns = needs_strips ? CachedStripColumns(cutters) : 0) return Tiles(1, columns, team_);
     for (Team team = team_; WorthWindows(); team = team.Limit(team.count() / 2)) {
       if (const int64_t rows = WriterRows(team); rows > 0) return Windows(rows, team);
       if (team.count() == 1) break;
@@ -90,9 +92,8 @@ class Planner {
     if (!CanSort() || !SortFits(1)) return false;
     const int64_t strip_bytes = p_.length * std::min(columns_, kLeastStripColumns) * state_bytes_;
     const bool in_windows = WorthWindows() && WriterRows(Team()) > 0;
-    const int64_t cell_cost = strip_bytes <= 2 * caches_.own || in_windows ? kStagedCellCost
-                              : strip_bytes <= caches_.share               ? kUncachedCellCost / 2
-                                                                           : kUncachedCellCost;
+    const bool cached = strip_bytes <= (by_rows_ ? caches_.share : 2 * caches_.own) || in_windows;
+    const int64_t cell_cost = cached ? kStagedCellCost : kUncachedCellCost / (strip_bytes <= caches_.share ? 2 : 1);
     const int64_t passes = 1 + (p_.counted() ? 1 : 0) + (p_.include_self ? 0 : 1);
     const int64_t staged = cells_ * cell_cost * (p_.counted() && !by_rows_ ? 3 : 1) +
                            passes * (by_rows_ ? updates_ / columns_ * kRowCost : updates_ * kUpdateCost);
