@@ -90,10 +90,15 @@ struct Doubles {
 };
 
 // Notices a coordinate outside [0, last]. AVX2 and NEON have a maximum only for lanes of up to 32 bits.
-template <typename D>
+template <typename T, typename D>
 struct Range {
   using V = hn::Vec<D>;
-  static constexpr bool kKeepsGreatest = sizeof(hn::TFromD<D>) == 4;
+  static constexpr bool kKeepsGreatest = sizeof(T) == 4;
+
+  // An implicit constructor would not be compiled for this target.
+  explicit Range(int64_t dim = 1)
+      : last(hn::Set(D(), static_cast<T>(std::min<int64_t>(dim - 1, std::numeric_limits<T>::max())))),
+        noted(hn::Zero(D())) {}
 
   void Note(V coordinates) {
     const hn::RebindToUnsigned<D> du;
@@ -145,12 +150,12 @@ bool Flatten(const Reshape& reshape, int64_t axis, const Rows<const T>& in, int6
   if (packs) CopyRows<kColumns>(packed, kColumns, in.data, in.pitch, rows, NextBlockOf(in));
   const T* const data = packs ? packed : in.data;
   const int64_t ahead = packs ? 0 : in.ahead;
-  Range<std::remove_const_t<decltype(dc)>> ranges[kColumns];
+  using ColumnRange = Range<T, std::remove_const_t<decltype(dc)>>;
+  ColumnRange ranges[kColumns];
   typename A::V dims[kColumns];
   for (int column = 0; column < kColumns; ++column) {
     const int64_t dim = reshape.from[axis + column];
-    ranges[column] = {hn::Set(dc, static_cast<T>(std::min<int64_t>(dim - 1, std::numeric_limits<T>::max()))),
-                      hn::Zero(dc)};
+    ranges[column] = ColumnRange(dim);
     dims[column] = hn::Set(d, static_cast<Lane>(dim));
   }
   auto* const flat = static_cast<Lane*>(positions);
