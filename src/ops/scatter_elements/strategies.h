@@ -1,6 +1,6 @@
-// The ways to run a scatter; plan.cc says which suits what. In each but the last, a cell belongs to one thread, which applies the
-// cell's updates in their order along the axis. So there are no races, and the bits do not depend on the threads.
-// Each returns false if an index is out of range.
+// The ways to run a scatter; plan.cc says which suits what. In each but the last, a cell belongs to one thread, which
+// applies the cell's updates in their order along the axis. So there are no races, and the bits do not depend on the
+// threads. Each returns false if an index is out of range.
 #pragma once
 
 #include "ops/scatter_elements/job.h"
