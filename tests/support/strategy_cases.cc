@@ -160,6 +160,8 @@ void AddRepeats(Catalogue& c) {
   c.Repeat("in_blocks", DT_FLOAT, {2, 45001}, 1, 5, kVarying);
   c.Expect("chunks", kModest, kStepped);
   c.Repeat("past_a_buffer", DT_FLOAT, {2, 9, 5001}, 1, 4, kVarying);
+  c.Repeat("groups_of_copies", DT_INT16, {3, 2503}, 0, 71, kOneCount);
+  c.Repeat("slice_past_a_shard", DT_DOUBLE, {1, 70001}, 0, 3, kOneCount);
   c.Expect("streamed-shuffle", kLarge);
   c.Repeat("pairs", DT_FLOAT, {2200000}, 0, 2, kOneCount);
   c.Repeat("fives", DT_DOUBLE, {600000}, 0, 5, kOneCount);

@@ -17,24 +17,30 @@ void RepeatInChunks(const Views& views, const Runs& runs, Start start, Shard sha
         : writer.AppendFetching(source, bytes);
   };
 
-  // Offsets count y's bytes. Of each run, the shard has [begin, end).
+  // Offsets count y's bytes. A shard's share of a group of copies is the same part of each, so it reads no more of the
+  // slice than that. The parts of a larger group would be too short.
+  constexpr int64_t kGroupCopies = 32;
+  const int64_t slice_bytes = runs.slice_bytes;
   for (int64_t begin = shard.begin; begin < shard.end;
        start = {start.slice + 1, (start.position + 1) % runs.period, 0}) {
-    const int64_t end = std::min(shard.end, begin - start.skip + runs.counts[start.position] * runs.slice_bytes);
-    const int64_t first_copy = begin - start.skip % runs.slice_bytes;
-    for (int64_t offset = 0; offset < runs.slice_bytes && first_copy + offset < end;
-         offset += views.plan.buffer_bytes) {
-      const int64_t bytes = std::min(views.plan.buffer_bytes, runs.slice_bytes - offset);
-      const char* chunk = nullptr;
-      for (int64_t at = first_copy + offset; at < end; at += runs.slice_bytes) {
-        if (at + bytes <= begin) continue;
-        if (chunk == nullptr)
-          chunk = views.x.Read((start.slice * runs.slice_bytes + offset) / width, bytes / width, buffer);
-        const int64_t from = std::max(at, begin);
-        write(from, chunk + (from - at), std::min(at + bytes, end) - from);
+    const int64_t run = begin - start.skip;
+    const int64_t count = runs.counts[start.position];
+    for (int64_t first = RoundDown(start.skip / slice_bytes, kGroupCopies); first < count && begin < shard.end;
+         first += kGroupCopies) {
+      const int64_t copies = std::min(kGroupCopies, count - first);
+      const int64_t group = run + first * slice_bytes;
+      const int64_t group_end = group + copies * slice_bytes;
+      const auto in_slice = [&](int64_t at) {
+        return at == group_end ? slice_bytes : RoundDown((at - group) / copies, kCacheLine);
+      };
+      const int64_t end = std::min(shard.end, group_end);
+      for (int64_t offset = in_slice(begin), stop = in_slice(end); offset < stop; offset += views.plan.buffer_bytes) {
+        const int64_t bytes = std::min(views.plan.buffer_bytes, stop - offset);
+        const char* chunk = views.x.Read((start.slice * slice_bytes + offset) / width, bytes / width, buffer);
+        for (int64_t copy = group; copy < group_end; copy += slice_bytes) write(copy + offset, chunk, bytes);
       }
+      begin = end;
     }
-    begin = end;
   }
 }
 
