@@ -120,8 +120,13 @@ class LoopNest {
       const int64_t count = std::min(length - skipped, end - begin);
       const int64_t runs =
           count < length || depth_ == 1 ? 1 : std::min((end - begin) / length, height - begin / length % height);
-      visit(At(begin), runs, count);
-      begin += runs * count;
+      // Whole slabs follow each other along the third loop, which saves small ones their divisions.
+      const int64_t size = runs * count;
+      const Loop<N> third = depth_ > 2 && size == height * length ? loops_[depth_ - 3] : Loop<N>{1, {}};
+      const int64_t slabs = third.size > 1 ? std::min((end - begin) / size, third.size - begin / size % third.size) : 1;
+      const Offsets<N> at = At(begin);
+      for (int64_t slab = 0; slab < slabs; ++slab) visit(at.Moved(third.step, slab), runs, count);
+      begin += slabs * size;
     }
   }
 
