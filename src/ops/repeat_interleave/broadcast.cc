@@ -50,7 +50,8 @@ Cursor BroadcastRuns(const Runs& runs, Cursor at, const char* end) {
   return runs.counts.Visit([&](const auto* counts) HWY_ATTR {
     if (copies * runs.slice_bytes <= kLoadedBytes) return Broadcast<kLoadedBytes, 1>(runs, counts, at, end);
     if (stores == 1 || stores > 8) return Broadcast<kVector, 1>(runs, counts, at, end);
-    return stores == 2 ? Broadcast<kVector, 2>(runs, counts, at, end) : Broadcast<kVector, 4>(runs, counts, at, end);
+    if (stores == 2) return Broadcast<kVector, 2>(runs, counts, at, end);
+    return stores == 3 ? Broadcast<kVector, 3>(runs, counts, at, end) : Broadcast<kVector, 4>(runs, counts, at, end);
   });
 }
 
