@@ -74,8 +74,9 @@ class Planner {
   }
 
   Plan ByRows() {
-    // Long rows are copied and updated a strip at a time.
-    const int64_t columns = p_.in_place ? 0 : CachedStripColumns(team_);
+    // Long rows are copied and updated a strip at a time, unless the updates are too few to repay a copy in pieces.
+    constexpr int64_t kMostCellsPerUpdate = 8;
+    const int64_t columns = p_.in_place || updates_ * kMostCellsPerUpdate < cells_ ? 0 : CachedStripColumns(team_);
     if (columns * p_.cell_bytes() >= kLongRunBytes) return Tiles(1, columns, team_);
     // Forgetting the old values would be a second pass over rows that are not cached.
     const bool forgets_far = !p_.include_self && plane_bytes_ > caches_.share && row_bytes_ >= 2 * kCacheLine;
@@ -291,7 +292,8 @@ class Planner {
   // in the cores' own caches and get many updates, only the threads that update them copy them.
   void CopyFirst() {
     constexpr int64_t kLinesPerUpdate = 16;
-    const bool bounces = y_bytes_ <= 4 * caches_.own && updates_ * kLinesPerUpdate > y_bytes_ / kCacheLine;
+    const int64_t misses = by_rows_ ? updates_ / columns_ * CeilDiv(row_bytes_, 4 * kCacheLine) : updates_;
+    const bool bounces = y_bytes_ <= 4 * caches_.own && misses * kLinesPerUpdate > y_bytes_ / kCacheLine;
     plan_.copy_first = !p_.in_place;
     plan_.copiers = TeamToCopy(y_bytes_, budget_).Limit(bounces ? plan_.team.count() : budget_.threads);
   }
