@@ -36,19 +36,20 @@ void Apply(void* cell_bytes, const int64_t* offsets, const void* update_bytes, i
 
 // One for each index dtype too, as a pass that widened the indices would cost what this saves.
 template <typename Reducer, typename Index, bool kFetchCells>
-int64_t TryApply(void* cell_bytes, const void* index_bytes, const void* update_bytes, int64_t count, int64_t length,
-                 const Upcoming& upcoming) {
+int64_t TryApply(void* cell_bytes, const void* index_bytes, const void* update_bytes, int64_t update_pitch,
+                 int64_t count, int64_t length, const Upcoming& upcoming) {
   using Cell = typename Reducer::Cell;
   auto* cells = static_cast<Cell*>(cell_bytes);
   const auto* indices = static_cast<const Index*>(index_bytes);
-  const auto* updates = static_cast<const Cell*>(update_bytes);
-  const auto try_apply = [=](int64_t k) {
+  const auto* update = static_cast<const char*>(update_bytes);
+  const auto try_apply = [=, &update](int64_t k) {
     const uint64_t index = int64_t{indices[k]};
     if (__builtin_expect(index >= static_cast<uint64_t>(length), 0)) return false;
-    cells[index] = Reducer::Apply(cells[index], updates[k]);
+    cells[index] = Reducer::Apply(cells[index], *reinterpret_cast<const Cell*>(update));
+    update += update_pitch;
     return true;
   };
-  const Upcoming side_by_side = {upcoming.indices, sizeof(Index), upcoming.updates, sizeof(Cell)};
+  const Upcoming side_by_side = {upcoming.indices, sizeof(Index), upcoming.updates, update_pitch};
   const auto fetch = [side_by_side](int64_t k) __attribute__((always_inline)) { side_by_side.Fetch(k); };
   return Run<kFetchCells>(cells, indices, count, fetch, try_apply);
 }

@@ -23,6 +23,7 @@ class BlockReader {
   void Aim(const LoopNest<1>& block, int64_t width, const Mover& load, bool converts, int64_t ahead);
 
   bool buffers() const { return way_ != Way::kInPlace; }
+  bool converts() const { return converts_; }
   // In bytes, for a loop that fetches as it goes.
   int64_t ahead() const { return ahead_; }
   int64_t fetch_step() const { return fetch_step_; }

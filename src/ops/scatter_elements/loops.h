@@ -43,10 +43,10 @@ inline Upcoming NothingUpcoming() { return {AddressOf(&kCacheLine), 0, AddressOf
 using ApplyLoop = void (*)(void* cells, const int64_t* offsets, const void* updates, int64_t count,
                            const Upcoming& upcoming);
 
-// The same for indices that may be offsets already. Stops at the first outside [0, length), and returns how many it
-// applied.
-using TryApplyLoop = int64_t (*)(void* cells, const void* indices, const void* updates, int64_t count, int64_t length,
-                                 const Upcoming& upcoming);
+// The same for indices that may be offsets already, and updates that lie `update_pitch` bytes apart. Stops at
+// the first index outside [0, length), and returns how many it applied.
+using TryApplyLoop = int64_t (*)(void* cells, const void* indices, const void* updates, int64_t update_pitch,
+                                 int64_t count, int64_t length, const Upcoming& upcoming);
 
 struct Loops {
   ApplyLoop apply;

@@ -131,12 +131,18 @@ template <typename Visit>
   return {indices_.buffers() ? DT_INT64 : job_.p.index_type, indices_.Read(first, count)};
 }
 
-[[gnu::always_inline]] inline Block Walker::ReadBlock(const char* indices, const char* updates, int64_t origin,
-                                                      int64_t count) {
+[[gnu::always_inline]] inline Upcoming Walker::UpcomingOf(const char* indices, const char* updates,
+                                                          int64_t count) const {
   const Upcoming upcoming{AddressOf(indices) + indices_.ahead(), indices_.fetch_step(),
                           AddressOf(updates) + updates_.ahead(), updates_.fetch_step()};
   // The loops fetch from each batch's start, which misses the last line of a short run.
   upcoming.Fetch(count - 1);
+  return upcoming;
+}
+
+[[gnu::always_inline]] inline Block Walker::ReadBlock(const char* indices, const char* updates, int64_t origin,
+                                                      int64_t count) {
+  const Upcoming upcoming = UpcomingOf(indices, updates, count);
   return {origin, ReadIndices(indices, count), offsets_, updates_.Read(updates, count), count, upcoming};
 }
 
@@ -156,17 +162,27 @@ bool Walker::Walk(const Tile& tile, const Pass& pass, FunctionRef<const Block&> 
   return ForEachBlock(tile, pass, [&](auto... block) { return Decode(ReadBlock(block...), 0, visit); });
 }
 
+// Down a single column, an index that is not negative needs no decoding, nor do the updates need to lie side by side.
+// Returns how many it applied.
+[[gnu::always_inline]] inline int64_t Walker::TryColumn(char* cells, const char* raw_indices, const char* updates,
+                                                        int64_t count) {
+  const Upcoming upcoming = UpcomingOf(raw_indices, updates, count);
+  const Indices indices = ReadIndices(raw_indices, count);
+  const TryApplyLoop try_apply = indices.width() == 4 ? pass_->loops.try_int32 : pass_->loops.try_int64;
+  const bool converts = updates_.converts();
+  const int64_t pitch = (converts ? 1 : cut_.step[kOfUpdates]) * pass_->cell_bytes;
+  return try_apply(cells, indices.data(), converts ? updates_.Read(updates, count) : updates, pitch, count,
+                   job_.p.length, upcoming);
+}
+
 bool Walker::Scatter(const Tile& tile, const Pass& pass, char* cells) {
   if (job_.plan.by_rows) return ScatterRows(tile, pass, cells);
-  return ForEachBlock(tile, pass, [&](auto... where) {
-    const Block raw = ReadBlock(where...);
-    char* const origin = cells + raw.origin * pass.cell_bytes;
-    // Down a single column, an index that is not negative needs no decoding.
-    const TryApplyLoop try_apply = raw.indices.width() == 4 ? pass.loops.try_int32 : pass.loops.try_int64;
-    const int64_t done =
-        one_column_ ? try_apply(origin, raw.indices.data(), raw.updates, raw.count, job_.p.length, raw.upcoming) : 0;
-    return Decode(raw, done, [&](const Block& block) {
-      pass.loops.apply(origin, block.offsets, block.updates, block.count, block.upcoming);
+  return ForEachBlock(tile, pass, [&](const char* indices, const char* updates, int64_t origin, int64_t count) {
+    char* const first = cells + origin * pass.cell_bytes;
+    const int64_t done = one_column_ ? TryColumn(first, indices, updates, count) : 0;
+    if (done == count) return true;
+    return Decode(ReadBlock(indices, updates, origin, count), done, [&](const Block& block) {
+      pass.loops.apply(first, block.offsets, block.updates, block.count, block.upcoming);
     });
   });
 }

@@ -61,7 +61,9 @@ class Walker {
   template <typename Visit>
   bool ForEachBlock(const Tile& tile, const Pass& pass, const Visit& visit);
   Indices ReadIndices(const char* first, int64_t count);
+  Upcoming UpcomingOf(const char* indices, const char* updates, int64_t count) const;
   Block ReadBlock(const char* indices, const char* updates, int64_t origin, int64_t count);
+  int64_t TryColumn(char* cells, const char* raw_indices, const char* updates, int64_t count);
   template <typename Visit>
   bool Decode(const Block& raw, int64_t first, const Visit& visit);
   void PackAndCombine(const Pass& pass, const Rows& rows);
