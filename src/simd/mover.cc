@@ -18,15 +18,24 @@ constexpr auto kFrom = Mover::kFrom;
 
 bool IsContiguous(const Loop<2>& loop) { return loop.step[kTo] == 1 && loop.step[kFrom] == 1; }
 
+// Past its start, it copies what it has written, as memcpy has wider stores than this file.
+template <int kWidth>
+void Fill(char* to, const char* from, int64_t bytes) {
+  constexpr int64_t kStart = 512;
+  constexpr int64_t kLongestPiece = 8 * kKiB;
+  char element[kWidth];
+  std::memcpy(element, from, kWidth);
+  for (int64_t at = 0; at < std::min(bytes, kStart); at += kWidth) std::memcpy(to + at, element, kWidth);
+  for (int64_t at = kStart, piece = 0; at < bytes; at += piece) {
+    piece = std::min({at, kLongestPiece, bytes - at});
+    std::memcpy(to + at, to, piece);
+  }
+}
+
 template <int kWidth>
 void CopyEach(char* to, const char* from, const Loop<2>& loop) {
   const int64_t count = loop.size;
-  if (loop.step[kTo] == 1 && loop.step[kFrom] == 0) {
-    char element[kWidth];
-    std::memcpy(element, from, kWidth);
-    for (int64_t i = 0; i < count; ++i) std::memcpy(to + i * kWidth, element, kWidth);
-    return;
-  }
+  if (loop.step[kTo] == 1 && loop.step[kFrom] == 0) return Fill<kWidth>(to, from, count * kWidth);
   const int64_t to_step = loop.step[kTo] * kWidth;
   const int64_t from_step = loop.step[kFrom] * kWidth;
 #pragma GCC unroll 4
