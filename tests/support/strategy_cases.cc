@@ -69,6 +69,8 @@ void AddScatters(Catalogue& c) {
   c.Scatter("some_without_updates", {{16, 500, 3}, {10, 500, 7}, 2}, DT_BFLOAT16, "add");
   c.Scatter("half_tile", {{15, 300, 21}, {15, 110, 21}, 1, Pattern::kDistinct}, DT_FLOAT16, "add");
   c.Scatter("rows_past_a_block", {{14, 3, 601}, {14, 5, 601}, 1}, DT_INT8, "min");
+  c.Scatter("rows_in_one_cache_set", {{2, 40, 1024}, {2, 15, 1024}, 1}, DT_FLOAT, "add");
+  c.Scatter("byte_rows_in_few_cache_sets", {{70, 2048}, {30, 2048}, 0}, DT_UINT8, "mean");
 
   c.Scatter("strips_for_threads", {{100, 131}, {310, 131}, 0}, DT_FLOAT, "add");
   c.Scatter("strips_for_cache", {{2, 2100, 67}, {2, 300, 67}, 1, Pattern::kDistinct}, DT_BFLOAT16, "mul");

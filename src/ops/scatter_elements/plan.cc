@@ -1,6 +1,8 @@
 // Work is estimated in bytes: as many as a core moves through its cache in the same time.
 #include "ops/scatter_elements/plan.h"
 
+#include <bitset>
+
 #include "ops/scatter_elements/sort.h"
 #include "ops/scatter_elements/walker.h"
 #include "simd/transpose.h"
@@ -20,6 +22,8 @@ constexpr int64_t kLeastStripColumns = 32;
 constexpr int64_t kStripMultiple = 16;  // whole vectors
 // Threads that update narrower strips of y itself share too many of their cache lines.
 constexpr int64_t kLeastSharedStripBytes = 8 * kCacheLine;
+// An odd number of lines, so that the rows of a packed strip take all of a cache's sets in turn.
+constexpr int64_t kOddStripBytes = 7 * kCacheLine;
 // Beside twice the output, and some small buffers.
 constexpr int64_t kScratchPerThread = kMiB * 7 / 8;
 
@@ -33,6 +37,7 @@ class Planner {
     if (budget_.thrifty()) return Thrifty();
     if (p_.lanes != Lanes::kApart) return Tiles(1, LanesInTile(), team_);
     if (p_.accumulates() && WorthSortingUpdates()) return Sorted();
+    if (RowsCrowdCacheSets()) return Tiles(1, kOddStripBytes / p_.cell_bytes(), team_);
     const bool cached = plane_bytes_ <= caches_.own;
     const bool enough_planes = IsEnough(planes_);
     if (cached && enough_planes) return Planes();
@@ -81,6 +86,22 @@ class Planner {
     // Forgetting the old values would be a second pass over rows that are not cached.
     const bool forgets_far = !p_.include_self && plane_bytes_ > caches_.share && row_bytes_ >= 2 * kCacheLine;
     return forgets_far && CanSort() && SortFits(1) ? Sorted() : Rows();
+  }
+
+  // As the updates go along the columns, a line of each row would stay in the first-level cache. But rows that lie
+  // about a multiple of 1 KiB apart have only a few of its sets, and evict each other.
+  bool RowsCrowdCacheSets() const {
+    constexpr int64_t kWays = 8;
+    constexpr int kSets = 64;
+    // Packing is not repaid by narrower planes, by fewer updates, or by wider cells, of which a line has few.
+    constexpr int64_t kLeastColumns = 1024;
+    if (by_rows_ || p_.length > kSets * kWays || columns_ < kLeastColumns || 4 * updates_ < cells_ ||
+        p_.cell_bytes() > 4)
+      return false;
+    const uint64_t pitch = p_.accumulates() ? row_bytes_ : Magnitude(p_.rows.step[kY]) * p_.width;
+    std::bitset<kSets> taken;
+    for (int64_t row = 0; row < p_.length; ++row) taken.set(row * pitch / kCacheLine % kSets);
+    return p_.length >= 4 * kWays * static_cast<int64_t>(taken.count());
   }
 
   // Whether so many equal units keep the team busy.
@@ -151,7 +172,10 @@ class Planner {
     const bool costs_more = p_.in_place || columns * column_bytes > 3 * caches_.own;
     if (updates_ * (costs_more ? 2 : 8) < cells_) return 0;
     const bool for_threads = plane_bytes_ <= caches_.own || team.count() > 2 * DirectThreads();
-    return for_threads || !p_.nearby ? columns : 0;
+    // Where misses overlap, the last cache serves a plane as well as it does a strip that spills from the core's own.
+    const bool served =
+        !machine_.store_misses_queue_up && plane_bytes_ <= caches_.share && columns * column_bytes > caches_.own;
+    return for_threads || !(p_.nearby || served) ? columns : 0;
   }
 
   // Windows pay where updates would miss every cache. Within the last cache they add work, which idle threads can take.
