@@ -25,8 +25,11 @@ class Catalogue {
   }
 
   void Repeat(const std::string& name, DataType dtype, const Dims& dims, int64_t axis, int64_t count, bool varying) {
-    Add(ops::kRepeatInterleave, name,
-        [=](Random& random) { return MakeRepeat(random, dtype, dims, axis, count, varying); });
+    Add(ops::kRepeatInterleave, name, [=](Random& random) {
+      Case call = MakeRepeat(random, dtype, dims, axis, count, varying);
+      call.inputs[1].SetInt(0, count);  // a few counts might all be 0, and an empty result takes no strategy
+      return call;
+    });
   }
 
   void Reshape(const std::string& name, DataType dtype, int64_t rows, const Dims& from, const Dims& to) {
