@@ -101,7 +101,7 @@ class Planner {
     const uint64_t pitch = p_.accumulates() ? row_bytes_ : Magnitude(p_.rows.step[kY]) * p_.width;
     std::bitset<kSets> taken;
     for (int64_t row = 0; row < p_.length; ++row) taken.set(row * pitch / kCacheLine % kSets);
-    return p_.length >= 4 * kWays * static_cast<int64_t>(taken.count());
+    return p_.length >= 3 * kWays * static_cast<int64_t>(taken.count());
   }
 
   // Whether so many equal units keep the team busy.
