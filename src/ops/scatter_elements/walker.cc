@@ -2,24 +2,9 @@
 
 #include <algorithm>
 
+#include "ops/scatter_elements/owners.h"
+
 namespace aicpu::lib_impl::scatter_elements {
-namespace {
-
-// Rows are dealt to owners by a hash, so that sorted or clustered indices are shared evenly too. Neighbours stay
-// together, as a core that fetches past its own rows takes lines that another is writing.
-int GroupShift(const Problem& p, int64_t owners) {
-  constexpr int64_t kGroupBytes = 16 * kKiB;
-  constexpr int64_t kGroupsPerOwner = 64;  // with fewer, they would be shared unevenly
-  const uint64_t span = Magnitude(p.rows.step[kY]) * p.length;
-  return CeilLog2(std::clamp<uint64_t>(span / (2 * kGroupsPerOwner * owners), 1, kGroupBytes / p.width));
-}
-
-int64_t OwnerOf(int64_t offset, int group_shift, int64_t owners) {
-  const uint32_t hash = static_cast<uint32_t>(offset >> group_shift) * 0x9E3779B1U;
-  return static_cast<int64_t>(hash * static_cast<uint64_t>(owners) >> 32);
-}
-
-}  // namespace
 
 Pass Pass::Reduce(const Job& job) {
   const Problem& p = job.p;
@@ -207,7 +192,6 @@ void Walker::PackAndCombine(const Pass& pass, const Rows& rows) {
 bool Walker::ScatterRows(const Tile& tile, const Pass& pass, char* cells) {
   const Problem& p = job_.p;
   const int64_t owners = job_.plan.owners;
-  const int group_shift = owners > 1 ? GroupShift(p, owners) : 0;
   Rows rows{cells,   offsets_,    layout_ == Cells::kPacked ? 1 : p.columns.step[kY],
             nullptr, sources_,    pass.constant != nullptr ? 0 : p.columns.step[kUpdates],
             0,       tile.columns};
@@ -235,17 +219,12 @@ bool Walker::ScatterRows(const Tile& tile, const Pass& pass, char* cells) {
           return true;
         }
         const int64_t source = (updates - static_cast<const char*>(rows.updates)) >> CeilLog2(p.width);
-        for (int64_t first = 0; first < count;) {
-          int64_t kept = rows.count;
-          const int64_t end = std::min(count, first + job_.plan.block - kept);
-          for (const int64_t owner = tile.owner; first < end; ++first) {
-            const int64_t target = origin + offsets_[first];
-            own_targets[kept] = target;
-            own_sources[kept] = source + sources_[first];
-            kept += OwnerOf(target, group_shift, owners) == owner ? 1 : 0;
-          }
-          rows.count = kept;
-          if (4 * kept < 3 * job_.plan.block) continue;
+        const Owner owner(p, tile.owner, owners);
+        for (int64_t first = 0, piece = 0; first < count; first += piece) {
+          piece = std::min(count - first, job_.plan.block - rows.count);
+          rows.count += KeepOwnRows(owner, {origin, offsets_ + first, source, sources_ + first, piece},
+                                    own_targets + rows.count, own_sources + rows.count);
+          if (4 * rows.count < 3 * job_.plan.block) continue;
           pass.combine_rows(rows);
           rows.count = 0;
         }
