@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <numeric>
+#include <type_traits>
 
 #include "ops/invert_permutation/strategies.h"
 
@@ -27,23 +28,39 @@ void Write(Pair* pair, uint32_t bits) {
   std::memcpy(pair, &bits, sizeof(bits));
 }
 
+// False if a value is outside [0, last]. The compiler vectorizes this.
+template <typename T, typename Step>
+[[gnu::always_inline]] inline bool Copy(const T* __restrict x, Step step, int64_t count, std::make_unsigned_t<T> last,
+                                        Value* __restrict values) {
+  std::make_unsigned_t<T> signs = 0;
+#pragma GCC unroll 4
+  for (int64_t k = 0; k < count; ++k) {
+    const std::make_unsigned_t<T> value = x[k * step];
+    signs |= value | (last - value);
+    Write(values + k, static_cast<uint32_t>(value));
+  }
+  return static_cast<T>(signs) >= 0;
+}
+
 // Copies the values, and counts those of each window. Meanwhile it fetches where their entries will go.
-template <typename T>
-[[gnu::noinline]] bool Count(Vector<const T> x, int64_t count, uint64_t n, Value* values, uint32_t* counts,
+template <typename T, typename Step>
+[[gnu::noinline]] bool Count(Vector<const T, Step> x, int64_t count, int64_t n, Value* values, uint32_t* counts,
                              const Entry* entries) {
-  const auto fetch = [=](int64_t i) __attribute__((always_inline)) {
-    for (size_t k = 0; k < kBatch; k += kCacheLine / sizeof(T))
-      PrefetchLine(x.AddressAt(i + k + kReadAhead / sizeof(T)));
-    PrefetchLineFar(AddressOf(entries + i));
-  };
-  const auto add = [=](int64_t i) {
-    const uint64_t value = x[i];
-    if (value >= n) return false;
-    Write(values + i, static_cast<uint32_t>(value));
-    ++counts[value / kWindowCells];
-    return true;
-  };
-  return StepAndFetch<kBatch>(0, count, fetch, add) == count;
+  constexpr int64_t kPiece = 4 * kBatch;
+  for (int64_t first = 0; first < count; first += kPiece) {
+    const int64_t end = std::min(first + kPiece, count);
+    if (!Copy(&x[first], x.step, end - first, n - 1, values + first)) return false;
+    const auto fetch = [=](int64_t i) __attribute__((always_inline)) {
+      for (size_t k = 0; k < kBatch; k += kCacheLine / sizeof(T))
+        PrefetchLine(x.AddressAt(i + k + kReadAhead / sizeof(T)));
+      PrefetchLineFar(AddressOf(entries + i));
+    };
+    StepAndFetch<kBatch>(first, end, fetch, [=](int64_t i) {
+      ++counts[values[i].window];
+      return true;
+    });
+  }
+  return true;
 }
 
 [[gnu::noinline]] void Sort(const Value* values, int64_t count, uint32_t* fills, Entry* entries) {
@@ -98,8 +115,11 @@ class Windows {
     auto* const fills = scratch_.At<uint32_t>(plan_.fills, slot);
     uint32_t* const starts = StartsOf(segment);
     std::fill_n(fills, windows_, 0);
-    const Vector<const T> x{&job_.x[segment * kWindowCells], job_.x.step};
-    if (!Count(x, SizeOf(segment), job_.n, values, fills, EntriesOf(segment))) return false;
+    const auto count = [&](auto step) {
+      const Vector<const T, decltype(step)> x{&job_.x[segment * kWindowCells], step};
+      return Count(x, SizeOf(segment), job_.n, values, fills, EntriesOf(segment));
+    };
+    if (!(job_.x.step == 1 ? count(Dense()) : count(job_.x.step))) return false;
     starts[0] = 0;
     std::partial_sum(fills, fills + windows_, starts + 1);
     std::copy_n(starts, windows_, fills);
