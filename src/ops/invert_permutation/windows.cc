@@ -5,7 +5,7 @@
 #include <numeric>
 #include <type_traits>
 
-#include "ops/invert_permutation/strategies.h"
+#include "ops/invert_permutation/place.h"
 
 namespace aicpu::lib_impl::invert_permutation {
 namespace {
@@ -115,11 +115,11 @@ class Windows {
     auto* const fills = scratch_.At<uint32_t>(plan_.fills, slot);
     uint32_t* const starts = StartsOf(segment);
     std::fill_n(fills, windows_, 0);
-    const auto count = [&](auto step) {
-      const Vector<const T, decltype(step)> x{&job_.x[segment * kWindowCells], step};
-      return Count(x, SizeOf(segment), job_.n, values, fills, EntriesOf(segment));
-    };
-    if (!(job_.x.step == 1 ? count(Dense()) : count(job_.x.step))) return false;
+    const Vector<const T> x{&job_.x[segment * kWindowCells], job_.x.step};
+    const bool in_range = WithKnownSteps(x, Vector<Value>{values, 1}, [&](auto from, auto to) {
+      return Count(from, SizeOf(segment), job_.n, to.data, fills, EntriesOf(segment));
+    });
+    if (!in_range) return false;
     starts[0] = 0;
     std::partial_sum(fills, fills + windows_, starts + 1);
     std::copy_n(starts, windows_, fills);

@@ -61,11 +61,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace aicpu::lib_impl::scatter_elements {
 
-Owner::Owner(const Problem& p, int64_t owner, int64_t of_owners) : number(owner), owners(of_owners) {
+int GroupShift(const Problem& p, int64_t owners) {
   constexpr int64_t kGroupBytes = 16 * kKiB;
   constexpr int64_t kGroupsPerOwner = 64;  // with fewer, they would be shared unevenly
   const uint64_t span = Magnitude(p.rows.step[kY]) * p.length;
-  group_shift = CeilLog2(std::clamp<uint64_t>(span / (2 * kGroupsPerOwner * owners), 1, kGroupBytes / p.width));
+  return CeilLog2(std::clamp<uint64_t>(span / (2 * kGroupsPerOwner * owners), 1, kGroupBytes / p.width));
 }
 
 int64_t KeepOwnRows(const Owner& owner, const RowList& rows, int64_t* own_targets, int64_t* own_sources) {

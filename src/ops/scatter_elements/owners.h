@@ -10,12 +10,11 @@ namespace aicpu::lib_impl::scatter_elements {
 // Rows are dealt to owners by a hash, so that sorted or clustered indices are shared evenly too. Neighbours stay
 // together, as a core that fetches past its own rows takes lines that another is writing.
 struct Owner {
-  Owner(const Problem& p, int64_t owner, int64_t of_owners);
-
   uint32_t number;
   uint32_t owners;
   int group_shift;
 };
+int GroupShift(const Problem& p, int64_t owners);
 
 // Update k has its row of cells at first_target + targets[k], and its own row at first_source + sources[k].
 struct RowList {

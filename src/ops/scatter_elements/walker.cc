@@ -192,6 +192,8 @@ void Walker::PackAndCombine(const Pass& pass, const Rows& rows) {
 bool Walker::ScatterRows(const Tile& tile, const Pass& pass, char* cells) {
   const Problem& p = job_.p;
   const int64_t owners = job_.plan.owners;
+  const Owner owner{static_cast<uint32_t>(tile.owner), static_cast<uint32_t>(owners),
+                    owners > 1 ? GroupShift(p, owners) : 0};
   Rows rows{cells,   offsets_,    layout_ == Cells::kPacked ? 1 : p.columns.step[kY],
             nullptr, sources_,    pass.constant != nullptr ? 0 : p.columns.step[kUpdates],
             0,       tile.columns};
@@ -219,7 +221,6 @@ bool Walker::ScatterRows(const Tile& tile, const Pass& pass, char* cells) {
           return true;
         }
         const int64_t source = (updates - static_cast<const char*>(rows.updates)) >> CeilLog2(p.width);
-        const Owner owner(p, tile.owner, owners);
         for (int64_t first = 0, piece = 0; first < count; first += piece) {
           piece = std::min(count - first, job_.plan.block - rows.count);
           rows.count += KeepOwnRows(owner, {origin, offsets_ + first, source, sources_ + first, piece},
