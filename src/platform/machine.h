@@ -14,6 +14,25 @@ struct Caches {
   int64_t own = 512 * kKiB;  // what a core keeps close: the second level of current server cores is this or more
   int64_t share = 4 * kMiB;  // what each of several threads can keep in the last cache
   int64_t last = 16 * kMiB;  // what one call can
+  int64_t first_level_ways = 8;
+};
+
+// What the steps of a loop cost one core, in nanoseconds, as measured on a Zen 3. Strategies price themselves in these
+// terms. Only the ratios matter, so they serve for other CPUs too.
+struct Costs {
+  double wake_thread = 2000;  // handing out work to a team, and waiting for its last thread
+  double step = 0.45;  // a turn of a scalar loop that loads an index and stores a value, in the first-level cache
+
+  // What one of many independent accesses adds to its step, by the level that serves it.
+  double own_access = 0.3;
+  double last_access = 1.2;
+  double memory_access = 7;
+
+  // Reading or writing a byte in order, by the level that serves it.
+  double own_byte = 0.012;
+  double last_byte = 0.02;
+  double memory_byte = 0.06;
+  double streamed_byte = 0.045;  // a write to memory that bypasses the cache
 };
 
 struct Machine {
@@ -27,6 +46,26 @@ struct Machine {
   // Whether one more pass over data in the last cache costs about as much as random access to it.
   bool last_cache_is_slow = false;
   Caches caches = {};
+  Costs costs = {};
+
+  // What a random access within so many bytes adds to its step. Each level serves the share of them that it holds, so
+  // the time has no jump where the bytes outgrow a cache.
+  double AccessTime(int64_t within) const {
+    return costs.own_access * ShareBeyond(caches.first_level, within) +
+           (costs.last_access - costs.own_access) * ShareBeyond(caches.own, within) +
+           (costs.memory_access - costs.last_access) * ShareBeyond(caches.last, within);
+  }
+
+  // The time to read or write `bytes` in order, in a call that passes over `traffic` bytes in all.
+  double PassTime(double bytes, int64_t traffic) const {
+    return bytes * (costs.own_byte + (costs.last_byte - costs.own_byte) * ShareBeyond(caches.own, traffic) +
+                    (costs.memory_byte - costs.last_byte) * ShareBeyond(caches.last, traffic));
+  }
+
+  // The share of so many bytes that a cache of this size cannot hold.
+  static double ShareBeyond(int64_t cache, int64_t bytes) {
+    return bytes <= cache ? 0 : 1 - static_cast<double>(cache) / static_cast<double>(bytes);
+  }
 
   constexpr bool StreamingPays(int threads) const { return threads >= threads_to_stream; }
 

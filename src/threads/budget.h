@@ -13,6 +13,7 @@ namespace aicpu::lib_impl {
 struct Budget {
   int threads = 1;
   Executor* executor = nullptr;  // null for the library's pool
+  int64_t scratch = INT64_MAX;   // the most bytes that a plan may take
   int thrift = 0;                // how many plans have taken too much scratch
 
   // The team for work that is worth `wanted` threads.
