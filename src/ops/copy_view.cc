@@ -69,7 +69,7 @@ void CopyView(const View& to, const View& from, const Machine& machine, const Te
     StreamWriter writer(to.data);
     nest.ForEachRun(shard.begin, shard.end, [&](const Offsets<2>& at, int64_t count) {
       writer.MoveTo(to.as<char>() + at[Mover::kTo] * width);
-      writer.AppendFetching(from.as<char>() + at[Mover::kFrom] * width, count * width);
+      writer.AppendPrefetching(from.as<char>() + at[Mover::kFrom] * width, count * width);
     });
   });
 }

@@ -58,7 +58,8 @@ class Partition : public PartitionPlan {
 
   Partition(const PartitionPlan& plan, const Scratch& scratch) : PartitionPlan(plan), scratch_(scratch) {}
 
-  // Calls visit(entries, count, later) for each of the window's chunks. It should fetch the one at `later` as it goes.
+  // Calls visit(entries, count, later) for each of the window's chunks. It should prefetch the one at `later` as it
+  // goes.
   template <typename Visit>
   void ForEachChunk(int64_t window, const Visit& visit) const {
     for (int writer = 0; writer < writers; ++writer) {
@@ -90,11 +91,10 @@ class Partition::Writer {
  public:
   Writer(const Partition& partition, int number);
 
-  // Adds cell_at(k) with payload_at(k), for k from `begin` to `end`. Stops and returns false at a cell that is
-  // not below `cells`. It calls fetch(k) at every eighth, for the caller to read ahead.
-  template <typename CellAt, typename PayloadAt, typename Fetch>
-  [[gnu::noinline]] bool Add(int64_t begin, int64_t end, uint64_t cells, CellAt cell_at, PayloadAt payload_at,
-                             Fetch fetch) {
+  // Adds cell_at(k) with payload_at(k), for each k below `count`. It calls prefetch(k) at every eighth, for the caller
+  // to read ahead.
+  template <typename CellAt, typename PayloadAt, typename ReadAhead>
+  [[gnu::noinline]] void Add(int64_t count, CellAt cell_at, PayloadAt payload_at, ReadAhead prefetch) {
     // Copied, as the compiler must assume that any store of bytes changes the members.
     char* const chunks = gathered_;
     uint32_t* const fill = state_.fill;
@@ -103,7 +103,6 @@ class Partition::Writer {
     const auto full = static_cast<uint32_t>(partition_.chunk_entries * partition_.entry_bytes);
     const auto add = [&](int64_t k) {
       const uint64_t cell = cell_at(k);
-      if (cell >= cells) return false;
       const auto payload = payload_at(k);
       const uint64_t window = cell >> shift;
       const uint32_t at = fill[window];
@@ -113,7 +112,7 @@ class Partition::Writer {
       if (__builtin_expect((after & within_chunk) == full, 0)) Flush(window);
       return true;
     };
-    return StepAndFetch<8>(begin, end, fetch, add) >= end;
+    StepAndPrefetch<8>(0, count, prefetch, add);
   }
 
  private:

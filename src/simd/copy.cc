@@ -35,7 +35,7 @@ void CopyLines(uint8_t* out, const uint8_t* in, int64_t bytes) {
   CopyLine(out + bytes - kCacheLine, in + bytes - kCacheLine);
 }
 
-// In pieces, the last of which overlaps the one before. Only a side with gaps between its runs is fetched ahead.
+// In pieces, the last of which overlaps the one before. Only a side with gaps between its runs is prefetched ahead.
 template <int kPiece>
 void CopyInPieces(char* out, int64_t out_pitch, const char* in, int64_t in_pitch, int64_t runs, int64_t bytes) {
   if constexpr (kPiece > 1) {
@@ -51,7 +51,7 @@ void CopyInPieces(char* out, int64_t out_pitch, const char* in, int64_t in_pitch
       std::memcpy(out + to, in + from, kPiece);
     }
   };
-  const auto fetch = [=](int64_t to, int64_t from) __attribute__((always_inline)) {
+  const auto prefetch = [=](int64_t to, int64_t from) __attribute__((always_inline)) {
     PrefetchLine(AddressOf(out + to) + out_ahead);
     PrefetchLine(AddressOf(in + from) + in_ahead);
   };
@@ -59,14 +59,14 @@ void CopyInPieces(char* out, int64_t out_pitch, const char* in, int64_t in_pitch
   for (int64_t to = 0, from = 0; runs > 0; --runs, to += out_pitch, from += in_pitch) {
     if constexpr (kPiece == kCacheLine) {
       for (int64_t i = 0; i < last; i += kPiece) {
-        fetch(to + i, from + i);
+        prefetch(to + i, from + i);
         copy(to + i, from + i);
       }
-      fetch(to + last, from + last);
+      prefetch(to + last, from + last);
     } else if (last > 0) {
       copy(to, from);
     }
-    fetch(to + bytes - 1, from + bytes - 1);
+    prefetch(to + bytes - 1, from + bytes - 1);
     copy(to + last, from + last);
   }
 }
@@ -78,16 +78,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace aicpu::lib_impl {
 
-void CopyFetching(void* out, const void* in, int64_t bytes) {
+void CopyPrefetching(void* out, const void* in, int64_t bytes) {
   AICPU_ACTIVE(CopyLines)(static_cast<uint8_t*>(out), static_cast<const uint8_t*>(in), bytes);
 }
 
 void CopyBytes(void* out, const void* in, int64_t bytes, bool memcpy_is_slow) {
-  // A short copy does not reach what it fetches, and for a long one memcpy has instructions that need not read `out`.
+  // A short copy does not reach what it prefetches, and for a long one memcpy has instructions that need not read
+  // `out`.
   if (bytes < kReadAhead || (bytes > 8 * kReadAhead && !memcpy_is_slow)) {
     std::memcpy(out, in, bytes);
   } else {
-    CopyFetching(out, in, bytes);
+    CopyPrefetching(out, in, bytes);
   }
 }
 

@@ -138,20 +138,20 @@ void Mover::Move(void* to_data, const void* from_data, Loop<2> outer, Loop<2> in
     return outer.step[tensor] != 0 && Magnitude(outer.step[tensor]) < Magnitude(inner.step[tensor]);
   };
   const int64_t piece = crossed(kTo) || crossed(kFrom) ? kCrossedRun : inner.size;
-  // The hardware does not fetch ahead from one short run to the next.
+  // The hardware does not prefetch ahead from one short run to the next.
   const int64_t run_bytes = inner.size * std::min(to_width_, from_width_);
-  const int64_t fetched = IsContiguous(inner) && run_bytes < kLongRunBytes ? inner.size : 0;
+  const int64_t prefetched = IsContiguous(inner) && run_bytes < kLongRunBytes ? inner.size : 0;
   const uint64_t runs_ahead = CeilDiv(kReadAhead, run_bytes);
-  const auto fetch = [&](const char* run, int64_t step, int64_t width) __attribute__((always_inline)) {
-    if (fetched > 0 && step != fetched) Prefetch(AddressOf(run) + runs_ahead * step * width, fetched * width);
+  const auto prefetch = [&](const char* run, int64_t step, int64_t width) __attribute__((always_inline)) {
+    if (prefetched > 0 && step != prefetched) Prefetch(AddressOf(run) + runs_ahead * step * width, prefetched * width);
   };
 
   for (int64_t first = 0; first < inner.size; first += piece) {
     const Loop<2> run{std::min(piece, inner.size - first), inner.step};
     for (int64_t i = 0; i < outer.size; ++i) {
       const Offsets<2> at = Offsets<2>{}.Moved(inner.step, first).Moved(outer.step, i);
-      fetch(to + at[kTo] * to_width_, outer.step[kTo], to_width_);
-      fetch(from + at[kFrom] * from_width_, outer.step[kFrom], from_width_);
+      prefetch(to + at[kTo] * to_width_, outer.step[kTo], to_width_);
+      prefetch(from + at[kFrom] * from_width_, outer.step[kFrom], from_width_);
       run_(to + at[kTo] * to_width_, from + at[kFrom] * from_width_, run);
     }
   }

@@ -8,10 +8,11 @@
 
 namespace aicpu::lib_impl {
 
-// The hardware's own fetching stops at each page and lags behind a loop that also works, so loops fetch this far ahead.
+// The hardware's own prefetching stops at each page and lags behind a loop that also works, so loops prefetch this far
+// ahead.
 inline constexpr int64_t kReadAhead = 4 * kKiB;
 
-// From this length on, the hardware fetches a run well enough by itself.
+// From this length on, the hardware prefetches a run well enough by itself.
 inline constexpr int64_t kLongRunBytes = 2 * kKiB;
 
 inline uintptr_t AddressOf(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
@@ -36,13 +37,14 @@ inline uintptr_t AddressOf(const void* pointer) { return reinterpret_cast<uintpt
   }
 }
 
-// Calls step(i) from `begin` on, unrolled in batches with a fetch(i) before each. Returns the first i whose step gave
-// false, or one that is not below `end`.
-template <int kBatch, typename Fetch, typename Step>
-[[gnu::always_inline]] inline int64_t StepAndFetch(int64_t begin, int64_t end, const Fetch& fetch, const Step& step) {
+// Calls step(i) from `begin` on, unrolled in batches with a prefetch(i) before each. Returns the first i whose step
+// gave false, or one that is not below `end`.
+template <int kBatch, typename ReadAhead, typename Step>
+[[gnu::always_inline]] inline int64_t StepAndPrefetch(int64_t begin, int64_t end, const ReadAhead& prefetch,
+                                                      const Step& step) {
   int64_t i = begin;
   for (; i + kBatch <= end; i += kBatch) {
-    fetch(i);
+    prefetch(i);
 #pragma GCC unroll 16
     for (int k = 0; k < kBatch; ++k) {
       if (__builtin_expect(!step(i + k), 0)) return i + k;
@@ -52,21 +54,22 @@ template <int kBatch, typename Fetch, typename Step>
   return i;
 }
 
-// The same, for steps that store to cells[offsets[i]], which is fetched some steps before. An offset may be bad.
-template <int kBatch, typename Cell, typename Offset, typename Fetch, typename Step>
-[[gnu::always_inline]] inline int64_t StepAndFetchStores(int64_t begin, int64_t end, const Cell* cells,
-                                                         const Offset* offsets, const Fetch& fetch, const Step& step) {
+// The same, for steps that store to cells[offsets[i]], which is prefetched some steps before. An offset may be bad.
+template <int kBatch, typename Cell, typename Offset, typename ReadAhead, typename Step>
+[[gnu::always_inline]] inline int64_t StepAndPrefetchStores(int64_t begin, int64_t end, const Cell* cells,
+                                                            const Offset* offsets, const ReadAhead& prefetch,
+                                                            const Step& step) {
   constexpr int64_t kAhead = 32;  // about as many misses as a core can have open
   const auto address_of = [=](int64_t i) {
     return AddressOf(cells) + static_cast<uint64_t>(offsets[i]) * sizeof(Cell);
   };
-  const int64_t last_fetch = std::max(begin, end - kAhead);
+  const int64_t last_prefetch = std::max(begin, end - kAhead);
   for (int64_t i = begin; i < std::min(end, begin + kAhead); ++i) PrefetchLine(address_of(i));
-  const int64_t done = StepAndFetch<kBatch>(begin, last_fetch, fetch, [&](int64_t i) {
+  const int64_t done = StepAndPrefetch<kBatch>(begin, last_prefetch, prefetch, [&](int64_t i) {
     PrefetchLine(address_of(i + kAhead));
     return step(i);
   });
-  return done < last_fetch ? done : StepAndFetch<kBatch>(last_fetch, end, fetch, step);
+  return done < last_prefetch ? done : StepAndPrefetch<kBatch>(last_prefetch, end, prefetch, step);
 }
 
 }  // namespace aicpu::lib_impl

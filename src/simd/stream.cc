@@ -34,7 +34,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace aicpu::lib_impl {
 
-void StreamWriter::AppendFetching(const void* piece, int64_t bytes, uintptr_t upcoming) {
+void StreamWriter::AppendPrefetching(const void* piece, int64_t bytes, uintptr_t upcoming) {
   const auto stream_lines = AICPU_ACTIVE(StreamLines);
   const char* in = static_cast<const char*>(piece);
   if (const int64_t waiting = Waiting(); waiting > 0) {

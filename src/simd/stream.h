@@ -16,12 +16,15 @@ class StreamWriter {
   StreamWriter& operator=(const StreamWriter&) = delete;
   ~StreamWriter();
 
-  // For a piece that is in cache. Fetching past a buffer would be slow, as the pages there may never have been touched.
-  void Append(const void* piece, int64_t bytes) { AppendFetching(piece, bytes, AddressOf(piece)); }
-  // For a piece of a tensor: it fetches what follows.
-  void AppendFetching(const void* piece, int64_t bytes) { AppendFetching(piece, bytes, AddressOf(piece) + kReadAhead); }
-  // It fetches as many bytes from `upcoming` on, so that memory is read while it is written.
-  void AppendFetching(const void* piece, int64_t bytes, uintptr_t upcoming);
+  // For a piece that is in cache. Prefetching past a buffer would be slow, as the pages there may never have been
+  // touched.
+  void Append(const void* piece, int64_t bytes) { AppendPrefetching(piece, bytes, AddressOf(piece)); }
+  // For a piece of a tensor: it prefetches what follows.
+  void AppendPrefetching(const void* piece, int64_t bytes) {
+    AppendPrefetching(piece, bytes, AddressOf(piece) + kReadAhead);
+  }
+  // It prefetches as many bytes from `upcoming` on, so that memory is read while it is written.
+  void AppendPrefetching(const void* piece, int64_t bytes, uintptr_t upcoming);
   // Goes on at another address.
   void MoveTo(void* out);
 

@@ -10,14 +10,14 @@ namespace {
 // Goes down from each of x[begin, end) in steps of `period`, as far as `bottom`.
 template <typename X, typename Y>
 [[gnu::noinline]] bool PlaceBlock(X x, uint64_t n, int64_t period, int64_t begin, int64_t end, int64_t bottom, Y y,
-                                  bool fetch) {
+                                  bool prefetch) {
   constexpr int64_t kColumnsAhead = 8;
   for (int64_t start = begin; start < std::min(end, bottom); ++start) {
-    if (const int64_t later = start + kColumnsAhead; fetch && later < bottom) {
+    if (const int64_t later = start + kColumnsAhead; prefetch && later < bottom) {
       PrefetchLine(y.AddressAt(x[later]));
       PrefetchLine(y.AddressAt(x[later]) + kCacheLine);
     }
-    if (fetch && start % kColumnsAhead == 0) {
+    if (prefetch && start % kColumnsAhead == 0) {
       for (int64_t i = start; i < bottom; i += period) PrefetchLine(x.AddressAt(i + 8 * kColumnsAhead));
     }
     for (int64_t i = start; i < bottom; i += period) {
@@ -45,7 +45,7 @@ bool PlaceByColumns(const Job<T>& job) {
     const int64_t top = block % bands * band;
     return WithKnownSteps(job.x, job.y, [&](auto x, auto y) {
       return PlaceBlock(x, n, period, top + first, top + std::min(period, first + block_columns),
-                        std::min(n, top + band), y, job.plan.fetch);
+                        std::min(n, top + band), y, job.plan.prefetch);
     });
   });
 }

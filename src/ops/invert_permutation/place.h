@@ -16,7 +16,7 @@ void Store(T* cell, int64_t value) {
 struct NoMarks {};
 
 template <typename X, typename Y, typename Marks>
-[[gnu::noinline]] bool PlaceValues(X x, Shard shard, uint64_t n, Y y, bool fetch_cells, Marks marks) {
+[[gnu::noinline]] bool PlaceValues(X x, Shard shard, uint64_t n, Y y, bool prefetch_cells, Marks marks) {
   constexpr int kBatch = kCacheLine / sizeof(x[0]);
   constexpr int64_t kValuesAhead = kReadAhead / sizeof(x[0]);
   constexpr int64_t kCellsAhead = 32;  // about as many misses as a core can have open
@@ -27,23 +27,23 @@ template <typename X, typename Y, typename Marks>
     if constexpr (std::is_pointer_v<Marks>) Store(marks + target, 1);
     return true;
   };
-  const auto fetch_values = [=](int64_t i) __attribute__((always_inline)) {
+  const auto prefetch_values = [=](int64_t i) __attribute__((always_inline)) {
     PrefetchLine(x.AddressAt(i + kValuesAhead));
     if (x.step != 1) PrefetchLine(x.AddressAt(i + kValuesAhead + kBatch / 2));
   };
   int64_t i = shard.begin;
-  if (fetch_cells && !std::is_pointer_v<Marks>) {
-    i = StepAndFetch<kBatch>(i, shard.end - kCellsAhead, fetch_values, [=](int64_t k) {
+  if (prefetch_cells && !std::is_pointer_v<Marks>) {
+    i = StepAndPrefetch<kBatch>(i, shard.end - kCellsAhead, prefetch_values, [=](int64_t k) {
       PrefetchLine(y.AddressAt(x[k + kCellsAhead]));
       return place(k);
     });
   }
   // Values that land near each other mostly move up through y.
-  const auto fetch_both = [=](int64_t k) __attribute__((always_inline)) {
-    fetch_values(k);
+  const auto prefetch_both = [=](int64_t k) __attribute__((always_inline)) {
+    prefetch_values(k);
     PrefetchLine(y.AddressAt(static_cast<uint64_t>(x[k]) + kValuesAhead));
   };
-  return StepAndFetch<kBatch>(i, shard.end, fetch_both, place) == shard.end;
+  return StepAndPrefetch<kBatch>(i, shard.end, prefetch_both, place) == shard.end;
 }
 
 // Returns use(x, y), with steps that the compiler knows if both are 1.
@@ -56,7 +56,7 @@ bool WithKnownSteps(Vector<const T> x, Vector<Cell> y, const Use& use) {
 template <typename T, typename Cell, typename Marks = NoMarks>
 bool PlaceEach(const Job<T>& job, Shard shard, Vector<Cell> cells, Marks marks = {}) {
   return WithKnownSteps(job.x, cells,
-                        [&](auto x, auto y) { return PlaceValues(x, shard, job.n, y, job.plan.fetch, marks); });
+                        [&](auto x, auto y) { return PlaceValues(x, shard, job.n, y, job.plan.prefetch, marks); });
 }
 
 }  // namespace aicpu::lib_impl::invert_permutation

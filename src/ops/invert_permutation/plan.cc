@@ -39,8 +39,8 @@ Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
     choose(Strategy::kWindows, "windows");
     const int64_t windows = CeilDiv(p.count, kWindowCells);
     plan.team = plan.team.Limit(windows);
-    plan.fetch = machine.store_misses_queue_up;
-    plan.entries = plan.scratch.Add(p.count * kPositionBytes + 2 * kCacheLine);  // read past the end, to fetch
+    plan.prefetch = machine.store_misses_queue_up;
+    plan.entries = plan.scratch.Add(p.count * kPositionBytes + 2 * kCacheLine);  // read past the end, to prefetch
     plan.starts = plan.scratch.Add((windows + 1) * windows * kPositionBytes);
     plan.fills = plan.scratch.Add(windows * kPositionBytes, plan.team.count());
     plan.copies = plan.scratch.Add(kWindowCells * kPositionBytes, plan.team.count());
@@ -48,7 +48,7 @@ Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
     choose(Strategy::kCopies, "copies");
     // No more of them than fit in twice the output.
     plan.team = plan.team.Limit(p.width == kPositionBytes && !plan.y_is_a_copy ? 2 : kMaxCopies);
-    plan.fetch = machine.WorthFetchingStores(p.count * kPositionBytes);
+    plan.prefetch = machine.WorthFetchingStores(p.count * kPositionBytes);
     plan.copies = plan.scratch.Add(p.count * kPositionBytes, plan.team.count() - (plan.y_is_a_copy ? 1 : 0));
   } else if (!budget.thrifty() && in_order && bytes > (plan.y_is_a_copy ? caches.share : caches.own)) {
     choose(Strategy::kMarked, "marked");
@@ -56,7 +56,7 @@ Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
   } else {
     choose(Strategy::kDirect, "direct");
     if (contended) plan.team = {};
-    plan.fetch =
+    plan.prefetch =
         (p.spread != Spread::kNear || (p.period > 0 && bytes > 2 * caches.own)) && machine.WorthFetchingStores(bytes);
     plan.period = p.period;
   }

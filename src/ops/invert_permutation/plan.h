@@ -29,7 +29,7 @@ inline constexpr int64_t kWindowCells = int64_t{1} << 16;
 
 struct Plan : BasicPlan {
   Strategy strategy = Strategy::kDirect;
-  bool fetch = false;  // each cell is fetched ahead of its store
+  bool prefetch = false;  // each cell is prefetched ahead of its store
   int64_t period = 0;
   Region marks;
   Region copies;  // of y, or of one window

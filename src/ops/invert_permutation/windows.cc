@@ -42,7 +42,7 @@ template <typename T, typename Step>
   return static_cast<T>(signs) >= 0;
 }
 
-// Copies the values, and counts those of each window. Meanwhile it fetches where their entries will go.
+// Copies the values, and counts those of each window. Meanwhile it prefetches where their entries will go.
 template <typename T, typename Step>
 [[gnu::noinline]] bool Count(Vector<const T, Step> x, int64_t count, int64_t n, Value* values, uint32_t* counts,
                              const Entry* entries) {
@@ -50,12 +50,12 @@ template <typename T, typename Step>
   for (int64_t first = 0; first < count; first += kPiece) {
     const int64_t end = std::min(first + kPiece, count);
     if (!Copy(&x[first], x.step, end - first, n - 1, values + first)) return false;
-    const auto fetch = [=](int64_t i) __attribute__((always_inline)) {
+    const auto prefetch = [=](int64_t i) __attribute__((always_inline)) {
       for (size_t k = 0; k < kBatch; k += kCacheLine / sizeof(T))
         PrefetchLine(x.AddressAt(i + k + kReadAhead / sizeof(T)));
       PrefetchLineFar(AddressOf(entries + i));
     };
-    StepAndFetch<kBatch>(first, end, fetch, [=](int64_t i) {
+    StepAndPrefetch<kBatch>(first, end, prefetch, [=](int64_t i) {
       ++counts[values[i].window];
       return true;
     });
@@ -64,27 +64,27 @@ template <typename T, typename Step>
 }
 
 [[gnu::noinline]] void Sort(const Value* values, int64_t count, uint32_t* fills, Entry* entries) {
-  const auto fetch = [=](int64_t i) __attribute__((always_inline)) { PrefetchLine(AddressOf(values + i) + kKiB); };
-  StepAndFetch<kBatch>(0, count, fetch, [=](int64_t i) {
+  const auto prefetch = [=](int64_t i) __attribute__((always_inline)) { PrefetchLine(AddressOf(values + i) + kKiB); };
+  StepAndPrefetch<kBatch>(0, count, prefetch, [=](int64_t i) {
     const uint32_t bits = values[i].cell + static_cast<uint32_t>(i * kWindowCells);
     Write(entries + fills[values[i].window]++, bits);
     return true;
   });
 }
 
-// It fetches as many entries from `later` on, and as many cells of y from `y_ahead` on.
-template <bool kFetchCells, typename T>
+// It prefetches as many entries from `later` on, and as many cells of y from `y_ahead` on.
+template <bool kPrefetchCells, typename T>
 [[gnu::noinline]] void Place(const Entry* entries, int64_t count, int32_t first, int32_t* cells, uintptr_t later,
                              uintptr_t y_ahead) {
-  const auto fetch = [=](int64_t i) __attribute__((always_inline)) {
+  const auto prefetch = [=](int64_t i) __attribute__((always_inline)) {
     PrefetchLineFar(later + i * sizeof(Entry));
     for (size_t byte = 0; byte < kBatch * sizeof(T); byte += kCacheLine)
       PrefetchLineFar(y_ahead + i * sizeof(T) + byte);
   };
-  fetch(count);
-  fetch(RoundDown(count, kBatch));
-  StepAndFetch<kBatch>(0, count, fetch, [=](int64_t i) {
-    if (kFetchCells) PrefetchLine(AddressOf(cells + entries[i + kBatch].cell));
+  prefetch(count);
+  prefetch(RoundDown(count, kBatch));
+  StepAndPrefetch<kBatch>(0, count, prefetch, [=](int64_t i) {
+    if (kPrefetchCells) PrefetchLine(AddressOf(cells + entries[i + kBatch].cell));
     cells[entries[i].cell] = first + entries[i].position;
     return true;
   });
@@ -131,7 +131,7 @@ class Windows {
     constexpr int64_t kSegmentsAhead = 4;
     auto* const cells = scratch_.At<int32_t>(plan_.copies, slot);
     const Vector<T> y{&job_.y[window * kWindowCells], job_.y.step};
-    const auto place = plan_.fetch ? Place<true, T> : Place<false, T>;
+    const auto place = plan_.prefetch ? Place<true, T> : Place<false, T>;
     std::memset(cells, -1, SizeOf(window) * sizeof(int32_t));
     for (int64_t segment = 0, placed = 0; segment < windows_; ++segment) {
       const uint32_t* const start = StartsOf(segment) + window;

@@ -38,7 +38,7 @@ void FillVectors(FloatRamp<T> ramp, int64_t first, int64_t count, T* out) {
     if constexpr (kStores == Stores::kStreamed) {
       hn::Stream(value, d, out + i);
     } else {
-      if (kStores == Stores::kFetched) PrefetchLine(AddressOf(out + i) + kReadAhead);
+      if (kStores == Stores::kPrefetched) PrefetchLine(AddressOf(out + i) + kReadAhead);
       hn::Store(value, d, out + i);
     }
     counter = hn::Add(counter, hn::Set(dc, static_cast<Counter>(lanes)));
@@ -53,10 +53,10 @@ void Fill(FloatRamp<T> ramp, int64_t first, int64_t count, T* out, Stores stores
   const int64_t head = std::min<int64_t>(count, -reinterpret_cast<uintptr_t>(out) / sizeof(T) % kLanes);
   const int64_t body = std::clamp<int64_t>(kCounterLimit - first - head, 0, count - head) / kLanes * kLanes;
   for (int64_t i = 0; i < head; ++i) out[i] = ramp.At(first + i);
-  // The compiler vectorizes a loop of single lanes only if it does not fetch.
-  const auto fill = stores == Stores::kStreamed                ? FillVectors<Stores::kStreamed, T>
-                    : stores == Stores::kFetched && kLanes > 1 ? FillVectors<Stores::kFetched, T>
-                                                               : FillVectors<Stores::kCached, T>;
+  // The compiler vectorizes a loop of single lanes only if it does not prefetch.
+  const auto fill = stores == Stores::kStreamed                   ? FillVectors<Stores::kStreamed, T>
+                    : stores == Stores::kPrefetched && kLanes > 1 ? FillVectors<Stores::kPrefetched, T>
+                                                                  : FillVectors<Stores::kCached, T>;
   if (body > 0) fill(ramp, first + head, body, out + head);
   for (int64_t i = head + body; i < count; ++i) out[i] = ramp.At(first + i);
 }

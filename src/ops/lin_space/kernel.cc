@@ -52,7 +52,7 @@ template <typename Fill>
       const int64_t size = std::min(block, shard.end - first);
       char* values = output.dense() ? output.as<char>() + first * output.width : scratch.At(plan.staged, shard.slot);
       char* computed = halves ? scratch.At(plan.computed, shard.slot) : values;
-      fill(first, size, computed, stream ? Stores::kStreamed : plan.fetch ? Stores::kFetched : Stores::kCached);
+      fill(first, size, computed, stream ? Stores::kStreamed : plan.prefetch ? Stores::kPrefetched : Stores::kCached);
       if (halves) NarrowToHalves(output.dtype, computed, size, values);
       if (!output.dense()) Elements(output, call.machine()).Store(first, size, values);
     }

@@ -13,7 +13,7 @@ Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
   const int64_t block_bytes = std::min(p.count, plan.block) * width;
   plan.team = budget.Take(p.count / (integers ? kIntegersPerThread : kBytesPerThread / width));
   if (p.dense && !integers && !halves) plan.streaming = {machine, plan.team, 0, p.count * width};
-  plan.fetch = p.dense && !halves && p.count * InfoOf(p.dtype).width > machine.caches.own;
+  plan.prefetch = p.dense && !halves && p.count * InfoOf(p.dtype).width > machine.caches.own;
   if (halves) plan.computed = plan.scratch.Add(block_bytes, plan.team.count());
   if (!p.dense) plan.staged = plan.scratch.Add(block_bytes, plan.team.count());
   plan.name = integers ? "integers" : "floats";

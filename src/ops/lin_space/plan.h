@@ -16,7 +16,7 @@ struct Problem {
 
 struct Plan : BasicPlan {
   Streaming streaming;
-  bool fetch = false;  // the output, ahead of the stores
+  bool prefetch = false;  // the output, ahead of the stores
   int64_t block = kBlock;
   // Values go to `computed` first if they are to be rounded to halves, and to `staged` if the output has a stride.
   Region computed;

@@ -48,8 +48,8 @@ int64_t EndOfRamp(const FloatRamp<T>& ramp, T stop, int64_t num) {
   return end;
 }
 
-// How the lines of `out` are written: they are in cache, or are fetched ahead, or the stores bypass the cache.
-enum class Stores { kCached, kFetched, kStreamed };
+// How the lines of `out` are written: they are in cache, or are prefetched ahead, or the stores bypass the cache.
+enum class Stores { kCached, kPrefetched, kStreamed };
 
 // These write values [first, first + count) to out[0, count).
 void Fill(const FloatRamp<float>& ramp, int64_t first, int64_t count, float* out, Stores stores);

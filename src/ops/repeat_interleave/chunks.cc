@@ -14,7 +14,7 @@ void RepeatInChunks(const Views& views, const Runs& runs, Start start, Shard sha
     writer.MoveTo(out);
     AddressOf(source) - AddressOf(buffer) < static_cast<uintptr_t>(views.plan.buffer_bytes)
         ? writer.Append(source, bytes)
-        : writer.AppendFetching(source, bytes);
+        : writer.AppendPrefetching(source, bytes);
   };
 
   // Offsets count y's bytes. A shard's share of a group of copies is the same part of each, so it reads no more of the

@@ -49,7 +49,7 @@ void StreamRuns(const Runs& runs, Cursor at, int64_t skip, const char* end) {
   for (; at.out < end; skip = 0) {
     for (Piece piece = TakeRun(runs, at, skip, end); piece.bytes > 0; piece.offset = 0) {
       const int64_t bytes = std::min(piece.bytes, runs.slice_bytes - piece.offset);
-      writer.AppendFetching(piece.slice + piece.offset, bytes);
+      writer.AppendPrefetching(piece.slice + piece.offset, bytes);
       piece.bytes -= bytes;
     }
   }
@@ -82,7 +82,7 @@ Cursor WordRuns(const Runs& runs, Cursor at, const char* end) {
 }  // namespace
 
 void CopyPiece(const Runs& runs, char* out, const char* in, int64_t bytes) {
-  if (runs.fetch && bytes >= kCacheLine) return CopyFetching(out, in, bytes);
+  if (runs.prefetch && bytes >= kCacheLine) return CopyPrefetching(out, in, bytes);
   std::memcpy(out, in, bytes);
 }
 

@@ -160,7 +160,7 @@ void Repeat(const Call& call, const Problem& p, const Runs& runs, const CountTot
     plan.streaming.For(plan.team, y.bytes, plan.grain, [&](Shard shard, bool stream) {
       Runs part = runs;
       part.stream = stream;
-      part.fetch = plan.fetch;
+      part.prefetch = plan.prefetch;
       write(part, Locate(p, runs.counts, totals, shard.begin), shard);
     });
   };

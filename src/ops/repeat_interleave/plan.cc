@@ -73,8 +73,8 @@ Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
     loop = nullptr;
   }
   plan.vector_loop = loop;
-  // The source is mostly cached, so fetching pays only for a far output, and where memcpy's stores are slow.
-  plan.fetch = loop == nullptr && y_bytes > machine.caches.own && machine.memcpy_is_slow;
+  // The source is mostly cached, so prefetching pays only for a far output, and where memcpy's stores are slow.
+  plan.prefetch = loop == nullptr && y_bytes > machine.caches.own && machine.memcpy_is_slow;
   if (replays) {
     PlanReplay(p, plan);
   } else if (!p.dense()) {

@@ -34,7 +34,7 @@ struct Plan : BasicPlan {
   VectorLoop vector_loop = nullptr;  // null if runs are only copied
   int64_t grain = 4 * kKiB;          // bytes of y, or what a replay cuts
   Streaming streaming;
-  bool fetch = false;         // copies fetch y ahead
+  bool prefetch = false;      // copies prefetch y ahead
   bool cuts_periods = false;  // a replay's threads take some copies of every period, and not some periods
   Region recording;
   // What views go through.

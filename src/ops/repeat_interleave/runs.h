@@ -15,9 +15,9 @@ struct Runs {
   int64_t slice_bytes;
   Indices counts;  // slice i has counts[i % period] copies
   int64_t period;
-  int64_t usual_count;  // few are larger
-  bool stream = false;  // whether the output is better kept out of the cache
-  bool fetch = false;   // whether copies should fetch it ahead
+  int64_t usual_count;    // few are larger
+  bool stream = false;    // whether the output is better kept out of the cache
+  bool prefetch = false;  // whether copies should prefetch it ahead
 };
 
 // The start of a run.
@@ -32,7 +32,7 @@ struct Cursor {
 inline constexpr int64_t kMaxOverread = 256;
 using VectorLoop = Cursor (*)(const Runs& runs, Cursor at, const char* end);
 
-// They fetch the output this far ahead of their stores.
+// They prefetch the output this far ahead of their stores.
 inline constexpr int64_t kWriteAhead = 2048;
 
 // A shuffle picks from this many bytes.

@@ -6,17 +6,17 @@ namespace {
 
 constexpr int kBatch = 8;  // a cache line of the wider indices
 
-template <bool kFetchCells, typename Cell, typename Offset, typename Fetch, typename Step>
-[[gnu::always_inline]] inline int64_t Run(const Cell* cells, const Offset* offsets, int64_t count, const Fetch& fetch,
-                                          const Step& step) {
-  if constexpr (kFetchCells) {
-    return StepAndFetchStores<kBatch>(0, count, cells, offsets, fetch, step);
+template <bool kPrefetchCells, typename Cell, typename Offset, typename ReadAhead, typename Step>
+[[gnu::always_inline]] inline int64_t Run(const Cell* cells, const Offset* offsets, int64_t count,
+                                          const ReadAhead& prefetch, const Step& step) {
+  if constexpr (kPrefetchCells) {
+    return StepAndPrefetchStores<kBatch>(0, count, cells, offsets, prefetch, step);
   } else {
-    return StepAndFetch<kBatch>(0, count, fetch, step);
+    return StepAndPrefetch<kBatch>(0, count, prefetch, step);
   }
 }
 
-template <typename Reducer, bool kFetchCells>
+template <typename Reducer, bool kPrefetchCells>
 void Apply(void* cell_bytes, const int64_t* offsets, const void* update_bytes, int64_t count,
            const Upcoming& upcoming) {
   using Cell = typename Reducer::Cell;
@@ -30,12 +30,12 @@ void Apply(void* cell_bytes, const int64_t* offsets, const void* update_bytes, i
     for (int64_t k = 0; k < count; ++k) apply(k);
     return;
   }
-  const auto fetch = [upcoming](int64_t k) __attribute__((always_inline)) { upcoming.Fetch(k); };
-  Run<kFetchCells>(cells, offsets, count, fetch, apply);
+  const auto prefetch = [upcoming](int64_t k) __attribute__((always_inline)) { upcoming.Prefetch(k); };
+  Run<kPrefetchCells>(cells, offsets, count, prefetch, apply);
 }
 
 // One for each index dtype too, as a pass that widened the indices would cost what this saves.
-template <typename Reducer, typename Index, bool kFetchCells>
+template <typename Reducer, typename Index, bool kPrefetchCells>
 int64_t TryApply(void* cell_bytes, const void* index_bytes, const void* update_bytes, int64_t update_pitch,
                  int64_t count, int64_t length, const Upcoming& upcoming) {
   using Cell = typename Reducer::Cell;
@@ -50,18 +50,18 @@ int64_t TryApply(void* cell_bytes, const void* index_bytes, const void* update_b
     return true;
   };
   const Upcoming side_by_side = {upcoming.indices, sizeof(Index), upcoming.updates, update_pitch};
-  const auto fetch = [side_by_side](int64_t k) __attribute__((always_inline)) { side_by_side.Fetch(k); };
-  return Run<kFetchCells>(cells, indices, count, fetch, try_apply);
+  const auto prefetch = [side_by_side](int64_t k) __attribute__((always_inline)) { side_by_side.Prefetch(k); };
+  return Run<kPrefetchCells>(cells, indices, count, prefetch, try_apply);
 }
 
-template <typename Reducer, bool kFetchCells>
-constexpr Loops kLoops = {Apply<Reducer, kFetchCells>, TryApply<Reducer, int32_t, kFetchCells>,
-                          TryApply<Reducer, int64_t, kFetchCells>, &Reducer::kIdentity};
+template <typename Reducer, bool kPrefetchCells>
+constexpr Loops kLoops = {Apply<Reducer, kPrefetchCells>, TryApply<Reducer, int32_t, kPrefetchCells>,
+                          TryApply<Reducer, int64_t, kPrefetchCells>, &Reducer::kIdentity};
 
 }  // namespace
 
-const Loops& LoopsFor(DataType dtype, Reduction reduction, bool fetch_cells) {
-  if (fetch_cells) return *VisitAssign(dtype, [](auto assign) { return &kLoops<decltype(assign), true>; });
+const Loops& LoopsFor(DataType dtype, Reduction reduction, bool prefetch_cells) {
+  if (prefetch_cells) return *VisitAssign(dtype, [](auto assign) { return &kLoops<decltype(assign), true>; });
   return *VisitReducer(dtype, reduction, [](auto reducer) { return &kLoops<decltype(reducer), false>; });
 }
 

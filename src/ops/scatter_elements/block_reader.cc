@@ -9,10 +9,10 @@ namespace {
 
 template <int kWidth>
 void Gather(char* to, const char* from, const int64_t* table, int64_t count, int64_t ahead) {
-  const auto fetch = [=](int64_t k) __attribute__((always_inline)) {
+  const auto prefetch = [=](int64_t k) __attribute__((always_inline)) {
     PrefetchLine(AddressOf(from + table[k] * kWidth) + ahead);
   };
-  StepAndFetch<4>(0, count, fetch, [=](int64_t k) {
+  StepAndPrefetch<4>(0, count, prefetch, [=](int64_t k) {
     std::memcpy(to + k * kWidth, from + table[k] * kWidth, kWidth);
     return true;
   });
@@ -44,7 +44,7 @@ void BlockReader::Aim(const LoopNest<1>& block, int64_t width, const Mover& load
   outer_ = {block.next_to_innermost().size, {{length, block.next_to_innermost().step[0]}}};
   inner_ = {length, {{1, step[0]}}};
   ahead_ = ahead * width;
-  fetch_step_ = way_ == Way::kByTable ? 0 : step[0] * width;
+  prefetch_step_ = way_ == Way::kByTable ? 0 : step[0] * width;
   loaded_ = nullptr;
 }
 

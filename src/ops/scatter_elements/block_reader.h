@@ -19,14 +19,14 @@ class BlockReader {
   // Each has room for a block: `table` and `spare` for one of int64, and `buffer` for one of what is loaded.
   BlockReader(char* buffer, int64_t* table, void* spare) : buffer_(buffer), table_(table), spare_(spare) {}
 
-  // For blocks of this shape, whose elements have `width` bytes. The one `ahead` elements on is fetched meanwhile.
+  // For blocks of this shape, whose elements have `width` bytes. The one `ahead` elements on is prefetched meanwhile.
   void Aim(const LoopNest<1>& block, int64_t width, const Mover& load, bool converts, int64_t ahead);
 
   bool buffers() const { return way_ != Way::kInPlace; }
   bool converts() const { return converts_; }
-  // In bytes, for a loop that fetches as it goes.
+  // In bytes, for a loop that prefetches as it goes.
   int64_t ahead() const { return ahead_; }
-  int64_t fetch_step() const { return fetch_step_; }
+  int64_t prefetch_step() const { return prefetch_step_; }
 
   // The first `count` elements of a block, which are some whole steps of its outermost loop.
   const char* Read(const char* first, int64_t count) {
@@ -51,7 +51,7 @@ class BlockReader {
   Loop<2> outer_ = {};
   Loop<2> inner_ = {};
   int64_t ahead_ = 0;
-  int64_t fetch_step_ = 0;
+  int64_t prefetch_step_ = 0;
   const char* loaded_ = nullptr;
   int64_t loaded_count_ = 0;
 };

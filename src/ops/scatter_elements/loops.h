@@ -19,7 +19,7 @@ bool DecodeIndices(Indices indices, int64_t count, int64_t length, int64_t strid
 
 inline constexpr int64_t kUpdatesAhead = kReadAhead / sizeof(int64_t);
 
-// Memory that will be read soon. Fetching it between updates keeps memory busy while they run.
+// Memory that will be read soon. Prefetching it between updates keeps memory busy while they run.
 struct Upcoming {
   uintptr_t indices;
   int64_t index_width;
@@ -30,16 +30,16 @@ struct Upcoming {
     return {indices + k * index_width, index_width, updates + k * update_width, update_width};
   }
 
-  [[gnu::always_inline]] void Fetch(int64_t k) const {
+  [[gnu::always_inline]] void Prefetch(int64_t k) const {
     PrefetchLine(indices + k * index_width);
     PrefetchLine(updates + k * update_width);
   }
 };
 
-// Names one mapped line, as a fetch from an unmapped one is slow.
+// Names one mapped line, as a prefetch from an unmapped one is slow.
 inline Upcoming NothingUpcoming() { return {AddressOf(&kCacheLine), 0, AddressOf(&kCacheLine), 0}; }
 
-// Reduces updates[k] into cells[offsets[k]], in order, and fetches `count` upcoming indices and updates.
+// Reduces updates[k] into cells[offsets[k]], in order, and prefetches `count` upcoming indices and updates.
 using ApplyLoop = void (*)(void* cells, const int64_t* offsets, const void* updates, int64_t count,
                            const Upcoming& upcoming);
 
@@ -54,8 +54,8 @@ struct Loops {
   TryApplyLoop try_int64;
   const void* identity;  // the cell from which a reduction starts if it forgets the old one
 };
-// Loops that assign can also fetch each cell ahead. The other reducers need not, as they load it.
-const Loops& LoopsFor(DataType dtype, Reduction reduction, bool fetch_cells = false);
+// Loops that assign can also prefetch each cell ahead. The other reducers need not, as they load it.
+const Loops& LoopsFor(DataType dtype, Reduction reduction, bool prefetch_cells = false);
 
 // Row k of `updates` starts at sources[k], and belongs in the row of `cells` at targets[k]. All count elements.
 struct Rows {

@@ -8,7 +8,7 @@
 namespace aicpu::lib_impl::scatter_elements {
 
 // Rows are dealt to owners by a hash, so that sorted or clustered indices are shared evenly too. Neighbours stay
-// together, as a core that fetches past its own rows takes lines that another is writing.
+// together, as a core that prefetches past its own rows takes lines that another is writing.
 struct Owner {
   uint32_t number;
   uint32_t owners;

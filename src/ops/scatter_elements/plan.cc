@@ -46,7 +46,7 @@ class Planner {
     // A cached plane is cut only for threads, which must gain more on the updates than strips lose on copies.
     const Team cutters = cached ? team_.Limit((update_work_ - copy_work_) / (2 * kBytesPerThread)) : team_;
     if (cached && cutters.count() <= planes_) return Planes();
-    // Whole rows are fetched ahead, so the last cache serves them as well as a strip would.
+    // Whole rows are prefetched ahead, so the last cache serves them as well as a strip would.
     const bool needs_strips = !by_rows_ || plane_bytes_ > caches_.share;
     if (const int64_t columns = needs_strips ? CachedStripColumns(cutters) : 0) return Tiles(1, columns, team_);
     for (Team team = team_; WorthWindows(); team = team.Limit(team.count() / 2)) {
@@ -212,7 +212,7 @@ class Planner {
   // Small planes go in groups that stay in the first-level cache, as long as that leaves enough groups to share out.
   int64_t GroupOfPlanes() const {
     constexpr int64_t kGroupsPerThread = 8;
-    // Copying a group as short as the read-ahead fetches all of the next, so memory never waits for the updates.
+    // Copying a group as short as the read-ahead prefetches all of the next, so memory never waits for the updates.
     const int64_t fitting = (WorthStreaming() ? kReadAhead : caches_.first_level / 2) / plane_bytes_;
     return std::max<int64_t>(
         std::min(fitting, team_.count() == 1 ? planes_ : planes_ / (kGroupsPerThread * team_.count())), 1);
@@ -306,7 +306,7 @@ class Planner {
     plan_.tile_columns = columns;
     plan_.team = team.Limit(CeilDiv(planes_, planes) * CeilDiv(columns_, columns) * plan_.owners);
     // In place, no copy has just brought the cells into the cache.
-    plan_.fetch_cells =
+    plan_.prefetch_cells =
         p_.reduction == Reduction::kNone &&
         ((!p_.nearby && machine_.WorthFetchingStores(p_.length * columns * p_.cell_bytes())) ||
          (p_.in_place && planes_ > 1 && y_bytes_ > caches_.own && machine_.WorthFetchingStores(y_bytes_)));

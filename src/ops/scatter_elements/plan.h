@@ -14,8 +14,8 @@ struct Plan : BasicPlan {
   // All of data is copied to y first, by `copiers`, and y is then updated in place.
   bool copy_first = false;
   Team copiers;
-  bool by_rows = false;      // a row of updates is combined at once
-  bool fetch_cells = false;  // each cell is fetched ahead of its store
+  bool by_rows = false;         // a row of updates is combined at once
+  bool prefetch_cells = false;  // each cell is prefetched ahead of its store
 
   int64_t tile_planes = 1;
   int64_t tile_columns = 1;

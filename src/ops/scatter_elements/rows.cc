@@ -69,7 +69,7 @@ struct Narrowing {
   }
 };
 
-// Rows lie anywhere, so the hardware cannot know which is next, and each loop here fetches a later one as it goes.
+// Rows lie anywhere, so the hardware cannot know which is next, and each loop here prefetches a later one as it goes.
 template <typename Piece>
 struct RowLoops {
   using Cell = typename Piece::Cell;
@@ -99,7 +99,7 @@ struct RowLoops {
       PrefetchFar(AddressOf(rows.CellsOf(k)), columns * sizeof(Cell));
       PrefetchFar(AddressOf(rows.UpdatesOf(k)), (columns & rows.mask) * sizeof(Update));
     }
-    // A row that is too long to fetch another fetches its own rest.
+    // A row that is too long to prefetch another prefetches its own rest.
     const uintptr_t onwards = ahead == 0 ? kLongRunBytes : 0;
     for (int64_t k = 0; k < rows.count; ++k) {
       Cell* cells = rows.CellsOf(k);

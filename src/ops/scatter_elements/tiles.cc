@@ -57,7 +57,7 @@ class TileMaker {
     mover.Move(to, from, nest, 0, nest.size());
   }
 
-  // For a y whose planes are dense. Meanwhile it fetches the next tile, if that follows this one in the source.
+  // For a y whose planes are dense. Meanwhile it prefetches the next tile, if that follows this one in the source.
   void Stream(char* y, const char* source) {
     const int64_t bytes = stores_.innermost().size * p_.width;
     const bool follows = loads_.depth() == 1 && loads_.innermost().step[Mover::kFrom] == 1;
@@ -65,7 +65,7 @@ class TileMaker {
       const Offsets<2> at = stores_.At(run);
       const char* const piece = buffer_ + at[Mover::kFrom] * p_.width;
       writer_.MoveTo(y + at[Mover::kTo] * p_.width);
-      writer_.AppendFetching(piece, bytes, follows ? AddressOf(source) + (size + run) * p_.width : AddressOf(piece));
+      writer_.AppendPrefetching(piece, bytes, follows ? AddressOf(source) + (size + run) * p_.width : AddressOf(piece));
     }
   }
 

@@ -8,7 +8,7 @@ namespace aicpu::lib_impl::scatter_elements {
 
 Pass Pass::Reduce(const Job& job) {
   const Problem& p = job.p;
-  return {LoopsFor(p.cell_type, p.reduction, job.plan.fetch_cells), RowLoopFor(p.dtype, p.reduction), p.cell_bytes(),
+  return {LoopsFor(p.cell_type, p.reduction, job.plan.prefetch_cells), RowLoopFor(p.dtype, p.reduction), p.cell_bytes(),
           job.load, nullptr};
 }
 
@@ -53,7 +53,7 @@ void Walker::CutIntoBlocks(const Tile& tile, const Pass& pass) {
   cut_ = outer_[cut_level];
   block_steps_ = std::min(cut_.size, job_.plan.block / step_size_);
 
-  // Blocks follow each other along the loop that they cut. If that soon ends at a gap, the fetching goes along the
+  // Blocks follow each other along the loop that they cut. If that soon ends at a gap, the prefetching goes along the
   // next.
   const auto ahead = [&](Place place) {
     const int64_t size = cut_.size * step_size_;
@@ -118,10 +118,10 @@ template <typename Visit>
 
 [[gnu::always_inline]] inline Upcoming Walker::UpcomingOf(const char* indices, const char* updates,
                                                           int64_t count) const {
-  const Upcoming upcoming{AddressOf(indices) + indices_.ahead(), indices_.fetch_step(),
-                          AddressOf(updates) + updates_.ahead(), updates_.fetch_step()};
-  // The loops fetch from each batch's start, which misses the last line of a short run.
-  upcoming.Fetch(count - 1);
+  const Upcoming upcoming{AddressOf(indices) + indices_.ahead(), indices_.prefetch_step(),
+                          AddressOf(updates) + updates_.ahead(), updates_.prefetch_step()};
+  // The loops prefetch from each batch's start, which misses the last line of a short run.
+  upcoming.Prefetch(count - 1);
   return upcoming;
 }
 

@@ -40,7 +40,7 @@ class Walker {
  public:
   // Long enough to hide the calls, and short enough that reading ahead overlaps with the work on it.
   static constexpr int64_t kBlock = 256;
-  // Rows are fetched ahead within a block only.
+  // Rows are prefetched ahead within a block only.
   static constexpr int64_t kRowBlock = 512;
   static constexpr int64_t kLeastBlock = 32;  // a shorter one does not repay its calls
   static constexpr int64_t BufferBytes(int64_t block) { return 7 * RoundUp(block * 8, kCacheLine); }

@@ -14,8 +14,8 @@ template <typename Cell>
 void Sort(const Block& block, Partition::Writer& writer) {
   const auto cell_at = [origin = block.origin, offsets = block.offsets](int64_t k) { return origin + offsets[k]; };
   const auto update_at = [updates = reinterpret_cast<const Cell*>(block.updates)](int64_t k) { return updates[k]; };
-  const auto fetch = [next = block.upcoming](int64_t k) __attribute__((always_inline)) { next.Fetch(k); };
-  writer.Add(0, block.count, UINT64_MAX, cell_at, update_at, fetch);
+  const auto prefetch = [next = block.upcoming](int64_t k) __attribute__((always_inline)) { next.Prefetch(k); };
+  writer.Add(block.count, cell_at, update_at, prefetch);
 }
 
 template <typename Cell>
@@ -30,7 +30,7 @@ void ApplyWindow(ApplyLoop apply, const Partition& partition, int64_t window, ch
       offsets[k] = Partition::CellOf(entry, window_cells);
       std::memcpy(&updates[k], entry + Partition::kNumberBytes, sizeof(Cell));
     }
-    // The loop fetches two streams, which here are the halves of the later chunk.
+    // The loop prefetches two streams, which here are the halves of the later chunk.
     constexpr int64_t kHalf = CeilDiv(kEntryBytes, 2);
     apply(cells, offsets, updates, count, {later, kHalf, later + count * kHalf, kHalf});
   });

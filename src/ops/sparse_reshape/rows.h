@@ -75,7 +75,7 @@ struct Rows {
   T* data;
   int64_t pitch;
   int64_t step = 1;
-  int64_t ahead = kReadAhead;  // how far to fetch; 0 in a buffer
+  int64_t ahead = kReadAhead;  // how far to prefetch; 0 in a buffer
 };
 
 // One arithmetic's loops, by the number of columns less one. Those lie side by side, and the first is `axis`. The

@@ -116,7 +116,7 @@ struct Range {
   V noted;
 };
 
-// Where to fetch from as a block's rows are copied.
+// Where to prefetch from as a block's rows are copied.
 struct Ahead {
   uintptr_t first;
   uint64_t pitch_bytes;
