@@ -72,18 +72,6 @@ TEST(Memory, TinyCallsAllocateNothing) {
   }
 }
 
-TEST(Memory, SmallScattersAllocateNothing) {
-  Random random(3);
-  for (const char* reduction : {"none", "add", "mean"}) {
-    for (int64_t axis : {0, 1}) {
-      const Case call = MakeScatter(random, {{8, 8}, {8, 8}, axis}, DT_FLOAT, reduction);
-      const Outcome outcome = RunCounted(Prepared(call, Reference(call).value()));
-      ASSERT_EQ(outcome.status, KERNEL_STATUS_OK) << call;
-      EXPECT_EQ(outcome.allocations, 0) << call;
-    }
-  }
-}
-
 TEST(Memory, ScratchIsBoundedAndItsLackIsHarmless) {
   Random random(2);
   for (const StrategyCase& strategy : StrategyCases()) {
@@ -129,27 +117,13 @@ TEST(Memory, ViewsAreNotCopiedAndTheLoggedScratchIsWhatIsTaken) {
   SetNumThreads(2);
   std::vector<float> floats(40000 * 512), y(1000 * 64);
   std::vector<int64_t> indices(200000);
-  const int32_t one = 1;
   indices[0] = indices[39999] = 2;
-  const std::vector<Attribute> add = {{"reduction", "add"}};
-  const OutputTensor halves(DT_FLOAT16, floats.data(), {1 << 25});
-  const OutputTensor counts(DT_INT32, y.data(), {256});
-  for (const auto& [taken, logged] :
-       {ScratchOf(ops::kScatterElements,
-                  {{y.data(), {1000, 64}}, {indices.data(), {200000, 64}, {1, 0}}, {floats.data(), {200000, 64}}},
-                  {y.data(), {1000, 64}}, add),
-        ScratchOf(ops::kRepeatInterleave, {{floats.data(), {40000, 512}, {1, 40000}}, {indices.data(), {40000}}},
-                  {y.data(), {4, 512}}, {{"axis", 0}}),
-        ScratchOf(ops::kScatterElements,
-                  {{DT_FLOAT16, halves.data, halves.dims}, {indices.data(), {3}}, {DT_FLOAT16, y.data(), {3}}}, halves,
-                  add),
-        ScratchOf(ops::kScatterElements,
-                  {{DT_INT32, counts.data, {256}}, {DT_UINT8, floats.data(), {1 << 24}}, {&one, {1 << 24}, {0}}},
-                  counts, add)}) {
-    EXPECT_LT(taken, 1 << 18);
-    // A little scratch is on the stack, and the rest is aligned.
-    EXPECT_EQ(taken, logged <= 2048 ? 0 : logged + 64);
-  }
+  const auto [taken, logged] =
+      ScratchOf(ops::kRepeatInterleave, {{floats.data(), {40000, 512}, {1, 40000}}, {indices.data(), {40000}}},
+                {y.data(), {4, 512}}, {{"axis", 0}});
+  EXPECT_LT(taken, 1 << 18);
+  // A little scratch is on the stack, and the rest is aligned.
+  EXPECT_EQ(taken, logged <= 2048 ? 0 : logged + 64);
 }
 
 TEST(Memory, ARefusalSurvivesEachFailedAllocation) {

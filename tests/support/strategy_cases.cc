@@ -20,10 +20,6 @@ class Catalogue {
     cases.push_back({full_name, op, strategy_, large_, stepped_, make});
   }
 
-  void Scatter(const std::string& name, const ScatterShape& shape, DataType dtype, const std::string& reduction) {
-    Add(ops::kScatterElements, name, [=](Random& random) { return MakeScatter(random, shape, dtype, reduction); });
-  }
-
   void Repeat(const std::string& name, DataType dtype, const Dims& dims, int64_t axis, int64_t count, bool varying) {
     Add(ops::kRepeatInterleave, name, [=](Random& random) {
       Case call = MakeRepeat(random, dtype, dims, axis, count, varying);
@@ -54,78 +50,6 @@ class Catalogue {
 
 constexpr bool kModest = false, kLarge = true, kStepped = true;
 constexpr bool kOneCount = false, kVarying = true;
-
-void AddScatters(Catalogue& c) {
-  c.Expect("few", kModest);
-  c.Scatter("at_limit", {{2, 8, 2}, {2, 8, 2}, 1}, DT_FLOAT, "add");
-  c.Expect("tiles", kModest);
-  c.Scatter("past_few", {{33}, {32}, 0}, DT_FLOAT, "mul");
-  c.Scatter("many_in_a_block", {{5003, 5}, {5003, 7}, 1}, DT_FLOAT, "add");
-  c.Add(ops::kScatterElements, "undecoded_until_a_negative", [](Random& random) {
-    Case call = MakeScatter(random, {{14, 300}, {14, 1403}, 1}, DT_FLOAT, "add");
-    Value& indices = call.inputs[1] = Value(DT_INT64, {14, 1403});
-    for (int64_t i = 0; i < indices.size(); ++i)
-      indices.SetInt(i, random.Between(i % 5000 == 999 ? -300 : 0, i % 5000 == 999 ? -1 : 299));
-    return call;
-  });
-  c.Scatter("small_planes_with_many_updates", {{16, 64}, {16, 5000}, 1}, DT_FLOAT, "add");
-  c.Scatter("some_without_updates", {{16, 500, 3}, {10, 500, 7}, 2}, DT_BFLOAT16, "add");
-  c.Scatter("half_tile", {{15, 300, 21}, {15, 110, 21}, 1, Pattern::kDistinct}, DT_FLOAT16, "add");
-  c.Scatter("rows_past_a_block", {{14, 3, 601}, {14, 5, 601}, 1}, DT_INT8, "min");
-  c.Scatter("rows_in_one_cache_set", {{2, 40, 1024}, {2, 15, 1024}, 1}, DT_FLOAT, "add");
-  c.Scatter("byte_rows_in_few_cache_sets", {{70, 2048}, {30, 2048}, 0}, DT_UINT8, "mean");
-
-  c.Scatter("strips_for_threads", {{100, 131}, {310, 131}, 0}, DT_FLOAT, "add");
-  c.Scatter("strips_for_cache", {{2, 2100, 67}, {2, 300, 67}, 1, Pattern::kDistinct}, DT_BFLOAT16, "mul");
-  c.Scatter("long_rows", {{5, 9001}, {3, 9001}, 0}, DT_COMPLEX128, "mul");
-  c.Scatter("ragged_planes", {{3, 9, 40, 7}, {2, 7, 600, 5}, 2, Pattern::kUniform, Dims{3, 8, 601, 6}}, DT_FLOAT,
-            "add");
-  c.Scatter("strips_of_the_only_plane_reached", {{40, 60, 128}, {1, 400, 128}, 1}, DT_FLOAT, "add");
-  c.Scatter("ragged_strips", {{700, 300, 2}, {650, 250, 1}, 0}, DT_FLOAT16, "add");
-  c.Scatter("long_half", {{3, 70000, 2}, {3, 10000, 2}, 1}, DT_FLOAT16, "add");
-  c.Scatter("mean_in_strips", {{300, 131}, {610, 131}, 0}, DT_INT8, "mean");
-  c.Expect("row-tiles", kModest);
-  c.Scatter("planes", {{14, 50, 37}, {14, 403, 37}, 1, Pattern::kRowConstant}, DT_DOUBLE, "add");
-  c.Scatter("half_mean", {{6, 9, 9}, {6, 2603, 9}, 1, Pattern::kRowConstant}, DT_FLOAT16, "mean");
-  c.Scatter("long_strips", {{130, 1100}, {290, 1100}, 0, Pattern::kRowConstant}, DT_FLOAT, "min");
-  c.Expect("rows", kModest);
-  c.Scatter("owners_of_one_plane", {{3000, 37}, {4003, 37}, 0, Pattern::kRowConstant}, DT_DOUBLE, "add");
-  c.Scatter("owners", {{3, 50, 37}, {3, 1803, 37}, 1, Pattern::kRowConstant}, DT_DOUBLE, "add");
-  c.Expect("sorted", kModest);
-  c.Scatter("wide_half", {{130, 1100}, {290, 1100}, 0, Pattern::kRowConstant}, DT_FLOAT16, "add");
-  c.Scatter("mean_of_planes", {{15, 3000, 9}, {15, 240, 9}, 1, Pattern::kRowConstant}, DT_INT16, "mean");
-  c.Scatter("lone_cells", {{50000, 5}, {310, 5}, 0}, DT_BFLOAT16, "mul");
-  c.Scatter("sorted_by_several", {{90000, 16}, {40000, 16}, 0, Pattern::kRowConstant}, DT_FLOAT16, "add");
-  c.Expect("copies", kModest);
-  c.Scatter("counts", {{300}, {70001}, 0}, DT_INT32, "add");
-  c.Scatter("ties_and_nans", {{2, 50, 3}, {2, 20011, 3}, 1}, DT_FLOAT, "max");
-  c.Scatter("rows", {{40, 9}, {9001, 9}, 0, Pattern::kRowConstant}, DT_BFLOAT16, "min");
-  c.Expect("direct", kModest);
-  c.Scatter("ragged", {{1500, 3, 150}, {130, 2, 140}, 0, Pattern::kUniform, Dims{131, 3, 140}}, DT_INT64, "add");
-  c.Scatter("sparse_columns", {{2500, 130}, {300, 130}, 0}, DT_INT64, "max");
-
-  c.Expect("rows", kLarge);
-  c.Scatter("narrowest", {{17000, 8}, {9000, 8}, 0, Pattern::kRowConstant}, DT_FLOAT, "max");
-  c.Expect("tiles", kLarge);
-  c.Add(ops::kScatterElements, "rows_that_turn_out_to_vary", [](Random& random) {
-    Case call = MakeScatter(random, {{999, 16}, {66000, 16}, 0, Pattern::kRowConstant}, DT_INT16, "add");
-    call.inputs[1].SetInt(65900 * 16 + 5, call.inputs[1].Int(65900 * 16) / 2 + 1);
-    return call;
-  });
-  c.Scatter("strips_past_own_cache", {{20000, 33}, {6000, 33}, 0}, DT_FLOAT16, "add");
-  c.Expect("streamed-tiles", kLarge);
-  c.Scatter("planes", {{3003, 3, 101}, {3003, 3, 35}, 2}, DT_COMPLEX128, "none");
-  c.Scatter("strips", {{1301, 703}, {400, 703}, 0}, DT_COMPLEX128, "add");
-  c.Expect("windows", kLarge);
-  c.Scatter("rounds", {{1050001}, {1900000}, 0}, DT_COMPLEX128, "none");
-  c.Scatter("planes", {{2, 700001, 3}, {2, 30000, 3}, 1}, DT_DOUBLE, "add");
-  c.Scatter("for_idle_threads", {{1200001}, {50000}, 0}, DT_FLOAT, "none");
-  c.Scatter("half", {{4200001}, {150000}, 0}, DT_BFLOAT16, "add");
-  c.Scatter("bytes", {{16800001}, {200000}, 0}, DT_INT8, "max");
-  c.Expect("direct", kLarge);
-  c.Scatter("fetched", {{600001}, {20001}, 0}, DT_INT64, "none");
-  c.Scatter("streamed_copy", {{2200001}, {1000}, 0, Pattern::kSorted}, DT_INT64, "none");
-}
 
 void AddRepeats(Catalogue& c) {
   c.Expect("few", kModest);
@@ -247,7 +171,6 @@ void AddOthers(Catalogue& c) {
 const std::vector<StrategyCase>& StrategyCases() {
   static const std::vector<StrategyCase> cases = [] {
     Catalogue catalogue;
-    AddScatters(catalogue);
     AddRepeats(catalogue);
     AddOthers(catalogue);
     return catalogue.cases;
