@@ -1,4 +1,4 @@
-// Reads and writes are interleaved so that they overlap, and the threads are already awake when the clock starts.
+// A pass interleaves its reads and writes so that they overlap, and its threads are awake before the clock starts.
 #include "floor.h"
 
 // Otherwise Highway 1.0.3 refuses -march=native on Sapphire Rapids.
@@ -31,8 +31,9 @@ constexpr uint64_t kBytesToTime = 100'000'000;
 // One thread's share of the whole blocks in a buffer.
 struct Cursor {
   Cursor(Buffer buffer, int thread, int threads) {
-    const uint64_t first = (buffer.address + kBlockBytes - 1) / kBlockBytes;
-    const uint64_t all = std::max((buffer.address + buffer.bytes) / kBlockBytes, first) - first;
+    const auto address = reinterpret_cast<uintptr_t>(buffer.data);
+    const uint64_t first = (address + kBlockBytes - 1) / kBlockBytes;
+    const uint64_t all = std::max((address + buffer.bytes) / kBlockBytes, first) - first;
     blocks = static_cast<int64_t>(all / threads);
     next = reinterpret_cast<uint64_t*>(first * kBlockBytes) + thread * blocks * kBlockWords;
   }
@@ -48,10 +49,10 @@ struct Cursor {
 
   uint64_t* next;
   int64_t blocks;
-  int64_t credit = 0;
+  int64_t credit = 0;  // grows with each step, and pays for a block when it reaches `steps`
 };
 
-template <bool kStream, bool kFetch>
+template <bool kStream, bool kPrefetch>
 void Pass(std::vector<Cursor>& inputs, Cursor output) {
   const hn::CappedTag<uint64_t, 8> tag;
   const auto lanes = static_cast<int64_t>(hn::Lanes(tag));
@@ -65,14 +66,14 @@ void Pass(std::vector<Cursor>& inputs, Cursor output) {
       if (block == nullptr) continue;
       // A load brings in its whole cache line.
       for (int64_t i = 0; i < kBlockWords; i += kLineWords) {
-        if (kFetch) __builtin_prefetch(block + i + kWordsAhead);
+        if (kPrefetch) __builtin_prefetch(block + i + kWordsAhead);
         seen = hn::Xor(seen, hn::Load(tag, block + i));
       }
     }
     uint64_t* block = output.Step(steps);
     if (block == nullptr) continue;
     for (int64_t i = 0; i < kBlockWords; i += lanes) {
-      if (kFetch && !kStream && i % kLineWords == 0) __builtin_prefetch(block + i + kWordsAhead);
+      if (kPrefetch && !kStream && i % kLineWords == 0) __builtin_prefetch(block + i + kWordsAhead);
       kStream ? hn::Stream(value, tag, block + i) : hn::Store(value, tag, block + i);
     }
   }

@@ -6,8 +6,8 @@
 namespace aicpu::bench {
 
 struct Buffer {
-  uint64_t address;
-  uint64_t bytes;
+  void* data;
+  int64_t bytes;
 };
 
 // The best of cached and streaming stores, with and without prefetches, on one thread and on `threads`. The last

@@ -56,3 +56,10 @@ conda_environment() {
     { echo "micromamba could not install ${*:2}" >&2; exit 1; }
   echo "${*:2}" >"$1/packages"
 }
+
+# build_benchmark TARGET: builds it in build/release, and leaves standard output to the results.
+build_benchmark() {
+  need libbenchmark-dev libdlpack-dev
+  cmake -S . -B build/release -G Ninja --log-level=WARNING -DAICPU_BUILD_BENCHMARKS=ON >&2
+  cmake --build build/release --target "$1" >&2
+}

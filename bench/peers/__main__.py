@@ -6,16 +6,13 @@ The views/ rows and the sweep's -view kinds are called on PyTorch tensors, in th
 """
 
 import argparse
-import itertools
 import os
-import re
 import sys
 from pathlib import Path
 
-from . import environments, report, sweep
-from .catalog import case_named
+from . import environments, report
+from .cases import Case, select
 from .results import Row
-from .workloads import WORKLOADS
 
 _WORST_SHOWN = 15
 
@@ -33,35 +30,26 @@ def _parser() -> argparse.ArgumentParser:
         epilog="AICPU_PEER_ENVS names the folder of the environments `torch` and `tf` (default: build/compare/envs).",
     )
     add = parser.add_argument
-    add("--filter", default="", metavar="REGEX", help="only the rows, or the sweep's kinds, whose name matches")
+    add("--filter", default="", metavar="REGEX", help="only the cases whose name or description matches")
     add("--threads", type=_positive, nargs="+", default=[2], metavar="N", help="thread counts (default: 2)")
     add("--env", choices=environments.PEERS, help="one environment only: torch has NumPy, tf has ONNX Runtime")
     add("--rounds", type=_positive, help="rounds of timing (default: 4, or 2 in the sweep)")
     add("--output", type=Path, default=Path(os.environ["AICPU_COMPARE_BUILD"]), metavar="DIR", help="for the results")
-    add("--explain", action="store_true", help="time nothing, and show the strategy that each case takes")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--sweep", type=_positive, metavar="N", help="in place of the rows, N random cases of each kind")
     add("--case", nargs="+", metavar="NAME", help="only these rows or cases of the sweep, with every peer's time")
     add("--small", action="store_true", help="the cost of a call on 8 elements, beside PyTorch's")
-    add = parser.add_argument_group("the sweep", f"Its kinds are {', '.join(sweep.KINDS)}.").add_argument
+    add = parser.add_argument_group("the sweep", "Its kinds are the ops, and all but linspace with -view.").add_argument
     add("--seed", type=_positive, default=1)
-    add("--min-elements", type=float, default=sweep.MIN_ELEMENTS, metavar="N", help="default: 1e4")
-    add("--max-elements", type=float, default=sweep.MAX_ELEMENTS, metavar="N", help="default: 1e8")
+    add("--min-elements", type=float, default=1e4, metavar="N", help="default: 1e4")
+    add("--max-elements", type=float, default=1e8, metavar="N", help="default: 1e8")
     return parser
 
 
-def _select(options: argparse.Namespace) -> list[str]:
+def _select(options: argparse.Namespace) -> list[Case]:
     if options.case:
-        names = [name for name in options.case if case_named(name)]
-    elif options.sweep:
-        sizes = options.min_elements, options.max_elements
-        draws = [sweep.names(kind, options.seed, sizes) for kind in sweep.KINDS if re.search(options.filter, kind)]
-        names = [name for drawn in draws for name in itertools.islice(drawn, options.sweep)]
-    else:
-        names = [name for name in WORKLOADS if re.search(options.filter, name)]
-    if not names:
-        raise ValueError("no case matches")
-    return names
+        return [case for name in options.case for case in select(name)]
+    return select("", options.filter, options.sweep or 0, options.seed, (options.min_elements, options.max_elements))
 
 
 def _print_details(row: Row) -> None:
@@ -74,15 +62,15 @@ def _print_details(row: Row) -> None:
             print(f"    {'left out':>10}  {name}: {reason}")
 
 
-def _compare(names: list[str], threads: int, options: argparse.Namespace, versions: dict[str, str]) -> list[Row]:
+def _compare(cases: list[Case], threads: int, options: argparse.Namespace, versions: dict[str, str]) -> list[Row]:
     print(f"\n{report.threads_label(threads):<10}{report.HEADING}", flush=True)
     chosen = [options.env] if options.env else list(environments.PEERS)
     rounds = options.rounds or (2 if options.sweep else 4)
     rows = []
-    for done, (name, row) in enumerate(environments.compare(names, chosen, threads, rounds, versions), 1):
-        progress = f"{done}/{len(names)}"
-        text = report.line(row) if row else f"{name:<22}no peer runs it"
-        print(f"{progress:<10}{text}" + ("" if name in WORKLOADS else f"  {case_named(name)}"), flush=True)
+    for case, row in zip(cases, environments.compare(cases, chosen, threads, rounds, versions), strict=True):
+        progress = f"{cases.index(case) + 1}/{len(cases)}"
+        text = report.line(row) if row else f"{case.name:<22}no peer runs it"
+        print(f"{progress:<10}{text}  {case.description if options.sweep or options.case else ''}", flush=True)
         if row:
             rows.append(row)
             if options.case:
@@ -92,7 +80,7 @@ def _compare(names: list[str], threads: int, options: argparse.Namespace, versio
     if options.sweep:
         print("\nThe worst ratios (rerun one with --case NAME):")
         for row in sorted(rows, key=lambda row: row.ratio)[:_WORST_SHOWN]:
-            print(f"{report.line(row)}  {row.description}")
+            print(f"{report.line(row)}  {row.case.description}")
     return rows
 
 
@@ -100,20 +88,15 @@ def main() -> int:
     parser = _parser()
     options = parser.parse_args()
     try:
-        names = _select(options)
-    except (ValueError, re.error) as error:
+        cases = _select(options)
+    except ValueError as error:
         parser.error(str(error))
     if options.small:
         return environments.start("torch", "small_calls").wait()
-    if options.explain:
-        runs = (
-            environments.start("torch", "explain", str(n), *names, AICPU_LOG_LEVEL="debug") for n in options.threads
-        )
-        return int(any(run.wait() for run in runs))
 
     options.output.mkdir(parents=True, exist_ok=True)
     versions: dict[str, str] = {}
-    rows = [row for threads in options.threads for row in _compare(names, threads, options, versions)]
+    rows = [row for threads in options.threads for row in _compare(cases, threads, options, versions)]
     if rows:
         stem = options.output / ("sweep" if options.sweep else "cases" if options.case else "comparison")
         report.write_json(stem.with_suffix(".json"), rows, versions)
@@ -123,7 +106,7 @@ def main() -> int:
 
             chart.write(stem.with_suffix(".png"), rows, versions)
         print(f"\nWrote {stem}.*")
-    wrong = [row.name for row in rows if not row.correct]
+    wrong = [row.case.name for row in rows if not row.correct]
     if wrong:
         print("aicpu gave a wrong result for", ", ".join(wrong), file=sys.stderr)
     return int(bool(wrong))

@@ -16,13 +16,13 @@ _TICKS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100)
 
 def _draw(axes: Axes, rows: list[Row], lines: int, low: float, high: float) -> None:
     for y, row in enumerate(rows):
-        axes.barh(y, row.ratio - 1, left=1, height=0.72, color=_COLORS[row.op], label=row.op)
+        axes.barh(y, row.ratio - 1, left=1, height=0.72, color=_COLORS[row.case.op], label=row.case.op)
         label = f" {row.ratio:.2f}x {row.peer.split()[0]}{'' if row.correct else ', wrong result'}"
         axes.text(max(row.ratio, 1), y, label, va="center", fontsize=8)
     ticks = [tick for tick in _TICKS if low <= tick <= high]
     axes.set(xscale="log", xlim=(low, high), ylim=(lines - 0.4, -0.6), axisbelow=True)
     axes.set_xticks(ticks, [f"{tick:g}x" for tick in ticks])
-    axes.set_yticks(range(len(rows)), [row.name.removeprefix("views/") for row in rows], fontsize=9)
+    axes.set_yticks(range(len(rows)), [row.case.name.removeprefix("views/") for row in rows], fontsize=9)
     axes.minorticks_off()
     axes.tick_params(length=0)
     axes.grid(axis="x", color="0.9")

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 
 from . import timing, with_aicpu, with_numpy
-from .cases import HALVES, Case, Linspace, Scatter, is_in_place, on_views
-from .layout import Array
+from .cases import HALVES, Array
 from .problem import Problem
 from .results import Timings
 
@@ -26,7 +25,7 @@ class _Contender:
     library: str
     form: str
     call: Callable[[], Any]
-    to_numpy: Callable[[Any], Array]
+    to_numpy: Callable[[Any], Array] = np.asarray
     lone_call: float = math.inf
     best_median: float = math.inf
 
@@ -38,22 +37,26 @@ class _Contender:
         return f"{self.library} {self.form}"
 
 
-def _agrees(case: Case, result: Array, expected: Array, exactly: bool) -> bool:
+def _agrees(problem: Problem, result: Array, expected: Array, exactly: bool) -> bool:
+    case = problem.case
     if result.size != expected.size:
         return False
     result, expected = result.ravel(), expected.ravel()
     if result.itemsize == expected.itemsize:  # a peer may have been given the bits alone
         result = result.view(expected.dtype)
-    if not isinstance(case, Linspace):
+    if case.op != "linspace":
         if np.array_equal(result.astype(expected.dtype, copy=False).view(np.uint8), expected.view(np.uint8)):
             return True
-        rounds = isinstance(case, Scatter) and case.reduction in _ROUNDING and expected.dtype.kind not in "biu"
+        rounds = case.reduction in _ROUNDING and expected.dtype.kind not in "biu"
         # NumPy fuses the steps of a complex product.
         if not rounds or (exactly and expected.dtype.kind != "c"):
             return False
     epsilon = {"float64": 1e-12, "float16": 2**-9, "bfloat16": 2**-6}.get(case.dtype, 2e-6)
-    if isinstance(case, Linspace):
-        rtol, atol = 0.0, 1 if expected.dtype.kind in "iu" else epsilon * max(abs(case.start), abs(case.stop))
+    if case.op == "linspace":
+        rtol, atol = (
+            0.0,
+            1 if expected.dtype.kind in "iu" else epsilon * max(abs(float(end)) for end in problem.inputs[:2]),
+        )
     else:
         rtol = atol = max(epsilon, 1e-3)
         if case.dtype in HALVES:  # a peer may round every partial sum, and those can be larger than the total
@@ -74,9 +77,10 @@ class Contest:
 
     def run(self, problem: Problem, rounds: int, rival_seconds: float) -> Timings:
         """`rival_seconds` is the best peer's time in another process. It only tells what is not worth timing again."""
-        case, expected = problem.case, with_numpy.expected(problem)
-        ours = _Contender("aicpu", "", with_aicpu.call(problem), with_numpy.to_numpy)
-        timings = Timings(correct=_agrees(case, self._first_call(ours, problem)[0], expected, exactly=True))
+        expected = with_numpy.expected(problem)
+        wrap = self._libraries["torch"].as_tensor if problem.case.on_views else np.asarray
+        ours = _Contender("aicpu", "", with_aicpu.call(problem, wrap))
+        timings = Timings(correct=_agrees(problem, self._first_call(ours, problem)[0], expected, exactly=True))
 
         peers: list[_Contender] = []
         for peer in self._peers(problem):
@@ -86,7 +90,7 @@ class Contest:
             except Exception as error:
                 timings.left_out[str(peer)] = str(error).strip().partition("\n")[0][:200]
                 continue
-            if not _agrees(case, result, expected, exactly=False):
+            if not _agrees(problem, result, expected, exactly=False):
                 timings.left_out[str(peer)] = "gives another result"
                 continue
             del result
@@ -111,13 +115,13 @@ class Contest:
         return timings
 
     def _peers(self, problem: Problem) -> list[_Contender]:
-        case = problem.case
-        function, outs = (f"{case.op}_views", []) if on_views(case) else (case.op, [problem.out])
+        # On views, NumPy competes only where PyTorch has no op of its own.
+        numpy_competes = not problem.case.on_views or problem.case.op == "reshape"
         return [
-            _Contender(name, form, call, library.to_numpy)
+            _Contender(name, form, call, getattr(library, "to_numpy", np.asarray))
             for name, library in self._libraries.items()
-            if hasattr(library, function)
-            for form, call in getattr(library, function)(case, *outs, *problem.inputs)
+            if name != "numpy" or numpy_competes
+            for form, call in problem.forms(library)
         ]
 
     def _first_call(self, contender: _Contender, problem: Problem) -> tuple[Array, float]:
@@ -126,16 +130,17 @@ class Contest:
         start = time.perf_counter()
         result = contender.call()
         seconds = time.perf_counter() - start
-        return problem.out if is_in_place(problem.case) else contender.to_numpy(result), seconds
+        return problem.out if problem.case.in_place else contender.to_numpy(result), seconds
 
     def _time_round(self, contender: _Contender, problem: Problem) -> None:
-        in_place = is_in_place(problem.case)
-        if in_place:
+        if problem.case.in_place:
             problem.reset()
         self._wait_for_quiet(contender)
         contender.best_median = min(contender.best_median, timing.median_seconds(contender.call))
-        if in_place and not np.isfinite(problem.out[problem.updated_cells]).all():
-            raise OverflowError(f"{problem.case}: a round of {contender} overflowed, so its time is not to be trusted")
+        if problem.case.in_place and not np.isfinite(problem.out[problem.updated_cells]).all():
+            raise OverflowError(
+                f"{problem.case.name}: a round of {contender} overflowed, so its time is not to be trusted"
+            )
 
     def _wait_for_quiet(self, contender: _Contender) -> None:
         """Workers spin for a while after a call, and would take the cores of a contender that has other workers."""

@@ -8,8 +8,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from .cases import on_views
-from .catalog import case_named
+from .cases import Case
 from .results import Row, Timings
 
 PEERS = {"torch": ["torch", "numpy"], "tf": ["onnxruntime", "tensorflow"]}
@@ -17,12 +16,11 @@ PEERS = {"torch": ["torch", "numpy"], "tf": ["onnxruntime", "tensorflow"]}
 _RECYCLED_PAGES = "glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=17179869184:glibc.malloc.hugetlb=1"
 
 
-def start(environment: str, module: str, *arguments: str, **variables: str) -> subprocess.Popen[str]:
+def start(environment: str, module: str, *arguments: str) -> subprocess.Popen[str]:
     build = Path(os.environ["AICPU_COMPARE_BUILD"])
     python = Path(os.environ["AICPU_PEER_ENVS"], environment, "bin", "python")
     settings = {
         "PYTHONPATH": f"{build / environment / 'site'}:{Path(__file__).parent.parent}",
-        "AICPU_FLOOR_LIBRARY": str(build / "floor.so"),
         "AICPU_LOG_LEVEL": "off",
         "GLIBC_TUNABLES": _RECYCLED_PAGES,
         "OPENBLAS_NUM_THREADS": "1",  # no op uses it, and its workers spin
@@ -33,7 +31,7 @@ def start(environment: str, module: str, *arguments: str, **variables: str) -> s
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE if module == "worker" else None,
         text=True,
-        env={**os.environ, **settings, **variables},
+        env=os.environ | settings,
     )
 
 
@@ -45,28 +43,28 @@ def _read(worker: subprocess.Popen[str], environment: str) -> str:
     return line
 
 
-def _runs(environment: str, name: str) -> bool:
-    return "torch" in PEERS[environment] or not on_views(case_named(name))
+def _runs(environment: str, case: Case) -> bool:
+    return "torch" in PEERS[environment] or not case.on_views
 
 
 def compare(
-    names: list[str], environments: list[str], threads: int, rounds: int, versions: dict[str, str]
-) -> Iterator[tuple[str, Row | None]]:
+    cases: list[Case], environments: list[str], threads: int, rounds: int, versions: dict[str, str]
+) -> Iterator[Row | None]:
     """Runs each case in each environment that suits it, and adds the libraries' versions to `versions`."""
     with contextlib.ExitStack() as stack:
         workers = {
             environment: stack.enter_context(start(environment, "worker", str(threads), *PEERS[environment]))
             for environment in environments
-            if any(_runs(environment, name) for name in names)
+            if any(_runs(environment, case) for case in cases)
         }
         for environment, worker in workers.items():
             versions |= json.loads(_read(worker, environment))
-        for name in names:
+        for case in cases:
             results: dict[str, Timings] = {}
             for environment, worker in workers.items():
-                if not _runs(environment, name):
+                if not _runs(environment, case):
                     continue
                 rival = min((seconds for done in results.values() for seconds in done.peers.values()), default=math.inf)
-                print(json.dumps([name, rounds, rival]), file=worker.stdin, flush=True)
+                print(json.dumps([case.name, rounds, rival]), file=worker.stdin, flush=True)
                 results[environment] = Timings(**json.loads(_read(worker, environment)))
-            yield name, Row.of(name, case_named(name), threads, results)
+            yield Row.of(case, threads, results)

@@ -2,57 +2,41 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
+from types import ModuleType
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from .cases import Case, Invert, Linspace, Repeat, Reshape, Scatter, is_in_place
-from .layout import Array, unexpanded
+from .cases import Array, Case, arrays
 
 # A library offers each op in forms: a name, and a call that returns the result. What depends only on shapes and
 # dtypes is prepared before the call. A form may raise, if the library lacks that dtype or reduction.
-# Its module has `OP(case, out, *inputs)` for the dense cases, and `OP_views(case, *inputs)` for those on views.
+# The library's module has `OP(case, out, *inputs)` for each op that it can run.
 Forms: TypeAlias = Iterator[tuple[str, Callable[[], Any]]]
 
 
-@dataclass
 class Problem:
-    case: Case
-    inputs: list[Array]
-    out: Array  # in place, this is inputs[0]
-    initial: Array | None = None  # in place, what it held at first
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        *self.inputs, self.out = arrays(case)  # in place, `out` has the memory of the first input
+        self._initial = self.out.copy() if case.in_place else None
 
-    @staticmethod
-    def of(case: Case) -> "Problem":
-        inputs = case.inputs(np.random.default_rng(0))
-        if is_in_place(case):
-            return Problem(case, inputs, inputs[0], inputs[0].copy())
-        match case:
-            case Scatter() | Invert():
-                shape = list(inputs[0].shape)
-            case Repeat():
-                shape = list(case.shape)
-                shape[case.axis] = int(np.broadcast_to(inputs[1], shape[case.axis]).sum())
-            case Reshape():
-                shape = [case.rows, len(case.new_shape)]
-            case Linspace():
-                shape = [case.length]
-        return Problem(case, inputs, np.empty(shape, case.dtype))
+    def forms(self, library: ModuleType) -> Forms:
+        if hasattr(library, self.case.op):
+            yield from getattr(library, self.case.op)(self.case, self.out, *self.inputs)
 
     def reset(self) -> None:
         """Undoes all calls, so that no one passes on another's result."""
-        if self.initial is None:
+        if self._initial is None:
             self.out.view(np.uint8).fill(1)
         else:
-            np.copyto(self.out, self.initial)
+            np.copyto(self.out, self._initial)
 
     @cached_property
     def updated_cells(self) -> tuple[Array, ...]:
         """An index of the cells that a scatter reaches, each once."""
-        assert isinstance(self.case, Scatter)
-        offsets, stride = scatter_offsets(self.case)
+        offsets, stride = scatter_offsets(self.case, self.inputs[1])
         reached = np.zeros(self.out.shape, bool)
         reached.ravel()[scatter_indices(self.case, self.inputs[1]) * stride + offsets] = True
         return reached.nonzero()
@@ -61,29 +45,33 @@ class Problem:
     def touched(self) -> list[Array]:
         """Dense arrays of just the bytes that a call must read, and last, of those that it must write."""
         read, written = self.inputs, self.out
-        if isinstance(self.case, Scatter) and self.case.in_place:
+        if self.case.in_place:
             written = self.out[self.updated_cells]
             read = read[1:] if self.case.reduction == "none" else [written, *read[1:]]
         return [*(np.ascontiguousarray(unexpanded(array)) for array in read), written]
 
 
-def scatter_indices(case: Scatter, indices: Array, dtype: str = "int64") -> Array:
+def unexpanded(array: Array) -> Array:
+    """The view with each dim of stride 0 cut to one element."""
+    return array[(*(slice(None if stride else 1) for stride in array.strides), ...)]
+
+
+def scatter_indices(case: Case, indices: Array, dtype: str = "int64") -> Array:
     """For the peers that take no negative or narrow index."""
     if case.pattern != "negative" and indices.dtype == dtype:
         return indices
-    wrapped = unexpanded(indices).astype(dtype) % case.shape[case.axis]
-    return case.index_layout.view(wrapped, indices.shape)
+    return np.broadcast_to(unexpanded(indices).astype(dtype) % case.shape[case.axis], indices.shape)
 
 
-def scatter_offsets(case: Scatter) -> tuple[Array, int]:
+def scatter_offsets(case: Case, indices: Array) -> tuple[Array, int]:
     """For the peers that scatter in one dimension: a cell's flat position is offset + index * stride."""
     axis = case.axis % len(case.shape)
     strides = [math.prod(case.shape[i + 1 :]) for i in range(len(case.shape))]
-    grids = np.indices([1 if i == axis else dim for i, dim in enumerate(case.index_shape)], sparse=True)
+    grids = np.indices([1 if i == axis else dim for i, dim in enumerate(indices.shape)], sparse=True)
     return np.asarray(sum(grid * stride for grid, stride in zip(grids, strides, strict=True))), strides[axis]
 
 
-def repeat_dims(case: Repeat) -> tuple[int, int, int]:
+def repeat_dims(case: Case) -> tuple[int, int, int]:
     """With one count, x as [slices, 1, inner] broadcasts to the result as [slices, count, inner]."""
     axis = case.axis % len(case.shape)
     return math.prod(case.shape[: axis + 1]), case.count, math.prod(case.shape[axis + 1 :])

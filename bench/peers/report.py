@@ -21,7 +21,7 @@ def duration(seconds: float) -> str:
 
 def line(row: Row) -> str:
     return (
-        f"{row.name:<22}{duration(row.ours):>10}  {row.peer:<32}{duration(row.peer_seconds):>10}"
+        f"{row.case.name:<22}{duration(row.ours):>10}  {row.peer:<32}{duration(row.peer_seconds):>10}"
         f"{row.ratio:>7.2f}x{row.over_floor:>7.2f}x{'' if row.correct else '  WRONG RESULT'}"
     )
 
@@ -32,16 +32,16 @@ def mean(rows: list[Row]) -> float:
 
 def parts(rows: list[Row]) -> dict[str, list[Row]]:
     """All rows, the dense ones and those on views, as far as those differ."""
-    dense, views = [row for row in rows if not row.on_views], [row for row in rows if row.on_views]
+    dense, views = [row for row in rows if not row.case.on_views], [row for row in rows if row.case.on_views]
     return {"all": rows, "dense": dense, "views": views} if dense and views else {"views" if views else "dense": rows}
 
 
 def summary(rows: list[Row]) -> str:
     """A Markdown table of geometric means, which also reads well as text."""
-    ops = [op for op in OPS if any(row.op == op for row in rows)]
+    ops = [op for op in OPS if any(row.case.op == op for row in rows)]
     table = [["Rows", "Geometric mean", "Lowest", *ops]]
     for name, part in parts(rows).items():
-        by_op = [[row for row in part if row.op == op] for op in ops]
+        by_op = [[row for row in part if row.case.op == op] for op in ops]
         means = [f"{mean(group):.2f}x" if group else "" for group in (part, *by_op)]
         table.append([f"{name} ({len(part)})", means[0], f"{min(row.ratio for row in part):.2f}x", *means[1:]])
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
@@ -89,8 +89,8 @@ def write_markdown(path: Path, rows: list[Row], versions: dict[str, str]) -> Non
         lines += ["", f"### {threads_label(count)}", "", summary(group), ""]
         lines += ["| Case | Input | aicpu | Fastest peer | Ratio | Over the floor |", "|---|---|--:|---|--:|--:|"]
         lines += [
-            f"| {row.name}{'' if row.correct else ' (wrong result)'} | {row.description} | {duration(row.ours)} "
-            f"| {row.peer} | {row.ratio:.2f}x | {row.over_floor:.1f}x |"
+            f"| {row.case.name}{'' if row.correct else ' (wrong result)'} | {row.case.description} "
+            f"| {duration(row.ours)} | {row.peer} | {row.ratio:.2f}x | {row.over_floor:.1f}x |"
             for row in group
         ]
     path.write_text("\n".join(lines) + "\n")

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
-from .cases import Case, on_views
+from .cases import Case
 
 
 @dataclass
@@ -21,10 +21,7 @@ class Timings:
 class Row:
     """One case. Its figures all come from the environment in which our ratio is the lower."""
 
-    name: str
-    op: str
-    on_views: bool
-    description: str
+    case: Case
     threads: int
     correct: bool
     ours: float
@@ -35,7 +32,7 @@ class Row:
     environments: dict[str, Timings]
 
     @staticmethod
-    def of(name: str, case: Case, threads: int, environments: dict[str, Timings]) -> "Row | None":
+    def of(case: Case, threads: int, environments: dict[str, Timings]) -> "Row | None":
         """None if no peer can run the case."""
         contested = [timings for timings in environments.values() if timings.peers]
         if not contested:
@@ -43,17 +40,5 @@ class Row:
         closest = min(contested, key=lambda timings: min(timings.peers.values()) / timings.ours)
         peer, seconds = min(closest.peers.items(), key=lambda item: item[1])
         correct = all(timings.correct for timings in environments.values())
-        return Row(
-            name=name,
-            op=case.op,
-            on_views=on_views(case),
-            description=str(case),
-            threads=threads,
-            correct=correct,
-            ours=closest.ours,
-            peer=peer,
-            peer_seconds=seconds,
-            ratio=seconds / closest.ours,
-            over_floor=closest.ours / closest.floor,
-            environments=environments,
-        )
+        ours = closest.ours
+        return Row(case, threads, correct, ours, peer, seconds, seconds / ours, ours / closest.floor, environments)

@@ -1,15 +1,14 @@
 """One round's time for a call, and for the floor."""
 
 import ctypes
-import os
 import statistics
 import time
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from .cases import LIBRARY
 from .problem import Problem
 
 _ROUND_SECONDS = 0.05
@@ -48,14 +47,6 @@ def _is_running(thread: Path) -> bool:
         return False
 
 
-@cache
-def _floor_function() -> Callable[..., float]:
-    function = ctypes.CDLL(os.environ["AICPU_FLOOR_LIBRARY"]).FloorSeconds
-    function.argtypes = ctypes.c_void_p, ctypes.c_int, ctypes.c_int
-    function.restype = ctypes.c_double
-    return function
-
-
 def floor_seconds(problem: Problem, threads: int) -> float:
     buffers = np.array([(array.ctypes.data, array.nbytes) for array in problem.touched], np.uint64)
-    return _floor_function()(buffers.ctypes.data, len(buffers), threads)
+    return float(LIBRARY.FloorSeconds(ctypes.c_void_p(buffers.ctypes.data), len(buffers), threads))

@@ -5,8 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from .cases import HALVES, Invert, Linspace, Repeat, Reshape, Scatter
-from .layout import Array
+from .cases import HALVES, Array, Case
 from .problem import Forms, Problem, as_bits, repeat_dims, scatter_indices, scatter_offsets
 
 VERSION = np.__version__
@@ -17,13 +16,9 @@ def set_threads(count: int) -> None:
     """NumPy runs these ops on one thread."""
 
 
-def to_numpy(result: Array) -> Array:
-    return result
-
-
-def scatter(case: Scatter, out: Array, data: Array, indices: Array, updates: Array) -> Forms:
+def scatter(case: Case, out: Array, data: Array, indices: Array, updates: Array) -> Forms:
     indices = scatter_indices(case, indices)
-    offsets, stride = scatter_offsets(case)
+    offsets, stride = scatter_offsets(case, indices)
 
     def flat() -> Array:
         np.copyto(out, data)
@@ -48,7 +43,7 @@ def scatter(case: Scatter, out: Array, data: Array, indices: Array, updates: Arr
         yield "put_along_axis", along_axis
 
 
-def repeat(case: Repeat, out: Array, x: Array, counts: Array) -> Forms:
+def repeat(case: Case, out: Array, x: Array, counts: Array) -> Forms:
     x, out, counts = as_bits(x), as_bits(out), counts.astype(np.intp)
     yield "repeat", lambda: np.repeat(x, counts, case.axis)
     if case.pattern != "same":
@@ -67,11 +62,11 @@ def repeat(case: Repeat, out: Array, x: Array, counts: Array) -> Forms:
         yield "concatenate", lambda: np.concatenate([source] * count, axis=1, out=target)
 
 
-def _unravel(case: Reshape, columns: Sequence[Array], out: Array | None = None) -> Array:
+def _unravel(case: Case, columns: Sequence[Array], out: Array) -> Array:
     return np.stack(np.unravel_index(np.ravel_multi_index(columns, case.shape), case.resolved_shape()), 1, out=out)
 
 
-def _divide(case: Reshape, columns: Sequence[Array], out: Array) -> Array:
+def _divide(case: Case, columns: Sequence[Array], out: Array) -> Array:
     flat, dims = columns[0], case.resolved_shape()
     for column, dim in zip(columns[1:], case.shape[1:], strict=True):
         flat = flat * dim + column
@@ -83,22 +78,17 @@ def _divide(case: Reshape, columns: Sequence[Array], out: Array) -> Array:
     return out
 
 
-def reshape(case: Reshape, out: Array, indices: Array, *shapes: Array) -> Forms:
+def reshape(case: Case, out: Array, indices: Array, *shapes: Array) -> Forms:
     columns = tuple(indices.astype(np.intp, copy=False).T)
-    yield "unravel_index", partial(_unravel, case, columns, out)
-    yield "floor_divide", partial(_divide, case, columns, out)
+    target = partial(np.empty_like, out) if case.on_views else lambda: out
+    yield "unravel_index", lambda: _unravel(case, columns, target())
+    yield "floor_divide", lambda: _divide(case, columns, target())
+    if case.on_views:
+        yield "floor_divide, by columns", lambda: _divide(case, columns, np.empty_like(out, order="F"))
 
 
-def reshape_views(case: Reshape, indices: Array, *shapes: Array) -> Forms:
-    """PyTorch has no such op, so its users turn to NumPy, which shares their tensors' memory."""
-    columns, shape = tuple(indices.astype(np.intp, copy=False).T), (case.rows, len(case.new_shape))
-    yield "unravel_index", partial(_unravel, case, columns)
-    yield "floor_divide", lambda: _divide(case, columns, np.empty(shape, case.dtype))
-    yield "floor_divide, by columns", lambda: _divide(case, columns, np.empty(shape, case.dtype, order="F"))
-
-
-def invert(case: Invert, out: Array, x: Array) -> Forms:
-    x, positions = x.astype(np.intp, copy=False), np.arange(case.length, dtype=case.dtype)
+def invert(case: Case, out: Array, x: Array) -> Forms:
+    x, positions = x.astype(np.intp, copy=False), np.arange(len(out), dtype=case.dtype)
 
     def assign() -> Array:
         out[x] = positions
@@ -107,15 +97,16 @@ def invert(case: Invert, out: Array, x: Array) -> Forms:
     yield "index", assign
 
 
-def linspace(case: Linspace, out: Array, *inputs: Array) -> Forms:
-    yield "linspace", lambda: np.linspace(case.start, case.stop, case.length, dtype=out.dtype)
+def linspace(case: Case, out: Array, *inputs: Array) -> Forms:
+    start, stop, num = (array.item() for array in inputs)
+    yield "linspace", lambda: np.linspace(start, stop, num, dtype=out.dtype)
 
 
 def expected(problem: Problem) -> Array:
     """The op's first form above, but with halves summed in float32."""
     case, inputs = problem.case, problem.inputs
-    if isinstance(case, Scatter) and case.dtype in HALVES:
+    if case.op == "scatter" and case.dtype in HALVES:
         inputs = [inputs[0].astype(np.float32), inputs[1], inputs[2].astype(np.float32)]
     _, call = next(globals()[case.op](case, np.empty(problem.out.shape, inputs[0].dtype), *inputs))
     result: Array = call()
-    return result.view(case.dtype) if isinstance(case, Repeat) else result.astype(case.dtype, copy=False)
+    return result.view(case.dtype) if case.op == "repeat" else result.astype(case.dtype, copy=False)

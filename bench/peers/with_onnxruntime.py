@@ -8,8 +8,7 @@ import numpy as np
 import onnxruntime
 from onnx import helper
 
-from .cases import Invert, Repeat, Scatter
-from .layout import Array
+from .cases import Array, Case
 from .problem import Forms, as_bits, repeat_dims
 
 VERSION = onnxruntime.__version__
@@ -19,10 +18,6 @@ _OPTIONS.log_severity_level = 4  # a dtype that it lacks is reported through the
 
 def set_threads(count: int) -> None:
     _OPTIONS.intra_op_num_threads = count
-
-
-def to_numpy(result: Array) -> Array:
-    return result
 
 
 def _node(op: str, inputs: list[Array], out: Array, **attributes: Any) -> Callable[[], Array]:
@@ -50,7 +45,7 @@ def _node(op: str, inputs: list[Array], out: Array, **attributes: Any) -> Callab
     return run
 
 
-def scatter(case: Scatter, out: Array, data: Array, indices: Array, updates: Array) -> Forms:
+def scatter(case: Case, out: Array, data: Array, indices: Array, updates: Array) -> Forms:
     if indices.itemsize < 4:
         indices = indices.astype(np.int32)
     if case.reduction == "none":
@@ -61,7 +56,7 @@ def scatter(case: Scatter, out: Array, data: Array, indices: Array, updates: Arr
     )
 
 
-def repeat(case: Repeat, out: Array, x: Array, counts: Array) -> Forms:
+def repeat(case: Case, out: Array, x: Array, counts: Array) -> Forms:
     if case.pattern == "same":
         outer, count, inner = repeat_dims(case)
         source, target = as_bits(x).reshape(outer, 1, inner), as_bits(out).reshape(outer, count, inner)
@@ -69,6 +64,6 @@ def repeat(case: Repeat, out: Array, x: Array, counts: Array) -> Forms:
         yield "Tile", _node("Tile", [source, np.array([1, count, 1])], target)
 
 
-def invert(case: Invert, out: Array, x: Array) -> Forms:
+def invert(case: Case, out: Array, x: Array) -> Forms:
     # With `out` as the data too, nothing is copied first.
-    yield "ScatterElements", _node("ScatterElements", [out, x, np.arange(case.length, dtype=case.dtype)], out)
+    yield "ScatterElements", _node("ScatterElements", [out, x, np.arange(len(out), dtype=case.dtype)], out)

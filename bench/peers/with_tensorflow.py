@@ -1,13 +1,11 @@
 """TensorFlow's forms of each op."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 import tensorflow as tf
 
-from .cases import Invert, Linspace, Repeat, Reshape, Scatter
-from .layout import Array
+from .cases import Array, Case
 from .problem import Forms, repeat_dims, scatter_indices, scatter_offsets
 
 VERSION = tf.__version__
@@ -19,11 +17,7 @@ def set_threads(count: int) -> None:
     tf.config.threading.set_inter_op_parallelism_threads(1)
 
 
-def to_numpy(result: Any) -> Array:
-    return np.asarray(result)
-
-
-def scatter(case: Scatter, out: Array, data: Array, indices: Array, updates: Array) -> Forms:
+def scatter(case: Case, out: Array, data: Array, indices: Array, updates: Array) -> Forms:
     if case.reduction not in _SCATTERS:
         return
     name = f"TensorScatter{_SCATTERS[case.reduction]}"
@@ -33,11 +27,11 @@ def scatter(case: Scatter, out: Array, data: Array, indices: Array, updates: Arr
         yield name, partial(op, indices=tf.constant(indices[:, None]))
         return
     index = tf.constant(indices)
-    offsets, stride = (tf.constant(np.asarray(part, np.int32)) for part in scatter_offsets(case))
+    offsets, stride = (tf.constant(np.asarray(part, np.int32)) for part in scatter_offsets(case, indices))
     yield name, lambda: op(indices=tf.reshape(index * stride + offsets, (-1, 1)))
 
 
-def repeat(case: Repeat, out: Array, x: Array, counts: Array) -> Forms:
+def repeat(case: Case, out: Array, x: Array, counts: Array) -> Forms:
     if case.pattern != "same":
         yield "repeat", partial(tf.repeat, tf.constant(x), tf.constant(counts), case.axis)
         return
@@ -49,7 +43,7 @@ def repeat(case: Repeat, out: Array, x: Array, counts: Array) -> Forms:
         yield "ConcatV2", partial(tf.raw_ops.ConcatV2, values=[source] * count, axis=tf.constant(1))
 
 
-def reshape(case: Reshape, out: Array, *inputs: Array) -> Forms:
+def reshape(case: Case, out: Array, *inputs: Array) -> Forms:
     indices, shape, new_shape = (tf.constant(array.astype(np.int64, copy=False)) for array in inputs)
     yield (
         "SparseReshape",
@@ -57,16 +51,14 @@ def reshape(case: Reshape, out: Array, *inputs: Array) -> Forms:
     )
 
 
-def invert(case: Invert, out: Array, x: Array) -> Forms:
+def invert(case: Case, out: Array, x: Array) -> Forms:
     yield "InvertPermutation", partial(tf.raw_ops.InvertPermutation, x=tf.constant(x))
 
 
-def linspace(case: Linspace, out: Array, *inputs: Array) -> Forms:
-    if case.dtype in ("float32", "float64"):
-        start, stop, num = map(tf.constant, inputs)
-        yield "LinSpace", partial(tf.raw_ops.LinSpace, start=start, stop=stop, num=num)
-        return
-    # The kernel has no other dtype.
-    wide = tf.float64 if out.dtype.kind in "iu" else tf.float32
-    start, stop, num = tf.constant(case.start, wide), tf.constant(case.stop, wide), tf.constant(case.length)
-    yield "LinSpace, Cast", lambda: tf.cast(tf.raw_ops.LinSpace(start=start, stop=stop, num=num), case.dtype)
+def linspace(case: Case, out: Array, *inputs: Array) -> Forms:
+    wide = {"float64": "float64"}.get(
+        case.dtype, "float64" if out.dtype.kind in "iu" else "float32"
+    )  # it has no others
+    start, stop, num = *(tf.constant(end.astype(wide)) for end in inputs[:2]), tf.constant(inputs[2])
+    op = partial(tf.raw_ops.LinSpace, start=start, stop=stop, num=num)
+    yield ("LinSpace", op) if wide == case.dtype else ("LinSpace, Cast", lambda: tf.cast(op(), case.dtype))

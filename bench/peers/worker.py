@@ -8,7 +8,7 @@ import sys
 
 import aicpu
 
-from .catalog import case_named
+from .cases import select
 from .contest import Contest
 from .problem import Problem
 
@@ -26,9 +26,9 @@ def main(threads: int, peers: list[str]) -> None:
     contest = Contest(libraries, threads)
     for line in sys.stdin:
         name, rounds, rival_seconds = json.loads(line)
-        case = case_named(name)
-        timings = contest.run(Problem.of(case), rounds, rival_seconds)
-        if case.footprint()[1] > _LARGE_CASE_BYTES:
+        problem = Problem(*select(name))
+        timings = contest.run(problem, rounds, rival_seconds)
+        if sum(array.nbytes for array in problem.touched) > _LARGE_CASE_BYTES:
             ctypes.CDLL(None).malloc_trim(0)  # the other environment needs the memory next
         print(json.dumps(dataclasses.asdict(timings)), flush=True)
 

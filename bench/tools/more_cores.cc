@@ -1,19 +1,13 @@
-// A model of the speed-up on 16 cores, from one: `aicpu_more_cores [TEXT]` runs the rows whose name has that text.
+// Models the speed-up on 16 cores, on a machine that has fewer.
 //
-// The executor claims 16 threads, so the ops plan for 16, and runs their shards one by one. Each shard's CPU time goes
+// The host claims 16 threads, so the ops plan for 16, and runs their shards one by one. Each shard's CPU time goes
 // to the imagined thread that would be free first. The critical path is the serial parts plus each stage's busiest
 // thread. The model knows nothing of memory bandwidth, of what cores share, or of the time to wake them.
-#include <algorithm>
-#include <cmath>
-#include <cstdio>
 #include <ctime>
 #include <numeric>
-#include <stdexcept>
-#include <string>
-#include <vector>
 
 #include "threads/team.h"
-#include "workloads.h"
+#include "tool.h"
 
 namespace aicpu::bench {
 namespace {
@@ -26,18 +20,6 @@ double CpuMilliseconds() {
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
   return time.tv_sec * 1e3 + time.tv_nsec * 1e-6;
 }
-
-class OneByOne : public Executor {
- public:
-  explicit OneByOne(int claimed) : claimed_(claimed) {}
-  int NumThreads() const override { return claimed_; }
-  void Run(int tasks, const std::function<void(int)>& task) override {
-    for (int i = 0; i < tasks; ++i) task(i);
-  }
-
- private:
-  int claimed_;
-};
 
 // One split of work among threads.
 struct Stage {
@@ -70,33 +52,37 @@ struct Path {
 
 Path recorded;
 
-Path Record(const Workload& workload, int cores) {
-  OneByOne executor(cores);
+Path Record(const Call& call, int cores) {
+  AicpuHost host = {};
+  host.struct_size = sizeof(host);
+  host.threads = cores;
+  host.run = [](void* /*user*/, int32_t tasks, void (*task)(void*, int32_t), void* work) {
+    for (int32_t i = 0; i < tasks; ++i) task(work, i);
+  };
   recorded = {};
   const double start = CpuMilliseconds();
-  if (workload.Run(&executor) != KERNEL_STATUS_OK) throw std::runtime_error(LastErrorMessage());
+  call.Run(AicpuRunOp, &host);
   recorded.work = CpuMilliseconds() - start;
   recorded.serial += recorded.work;
   return recorded;
 }
 
-void Report(const Row& row) {
-  const Workload workload = row.make();
+void Report(const Case& c) {
+  const Call call(c);
   double alone = INFINITY;
-  Path best = Record(workload, kCores);
+  Path best = Record(call, kCores);
   for (int run = 0; run < kRuns; ++run) {
-    alone = std::min(alone, Record(workload, 1).work);
-    const Path path = Record(workload, kCores);
+    alone = std::min(alone, Record(call, 1).work);
+    const Path path = Record(call, kCores);
     if (path.Length() < best.Length()) best = path;
   }
-  std::printf("%-20s %9.3f %8.1fx %6.2fx  %s\n", row.name.c_str(), alone, alone / best.Length(), best.work / alone,
+  std::printf("%-20s %9.3f %8.1fx %6.2fx  %s\n", c.name.c_str(), alone, alone / best.Length(), best.work / alone,
               best.LargestPart().c_str());
-  std::fflush(stdout);
 }
 
 }  // namespace
 
-// An executor cannot see shards: the first task to run takes them all. So the linker sends Team::Split through here.
+// A host cannot see shards: the first task to run takes them all. So the linker sends Team::Split through here.
 using Body = lib_impl::FunctionRef<lib_impl::Shard>;
 void Split(const lib_impl::Team& team, int64_t total, int64_t grain, Body body) asm("__real_" TEAM_SPLIT);
 void RecordSplit(const lib_impl::Team& team, int64_t total, int64_t grain, Body body) asm("__wrap_" TEAM_SPLIT);
@@ -116,18 +102,10 @@ void RecordSplit(const lib_impl::Team& team, int64_t total, int64_t grain, Body 
   recorded.stages.push_back(std::move(stage));
 }
 
-}  // namespace aicpu::bench
-
-int main(int argc, char** argv) try {
-  using aicpu::bench::Row;
-  std::printf("%-20s %9s %9s %7s  %s\n", "row", "alone, ms", "model", "work", "the critical path");
-  for (const std::vector<Row>& rows : {aicpu::bench::LargeRows(), aicpu::bench::ViewRows()}) {
-    for (const Row& row : rows) {
-      if (argc < 2 || row.name.find(argv[1]) != std::string::npos) aicpu::bench::Report(row);
-    }
-  }
+int RunTool(const Options& options) {
+  std::printf("%-20s %9s %9s %7s  %s\n", "case", "alone, ms", "model", "work", "the critical path");
+  for (const Case& c : Select(options)) Report(c);
   return 0;
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
 }
+
+}  // namespace aicpu::bench
