@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(aicpu VERSION 0.1.0 DESCRIPTION "CPU operators with the API of CANN's AICPU kernels" LANGUAGES CXX)
+project(aicpu VERSION 0.2.0 DESCRIPTION "CPU operators with the API of CANN's AICPU kernels" LANGUAGES CXX)
 
 # Left unset, the tests are built if they can be. Asked for, they and the benchmarks require their libraries.
 set(tests_by_default OFF)

@@ -36,12 +36,15 @@ add_subdirectory(c)
 foreach(library aicpu aicpu_cann aicpu_c)
   if(TARGET ${library})
     set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+    # The C++ ABI changes with each minor version, while the C API keeps its own.
+    set(soversion ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
     if(library STREQUAL aicpu_c)
       set(exports ${CMAKE_CURRENT_SOURCE_DIR}/c/exports.map)
+      set(soversion 0)
     endif()
     # With no DEFINE_SYMBOL, a static and a shared build compile alike, and so can share their objects.
     set_target_properties(${library} PROPERTIES
-      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} DEFINE_SYMBOL "" LINK_DEPENDS ${exports})
+      VERSION ${PROJECT_VERSION} SOVERSION ${soversion} DEFINE_SYMBOL "" LINK_DEPENDS ${exports})
     target_link_options(${library} PRIVATE LINKER:--version-script=${exports})
     if(AICPU_PRECOMPILE_HEADERS AND NOT library STREQUAL aicpu_c)
       target_precompile_headers(${library} PRIVATE

@@ -29,5 +29,4 @@ endif()
 if(NOT CMAKE_CROSSCOMPILING)  # the examples have nothing that depends on the CPU
   add_subdirectory(docs)
 endif()
-add_subdirectory(released)
 add_subdirectory(install)

@@ -11,8 +11,10 @@
 
 namespace aicpu {
 
-// An attribute's value, of one kind at a time. Nothing converts: a getter of another kind gives 0, false, an empty
-// value or DT_FLOAT. CpuKernelUtils::CreateAttrValue() makes them.
+// An attribute's value, of one kind at a time. CpuKernelUtils::CreateAttrValue() makes them.
+//
+// As in CANN, a getter of another kind gives 0, false, an empty value or DT_FLOAT. But in the context that RunOp or an
+// OpCall makes for a kernel, such a getter converts the value if that is exact, and otherwise makes the call fail.
 class AICPU_API AttrValue {
  public:
   AttrValue(const AttrValue&) = delete;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -9,14 +10,17 @@
 #include <variant>
 #include <vector>
 
-#include "aicpu/types.h"
+#include "aicpu/kernel.h"
 
 namespace aicpu {
 
 // {name, value}. An integer of any type is an int, a double is a float, and a string literal is a string.
-struct Attribute {
+struct AICPU_API Attribute {
+  // In the order of OperatorSchema::AttrKind.
   using Value = std::variant<std::monostate, int64_t, bool, float, std::string, DataType, std::vector<int64_t>,
-                             std::vector<float>>;
+                             std::vector<float>, std::vector<bool>, std::vector<std::string>, std::vector<DataType>,
+                             std::vector<std::vector<int64_t>>, TensorShape, Tensor, std::vector<TensorShape>,
+                             std::vector<Tensor>>;
 
   template <typename T>
   Attribute(std::string key, T content) : name(std::move(key)) {
@@ -33,20 +37,28 @@ struct Attribute {
     }
   }
 
-  template <typename T>
+  // A braced list of integers is a list of ints, and one of doubles is a list of floats.
+  template <typename T, typename = std::enable_if_t<std::is_arithmetic_v<T>>>
   Attribute(std::string key, std::initializer_list<T> list)
       : Attribute(std::move(key),
                   std::vector<std::conditional_t<std::is_integral_v<T>, int64_t, float>>(list.begin(), list.end())) {}
 
-  // Copies by assignment, as libstdc++ 12 crashes if memory runs out in this variant's copy constructor.
-  Attribute(const Attribute& other) : name(other.name) { value = other.value; }  // NOLINT(*-member-initializer)
-  Attribute(Attribute&&) = default;
-  Attribute& operator=(const Attribute&) = default;
-  Attribute& operator=(Attribute&&) = default;
-  ~Attribute() = default;
+  // These are not inline, as a variant of so many kinds is slow to compile.
+  Attribute(const Attribute& other);
+  Attribute(Attribute&& other) noexcept;
+  Attribute& operator=(const Attribute& other);
+  Attribute& operator=(Attribute&& other) noexcept;
+  ~Attribute();
 
   std::string name;
   Value value;
 };
+
+// Between a value and CANN's handle to one. A new handle shares nothing with `value` but the data of tensors.
+AICPU_API const Attribute::Value& ValueOf(const AttrValue& attr);
+AICPU_API std::shared_ptr<AttrValue> MakeAttrValue(const Attribute::Value& value);
+
+// All of a context's attributes, sorted by name.
+AICPU_API std::vector<Attribute> AttributesOf(const CpuKernelContext& ctx);
 
 }  // namespace aicpu

@@ -23,6 +23,18 @@ enum {
 /* The cause of this thread's last failed call, or "". The text lasts until this thread's next failure. */
 const char* AicpuLastError(void);
 
+typedef enum {
+  AICPU_ERROR_NONE = 0,          /* no call has failed on this thread */
+  AICPU_ERROR_BAD_INPUT = 1,     /* the status is AICPU_STATUS_PARAM_INVALID */
+  AICPU_ERROR_UNKNOWN_OP = 2,    /* no op has that name */
+  AICPU_ERROR_UNDECLARED = 3,    /* the op lacks the shape rule or the proto that the call needs */
+  AICPU_ERROR_OUT_OF_MEMORY = 4, /* memory ran out, or no plan fits the limit on scratch */
+  AICPU_ERROR_OTHER = 5          /* an exception, or a status of the kernel's own */
+} AicpuErrorKind;
+
+/* The AicpuErrorKind of that failure. */
+int32_t AicpuLastErrorKind(void);
+
 /* Attributes. Each kind is followed by the member of `value` that holds it. */
 typedef enum {
   AICPU_ATTR_INT = 1,            /* integer */
@@ -114,6 +126,12 @@ typedef struct {
   int32_t ndim;
   int64_t shape[32];
 } AicpuSpec;
+
+/* AicpuRunOp, which after a success also fills `written` with a spec for each output, as the kernel left it. A kernel
+ * such as Where fills only the start of its output, and sets the dims. */
+uint32_t AicpuRunOpWithSpecs(const char* op, const DLTensor* inputs, size_t input_count, const DLTensor* outputs,
+                             size_t output_count, const AicpuAttr* attrs, size_t attr_count, const AicpuHost* host,
+                             AicpuSpec* written);
 
 /* Tells what AicpuRunOp would write, on the calling thread alone. It reads only the values that shapes depend on. An
  * input may have null data, dims of -1 or an `ndim` of -1. A failure leaves `outputs` as they were. */

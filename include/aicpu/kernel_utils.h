@@ -5,8 +5,8 @@
 #include <memory>
 #include <string>
 
-#include "aicpu/context.h"
 #include "aicpu/export.h"
+#include "aicpu/kernel.h"
 #include "aicpu/node_def.h"
 
 namespace aicpu {

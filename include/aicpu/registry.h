@@ -3,17 +3,17 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "aicpu/context.h"
 #include "aicpu/export.h"
 #include "aicpu/kernel.h"
 
 namespace aicpu {
 
-// Finds kernels and shape rules by op name. It holds ScatterElements, SparseReshape, InvertPermutation,
-// RepeatInterleave and LinSpace (see ops.h), and whatever was registered. Every member is safe from any thread.
+// Finds kernels and shape rules by op name. It holds the built-in ops (see ops.h), and whatever was registered.
+// Every member is safe from any thread.
 class AICPU_API CpuKernelRegister {
  public:
   static CpuKernelRegister& Instance();
@@ -31,8 +31,13 @@ class AICPU_API CpuKernelRegister {
 
   // Gives InferShape and InferOp a rule for an op with `output_count` outputs. The rule sets their dtypes and dims.
   // It replaces a built-in rule; among registered rules the first stays. False if `rule` is empty or memory ran out.
-  bool RegisterShapeRule(const std::string& op, uint32_t output_count,
+  // With no count, InferOp takes it from the op's schema, and the rule must check what a context has.
+  bool RegisterShapeRule(const std::string& op, std::optional<uint32_t> output_count,
                          const std::function<uint32_t(CpuKernelContext&)>& rule);
+
+  // Tells `watcher` of each kernel that is registered from now on, on the registering thread, and whether it is the
+  // first of its name. There is one watcher, so this replaces any other.
+  void WatchKernels(void (*watcher)(const std::string& op, bool is_first)) noexcept;
 
   // Every op that can run, sorted.
   std::vector<std::string> OpNames() const;

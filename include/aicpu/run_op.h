@@ -1,11 +1,12 @@
-// A call in one statement, with no node or context to build:
+// Runs an op by name, with no node or context to build. OpCall borrows its arguments. RunOp and its kin wrap it, for a
+// call in one statement:
 //   RunOp("ScatterElements", {{data, {2, 3}}, {indices, {1, 3}}, {updates, {1, 3}}}, {{y, {2, 3}}}, {{"axis", 0}});
 #pragma once
 
 #include <complex>
 #include <cstdint>
+#include <functional>
 #include <string_view>
-#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -13,11 +14,49 @@
 #include "aicpu/attribute.h"
 #include "aicpu/call_options.h"
 #include "aicpu/export.h"
-#include "aicpu/tensor_spec.h"
+#include "aicpu/span.h"
 #include "aicpu/threads.h"
 #include "aicpu/types.h"
 
 namespace aicpu {
+
+// A tensor whose data, dims and strides are all borrowed.
+struct TensorView {
+  DataType dtype = DT_UNDEFINED;  // left so, the view stands for an optional input that is absent
+  void* data = nullptr;           // element [0, ..., 0]
+  Span<int64_t> dims = {};
+  Span<int64_t> strides = {};  // in elements; none for a dense, row-major tensor
+};
+
+// Is given the dtype and dims of each output in turn. The dims last only until it returns. A dim of -1 is unknown, and
+// the dims {-2} mean an unknown rank. If it throws, the call fails.
+using SpecSink = std::function<void(DataType dtype, Span<int64_t> dims)>;
+
+// One call of a built-in or registered op. A small call of a built-in op allocates nothing.
+//
+// Each attribute is converted to its declared kind, so that 2 for a float is 2.0. A built-in op refuses any unknown
+// name, and an op with a proto refuses one that looks like a declared name.
+struct AICPU_API OpCall {
+  std::string_view op;
+  Span<TensorView> inputs = {};
+  Span<TensorView> outputs = {};
+  Span<Attribute> attrs = {};
+  CallOptions options = {};
+  // Gives a registered kernel the memory that CANN would, by way of copies if need be: each tensor is aligned to 16
+  // bytes, and no output overlaps an input, unless the proto gives the two one name. Built-in ops ignore this.
+  bool isolate_tensors = false;
+
+  // After a success, `written` is given the outputs' dims as the kernel left them, which a kernel such as Where sets.
+  uint32_t Run(const SpecSink& written = {}) const noexcept;
+
+  // Tells `inferred` what Run would write. It reads only the values that shapes depend on; other inputs may have null
+  // data. It ignores `outputs`. Only an op that has a dynamic output needs `output_count`.
+  uint32_t Infer(const SpecSink& inferred, size_t output_count = 0) const noexcept;
+
+  // The most scratch that Run takes, whatever the tensors hold. No data is read, and pointers may be null; if they are,
+  // the bound also covers a scatter in place. It fails if no plan fits the limit.
+  uint32_t ScratchBound(size_t* bytes) const noexcept;
+};
 
 namespace lib_impl {
 
@@ -48,24 +87,12 @@ constexpr DataType DataTypeOf() {
 // A tensor to read: {pointer, dims}, or {dtype, pointer, dims} where C++ has no such type. The data is borrowed.
 // It is dense and row-major unless strides follow the dims. Those count elements, and may be 0 or negative; the pointer
 // is that of element [0, ..., 0].
-//
-// The tag keeps the linker from mixing these types up with those of binaries that know them without strides.
-struct [[gnu::abi_tag("strided")]] InputTensor {
+struct InputTensor {
   template <typename T>
   InputTensor(const T* pointer, std::vector<int64_t> shape, std::vector<int64_t> steps = {})
       : InputTensor(lib_impl::DataTypeOf<T>(), pointer, std::move(shape), std::move(steps)) {}
   InputTensor(DataType type, const void* pointer, std::vector<int64_t> shape, std::vector<int64_t> steps = {})
       : dtype(type), data(pointer), dims(std::move(shape)), strides(std::move(steps)) {}
-
-  // So that `auto [dtype, data, dims] = tensor;` names those three.
-  template <size_t kMember>
-  auto& get() {
-    return std::get<kMember>(std::tie(dtype, data, dims));
-  }
-  template <size_t kMember>
-  auto& get() const {
-    return std::get<kMember>(std::tie(dtype, data, dims));
-  }
 
   DataType dtype;
   const void* data;
@@ -74,22 +101,12 @@ struct [[gnu::abi_tag("strided")]] InputTensor {
 };
 
 // A tensor to write, in the same forms. With strides it is a slice, step, reversal or transpose of a dense tensor.
-struct [[gnu::abi_tag("strided")]] OutputTensor {
+struct OutputTensor {
   template <typename T>
-  OutputTensor(T * pointer, std::vector<int64_t> shape, std::vector<int64_t> steps = {})
+  OutputTensor(T* pointer, std::vector<int64_t> shape, std::vector<int64_t> steps = {})
       : OutputTensor(lib_impl::DataTypeOf<T>(), pointer, std::move(shape), std::move(steps)) {}
   OutputTensor(DataType type, void* pointer, std::vector<int64_t> shape, std::vector<int64_t> steps = {})
       : dtype(type), data(pointer), dims(std::move(shape)), strides(std::move(steps)) {}
-
-  // So that `auto [dtype, data, dims] = tensor;` names those three.
-  template <size_t kMember>
-  auto& get() {
-    return std::get<kMember>(std::tie(dtype, data, dims));
-  }
-  template <size_t kMember>
-  auto& get() const {
-    return std::get<kMember>(std::tie(dtype, data, dims));
-  }
 
   DataType dtype;
   void* data;
@@ -97,7 +114,14 @@ struct [[gnu::abi_tag("strided")]] OutputTensor {
   std::vector<int64_t> strides;
 };
 
-// Runs a built-in or registered op, on `executor` if there is one.
+// What to allocate for an output. A dim of -1 is unknown, and the dims {-2} mean an unknown rank.
+struct TensorSpec {
+  DataType dtype = DT_UNDEFINED;
+  std::vector<int64_t> dims;
+};
+
+// As OpCall::Run, on `executor` if there is one. These functions are for frameworks, which attach attributes of their
+// own: a built-in op ignores an unknown one whose name begins with "_" or whose value is a dtype.
 AICPU_API uint32_t RunOp(std::string_view op, const std::vector<InputTensor>& inputs,
                          const std::vector<OutputTensor>& outputs, const std::vector<Attribute>& attrs = {},
                          Executor* executor = nullptr) noexcept;
@@ -107,27 +131,14 @@ AICPU_API uint32_t RunOpWith(const CallOptions& options, std::string_view op, co
                              const std::vector<OutputTensor>& outputs,
                              const std::vector<Attribute>& attrs = {}) noexcept;
 
-// The most scratch that RunOpWith takes for these arguments, whatever the tensors hold. No data is read, and pointers
-// may be null; if they are, the bound also covers a scatter in place. It fails if no plan fits the limit.
+// As OpCall::ScratchBound, for RunOpWith.
 AICPU_API uint32_t ScratchBound(const CallOptions& options, std::string_view op, const std::vector<InputTensor>& inputs,
                                 const std::vector<OutputTensor>& outputs, const std::vector<Attribute>& attrs,
                                 size_t* bytes) noexcept;
 
-// Tells what RunOp would write. It reads only the values that shapes depend on; other inputs may have null data.
-// A failure leaves `outputs` as it was.
+// As OpCall::Infer. An op that has a dynamic output gets as many as `outputs` has. A failure leaves it as it was.
 AICPU_API uint32_t InferOp(std::string_view op, const std::vector<InputTensor>& inputs,
                            const std::vector<Attribute>& attrs, std::vector<TensorSpec>* outputs,
                            Executor* executor = nullptr) noexcept;
 
 }  // namespace aicpu
-
-template <>
-struct std::tuple_size<aicpu::InputTensor> : std::integral_constant<size_t, 3> {};
-template <>
-struct std::tuple_size<aicpu::OutputTensor> : std::integral_constant<size_t, 3> {};
-template <size_t kMember>
-struct std::tuple_element<kMember, aicpu::InputTensor>
-    : std::tuple_element<kMember, std::tuple<aicpu::DataType, const void*, std::vector<int64_t>>> {};
-template <size_t kMember>
-struct std::tuple_element<kMember, aicpu::OutputTensor>
-    : std::tuple_element<kMember, std::tuple<aicpu::DataType, void*, std::vector<int64_t>>> {};

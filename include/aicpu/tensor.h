@@ -2,12 +2,49 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "aicpu/export.h"
-#include "aicpu/tensor_shape.h"
 #include "aicpu/types.h"
 
 namespace aicpu {
+
+namespace lib_impl {
+struct Access;
+}
+
+// The dims and format of a tensor. A dim of -1 is unknown, and the dims {-2} mean an unknown rank.
+// This is a handle: a copy aliases the original.
+class AICPU_API TensorShape {
+ public:
+  TensorShape(const TensorShape&) = default;
+  TensorShape& operator=(const TensorShape& other);
+  ~TensorShape() = default;
+
+  std::vector<int64_t> GetDimSizes() const;
+  void SetDimSizes(const std::vector<int64_t>& dims);
+
+  // The rank.
+  int32_t GetDims() const;
+  // 0 if there is no such dim.
+  int64_t GetDimSize(int32_t index) const;
+  // -1 if a dim is negative or the product overflows.
+  int64_t NumElements() const;
+
+  // A flag for kernels to read. Nothing else looks at it.
+  bool GetUnknownRank() const;
+  void SetUnknownRank(bool unknown);
+
+  Format GetFormat() const;
+  void SetFormat(Format format);
+
+ private:
+  friend struct lib_impl::Access;
+  struct State;
+  AICPU_HIDDEN explicit TensorShape(std::shared_ptr<State> state);
+
+  std::shared_ptr<State> state_;
+};
 
 // A dense, row-major view of a buffer that the caller owns. NodeDef and CpuKernelUtils make them.
 // This is a handle: a copy aliases the original.

@@ -59,7 +59,7 @@ nb::list Infer(std::string_view op, const nb::list& inputs, size_t output_count,
 
 nb::list PortsOf(const std::vector<OperatorSchema::Port>& ports) {
   nb::list list;
-  for (const auto& [name, arity, dtypes, same_dtype_as] : ports) {
+  for (const auto& [name, arity, dtypes, same_dtype_as, declared_type] : ports) {
     list.append(
         nb::make_tuple(name, static_cast<int>(arity), std::vector<int>(dtypes.begin(), dtypes.end()), same_dtype_as));
   }

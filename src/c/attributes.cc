@@ -1,11 +1,11 @@
 // Makes C's attributes, and reads them as the library's.
-#include "attributes.h"
+#include <algorithm>
 
 #include "aicpu/kernel_utils.h"
 #include "boundary.h"
-#include "tensors.h"
+#include "convert.h"
 
-namespace aicpu::lib_impl::c {
+namespace aicpu::c {
 namespace {
 
 using Value = decltype(AicpuAttr::value);
@@ -17,105 +17,89 @@ AicpuAttr Make(const char* name, AicpuAttrKind kind, T Value::*member, T value, 
   return attr;
 }
 
-template <typename T>
-std::vector<T> List(const T* items, size_t count) {
+// A list of convert(item).
+template <typename T, typename Item>
+std::vector<T> List(const Item* items, size_t count, T (*convert)(const Item&)) {
   RequireArray("has a list that", items, count);
-  std::vector<T> list(items, items + count);
+  std::vector<T> list;
+  std::transform(items, items + count, std::back_inserter(list), convert);
   return list;
 }
 
-std::string String(const char* text) {
+template <typename T>
+std::vector<T> List(const T* items, size_t count) {
+  return List<T, T>(items, count, [](const T& item) { return item; });
+}
+
+std::string String(const char* const& text) {
   if (text == nullptr) throw Refusal{"has a null string"};
   return text;
 }
 
-DataType Type(DLDataType dtype) {
+DataType Type(const DLDataType& dtype) {
   return dtype.code == 0 && dtype.bits == 0 && dtype.lanes == 0 ? DT_UNDEFINED : FromDlpack(dtype);
 }
 
-void SetTensor(const DLTensor& given, Tensor& tensor) {
-  const BorrowedTensor view = Borrow(given);
+std::vector<int64_t> Ints(const AicpuInts& row) { return List(row.values, row.count); }
+
+TensorShape Shape(const AicpuInts& dims) {
+  TensorShape shape = *CpuKernelUtils::CreateTensorShape();
+  shape.SetDimSizes(Ints(dims));
+  return shape;
+}
+
+Tensor DenseTensor(const DLTensor& given) {
+  const auto [dtype, data, dims, strides] = ViewOf(given);
   int64_t elements = 1;
   bool is_dense = true;
-  for (size_t i = view.rank; i-- > 0;) {
-    is_dense = is_dense && (view.strides == nullptr || view.dims[i] == 1 || view.strides[i] == elements);
-    if (view.dims[i] < 0 || __builtin_mul_overflow(elements, view.dims[i], &elements) || elements > INT64_MAX / 16) {
+  for (size_t i = dims.size(); i-- > 0;) {
+    is_dense = is_dense && (strides.empty() || dims[i] == 1 || strides[i] == elements);
+    if (dims[i] < 0 || __builtin_mul_overflow(elements, dims[i], &elements) || elements > INT64_MAX / 16) {
       throw Refusal{"has a tensor whose dims are negative or too large"};
     }
   }
   if (!is_dense && elements > 0) throw Refusal{"has a tensor with strides, but it must be dense"};
   // Null data is the tensor with no value, which protos have as a default.
-  if (view.data == nullptr && view.rank > 0 && elements > 0) throw Refusal{"has a tensor whose data is null"};
-  tensor.SetDataType(view.dtype);
-  tensor.GetTensorShape()->SetDimSizes({view.dims, view.dims + view.rank});
-  tensor.SetData(view.data);
-  tensor.SetDataSize(view.data != nullptr ? elements * GetSizeByDataType(view.dtype) : 0);
-}
-
-// Each list is set first, so that an empty one has its kind too.
-void SetRareKind(const AicpuAttr& attr, AttrValue& to) {
-  const Value& value = attr.value;
-  switch (attr.kind) {
-    case AICPU_ATTR_LIST_BOOL:
-      return to.SetListBool(List(value.booleans, attr.count));
-    case AICPU_ATTR_LIST_STRING:
-      to.SetListString({});
-      for (const char* text : List(value.strings, attr.count)) to.AddListString(String(text));
-      return;
-    case AICPU_ATTR_LIST_TYPE:
-      to.SetListDataType({});
-      for (DLDataType dtype : List(value.dtypes, attr.count)) to.AddListDataType(Type(dtype));
-      return;
-    case AICPU_ATTR_LIST_LIST_INT: {
-      std::vector<std::vector<int64_t>> rows;
-      for (AicpuInts row : List(value.rows, attr.count)) rows.push_back(List(row.values, row.count));
-      return to.SetListListInt(rows);
-    }
-    case AICPU_ATTR_SHAPE:
-      to.SetTensorShape(CpuKernelUtils::CreateTensorShape().get());
-      return to.GetTensorShape()->SetDimSizes(List(value.integers, attr.count));
-    case AICPU_ATTR_TENSOR:
-      if (value.tensors == nullptr) throw Refusal{"has a null tensor"};
-      to.SetTensor(CpuKernelUtils::CreateTensor().get());
-      return SetTensor(*value.tensors, *to.GetTensor());
-    case AICPU_ATTR_LIST_SHAPE:
-      to.SetListTensorShape({});
-      for (AicpuInts row : List(value.rows, attr.count)) {
-        to.AddListTensorShape()->SetDimSizes(List(row.values, row.count));
-      }
-      return;
-    case AICPU_ATTR_LIST_TENSOR:
-      to.SetListTensor({});
-      for (const DLTensor& tensor : List(value.tensors, attr.count)) SetTensor(tensor, *to.AddListTensor());
-      return;
-    default:
-      throw Refusal{"has the unknown kind " + std::to_string(attr.kind) + "; make it with AicpuIntAttr or the like"};
-  }
+  if (data == nullptr && !dims.empty() && elements > 0) throw Refusal{"has a tensor whose data is null"};
+  Tensor tensor = *CpuKernelUtils::CreateTensor();
+  tensor.SetDataType(dtype);
+  tensor.GetTensorShape()->SetDimSizes({dims.begin(), dims.end()});
+  tensor.SetData(data);
+  tensor.SetDataSize(data != nullptr ? elements * GetSizeByDataType(dtype) : 0);
+  return tensor;
 }
 
 }  // namespace
 
-BorrowedAttr Borrow(const AicpuAttr& attr, std::vector<std::shared_ptr<AttrValue>>& kept) {
-  if (attr.name == nullptr) throw Refusal{"has a null name"};
-  const Value& value = attr.value;
-  switch (attr.kind) {  // clang-format off
-    case AICPU_ATTR_INT:        return {attr.name, value.integer};
-    case AICPU_ATTR_BOOL:       return {attr.name, value.boolean};
-    case AICPU_ATTR_FLOAT:      return {attr.name, value.real};
-    case AICPU_ATTR_STRING:     return {attr.name, String(value.string)};
-    case AICPU_ATTR_TYPE:       return {attr.name, Type(value.dtype)};
-    case AICPU_ATTR_LIST_INT:   return {attr.name, List(value.integers, attr.count)};
-    case AICPU_ATTR_LIST_FLOAT: return {attr.name, List(value.reals, attr.count)};
-    default:                    break;
+Attribute AttributeOf(const AicpuAttr& attr) {
+  const auto& [name, kind, count, value] = attr;
+  if (name == nullptr) throw Refusal{"has a null name"};
+  if (kind == AICPU_ATTR_TENSOR && value.tensors == nullptr) throw Refusal{"has a null tensor"};
+  switch (kind) {  // clang-format off
+    case AICPU_ATTR_INT:           return {name, value.integer};
+    case AICPU_ATTR_BOOL:          return {name, value.boolean};
+    case AICPU_ATTR_FLOAT:         return {name, value.real};
+    case AICPU_ATTR_STRING:        return {name, String(value.string)};
+    case AICPU_ATTR_TYPE:          return {name, Type(value.dtype)};
+    case AICPU_ATTR_LIST_INT:      return {name, List(value.integers, count)};
+    case AICPU_ATTR_LIST_FLOAT:    return {name, List(value.reals, count)};
+    case AICPU_ATTR_LIST_BOOL:     return {name, List(value.booleans, count)};
+    case AICPU_ATTR_LIST_STRING:   return {name, List(value.strings, count, String)};
+    case AICPU_ATTR_LIST_TYPE:     return {name, List(value.dtypes, count, Type)};
+    case AICPU_ATTR_LIST_LIST_INT: return {name, List(value.rows, count, Ints)};
+    case AICPU_ATTR_SHAPE:         return {name, Shape({value.integers, count})};
+    case AICPU_ATTR_TENSOR:        return {name, DenseTensor(*value.tensors)};
+    case AICPU_ATTR_LIST_SHAPE:    return {name, List(value.rows, count, Shape)};
+    case AICPU_ATTR_LIST_TENSOR:   return {name, List(value.tensors, count, DenseTensor)};
+    default:                       break;
   }  // clang-format on
-  SetRareKind(attr, *kept.emplace_back(CpuKernelUtils::CreateAttrValue()));
-  return {attr.name, {}, kept.back().get()};
+  throw Refusal{"has the unknown kind " + std::to_string(kind) + "; make it with AicpuIntAttr or the like"};
 }
 
-}  // namespace aicpu::lib_impl::c
+}  // namespace aicpu::c
 
-using aicpu::lib_impl::c::Make;
-using aicpu::lib_impl::c::Value;
+using aicpu::c::Make;
+using aicpu::c::Value;
 
 AicpuAttr AicpuIntAttr(const char* name, int64_t value) { return Make(name, AICPU_ATTR_INT, &Value::integer, value); }
 AicpuAttr AicpuBoolAttr(const char* name, bool value) { return Make(name, AICPU_ATTR_BOOL, &Value::boolean, value); }

@@ -5,10 +5,9 @@
 #include <stdexcept>
 #include <string>
 
-#include "aicpu/lib_impl/binding.h"
-#include "aicpu/status.h"
+#include "aicpu/errors.h"
 
-namespace aicpu::lib_impl::c {
+namespace aicpu::c {
 
 // Bad input. Whatever can name the argument at fault catches it, and puts that name first.
 struct Refusal {
@@ -18,15 +17,15 @@ struct Refusal {
 // `body` returns a status.
 template <typename Body>
 uint32_t AtBoundary(const char* function, const char* op, const Body& body) noexcept {
-  if (op == nullptr) return FailBorrowed(function, KERNEL_STATUS_PARAM_INVALID, "the op's name is null");
+  if (op == nullptr) return ReportFailure(function, ErrorKind::kBadInput, "the op's name is null");
   try {
     return body();
   } catch (const Refusal& refusal) {
-    return FailBorrowed(op, KERNEL_STATUS_PARAM_INVALID, refusal.cause);
+    return ReportFailure(op, ErrorKind::kBadInput, refusal.cause);
   } catch (const std::bad_alloc&) {
-    return FailBorrowed(op, KERNEL_STATUS_INNER_ERROR, "out of memory");
+    return ReportFailure(op, ErrorKind::kOutOfMemory, "out of memory");
   } catch (const std::exception& exception) {
-    return FailBorrowed(op, KERNEL_STATUS_INNER_ERROR, exception.what());
+    return ReportFailure(op, ErrorKind::kOther, exception.what());
   }
 }
 
@@ -38,4 +37,4 @@ void RequireArray(const char* name, const T* items, size_t count) {
   if (count > kLongest) throw Refusal{name + (" has a count of " + std::to_string(count) + ", which is over 2^31 - 1")};
 }
 
-}  // namespace aicpu::lib_impl::c
+}  // namespace aicpu::c

@@ -2,16 +2,17 @@
 #include <algorithm>
 #include <memory_resource>
 
-#include "attributes.h"
+#include "aicpu/status.h"
 #include "boundary.h"
+#include "convert.h"
 #include "host.h"
-#include "tensors.h"
 
-namespace aicpu::lib_impl::c {
+namespace aicpu::c {
 namespace {
 
 static_assert(AICPU_STATUS_OK == KERNEL_STATUS_OK && AICPU_STATUS_PARAM_INVALID == KERNEL_STATUS_PARAM_INVALID &&
               AICPU_STATUS_INNER_ERROR == KERNEL_STATUS_INNER_ERROR);
+static_assert(AICPU_ERROR_OTHER == static_cast<int>(ErrorKind::kOther));
 
 // Memory on the stack, enough for any built-in op, and then the heap.
 template <size_t kBytes>
@@ -31,20 +32,19 @@ class Arguments {
   Arguments(const char* op, const DLTensor* inputs, size_t input_count, const DLTensor* outputs, size_t output_count,
             const AicpuAttr* attrs, size_t attr_count, const AicpuHost* host, Ranks ranks = Ranks::kKnown)
       : host_(op, host) {
-    const auto borrow_tensor = [ranks](const DLTensor& tensor) {
+    const auto view_of = [ranks](const DLTensor& tensor) {
       if (tensor.ndim == -1 && ranks == Ranks::kKnown) {
         throw Refusal{"has an ndim of -1, but only AicpuInferOp takes an unknown rank"};
       }
-      return Borrow(tensor);
+      return ViewOf(tensor);
     };
-    Convert("inputs", inputs, input_count, inputs_, borrow_tensor);
-    Convert("outputs", outputs, output_count, outputs_, borrow_tensor);
-    Convert("attrs", attrs, attr_count, attrs_, [&](const AicpuAttr& attr) { return Borrow(attr, rare_attrs_); });
-    call_ = {op,           inputs_.data(), input_count, outputs_.data(),
-             output_count, attrs_.data(),  attr_count,  host_.options()};
+    Convert("inputs", inputs, input_count, inputs_, view_of);
+    Convert("outputs", outputs, output_count, outputs_, view_of);
+    Convert("attrs", attrs, attr_count, attrs_, AttributeOf);
+    call_ = {op, inputs_, outputs_, attrs_, host_.options()};
   }
 
-  const BorrowedCall& call() const { return call_; }
+  const OpCall& call() const { return call_; }
 
  private:
   static std::string Label(const DLTensor& /*tensor*/) { return " "; }
@@ -65,31 +65,18 @@ class Arguments {
   }
 
   StackFirst<1024> memory_;
-  std::pmr::vector<BorrowedTensor> inputs_{&memory_};
-  std::pmr::vector<BorrowedTensor> outputs_{&memory_};
-  std::pmr::vector<BorrowedAttr> attrs_{&memory_};
-  std::vector<std::shared_ptr<AttrValue>> rare_attrs_;
+  std::pmr::vector<TensorView> inputs_{&memory_};
+  std::pmr::vector<TensorView> outputs_{&memory_};
+  std::pmr::vector<Attribute> attrs_{&memory_};
   LentHost host_;
-  BorrowedCall call_;
+  OpCall call_;
 };
 
-// Holds what inference finds until all of it is known to fit the caller's array.
-class Specs final : public SpecSink {
+// Holds the specs that a call gives until all of them are known to fit the caller's array.
+class Specs {
  public:
-  void SetCount(size_t count) override { specs_.resize(count); }
-
-  void Set(size_t output, DataType dtype, const int64_t* dims, size_t rank) override {
-    AicpuSpec& spec = specs_[output];
-    const std::optional<DLDataType> named = ToDlpack(dtype);
-    if (!named || rank > std::size(spec.shape)) {
-      fault_ = "outputs[" + std::to_string(output) + "] has " +
-               (named ? "rank " + std::to_string(rank) + ", but an AicpuSpec holds 32 dims"
-                      : "DataType " + std::to_string(dtype) + ", which is undefined or is not one of DLPack's");
-      return;
-    }
-    const bool is_ranked = rank != 1 || dims[0] != -2;
-    spec = {*named, is_ranked ? static_cast<int32_t>(rank) : -1, {}};
-    if (is_ranked) std::copy_n(dims, rank, spec.shape);
+  SpecSink sink() {
+    return [this](DataType dtype, Span<int64_t> dims) { Add(dtype, dims); };
   }
 
   void CopyTo(AicpuSpec* outputs, size_t count) const {
@@ -102,22 +89,50 @@ class Specs final : public SpecSink {
   }
 
  private:
-  StackFirst<2 * sizeof(AicpuSpec)> memory_;
+  void Add(DataType dtype, Span<int64_t> dims) {
+    AicpuSpec& spec = specs_.emplace_back();
+    const std::optional<DLDataType> named = ToDlpack(dtype);
+    if (!named || dims.size() > std::size(spec.shape)) {
+      fault_ = "outputs[" + std::to_string(specs_.size() - 1) + "] has " +
+               (named ? "rank " + std::to_string(dims.size()) + ", but an AicpuSpec holds 32 dims"
+                      : "DataType " + std::to_string(dtype) + ", which is undefined or is not one of DLPack's");
+      return;
+    }
+    const bool is_ranked = dims.size() != 1 || dims[0] != -2;
+    spec = {*named, is_ranked ? static_cast<int32_t>(dims.size()) : -1, {}};
+    if (is_ranked) std::copy(dims.begin(), dims.end(), spec.shape);
+  }
+
+  StackFirst<3 * sizeof(AicpuSpec)> memory_;  // a vector that grows to two has taken room for three
   std::pmr::vector<AicpuSpec> specs_{&memory_};
   std::string fault_;
 };
 
 }  // namespace
-}  // namespace aicpu::lib_impl::c
+}  // namespace aicpu::c
 
-namespace c = aicpu::lib_impl::c;
+namespace c = aicpu::c;
 
-const char* AicpuLastError() { return aicpu::lib_impl::LastErrorText(); }
+const char* AicpuLastError() { return aicpu::LastErrorText(); }
+int32_t AicpuLastErrorKind() { return static_cast<int32_t>(aicpu::LastErrorKind()); }
 
 uint32_t AicpuRunOp(const char* op, const DLTensor* inputs, size_t input_count, const DLTensor* outputs,
                     size_t output_count, const AicpuAttr* attrs, size_t attr_count, const AicpuHost* host) {
   return c::AtBoundary(__func__, op, [&] {
-    return RunBorrowed(c::Arguments(op, inputs, input_count, outputs, output_count, attrs, attr_count, host).call());
+    return c::Arguments(op, inputs, input_count, outputs, output_count, attrs, attr_count, host).call().Run();
+  });
+}
+
+uint32_t AicpuRunOpWithSpecs(const char* op, const DLTensor* inputs, size_t input_count, const DLTensor* outputs,
+                             size_t output_count, const AicpuAttr* attrs, size_t attr_count, const AicpuHost* host,
+                             AicpuSpec* written) {
+  return c::AtBoundary(__func__, op, [&] {
+    c::RequireArray("written", written, output_count);
+    const c::Arguments arguments(op, inputs, input_count, outputs, output_count, attrs, attr_count, host);
+    c::Specs specs;
+    const uint32_t status = arguments.call().Run(specs.sink());
+    if (status == AICPU_STATUS_OK) specs.CopyTo(written, output_count);
+    return status;
   });
 }
 
@@ -127,7 +142,7 @@ uint32_t AicpuScratchBound(const char* op, const DLTensor* inputs, size_t input_
   return c::AtBoundary(__func__, op, [&] {
     if (bytes == nullptr) throw c::Refusal{"bytes is null"};
     const c::Arguments arguments(op, inputs, input_count, outputs, output_count, attrs, attr_count, host);
-    return BoundBorrowed(arguments.call(), bytes);
+    return arguments.call().ScratchBound(bytes);
   });
 }
 
@@ -140,10 +155,8 @@ uint32_t AicpuInferOp(const char* op, const DLTensor* inputs, size_t input_count
     alone.threads = 1;
     const c::Arguments arguments(op, inputs, input_count, nullptr, 0, attrs, attr_count, &alone,
                                  c::Ranks::kMayBeUnknown);
-    aicpu::lib_impl::BorrowedCall call = arguments.call();
-    call.output_count = output_count;
     c::Specs specs;
-    const uint32_t status = InferBorrowed(call, specs);
+    const uint32_t status = arguments.call().Infer(specs.sink(), output_count);
     if (status == AICPU_STATUS_OK) specs.CopyTo(outputs, output_count);
     return status;
   });

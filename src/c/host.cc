@@ -6,7 +6,7 @@
 #include "aicpu/errors.h"
 #include "boundary.h"
 
-namespace aicpu::lib_impl::c {
+namespace aicpu::c {
 
 LentHost::LentHost(const char* op, const AicpuHost* host) : op_(op) {
   if (host == nullptr) return;
@@ -53,4 +53,4 @@ void LentHost::do_deallocate(void* memory, size_t bytes, size_t /*alignment*/) {
   if (host_.release != nullptr) host_.release(host_.user, memory, bytes);
 }
 
-}  // namespace aicpu::lib_impl::c
+}  // namespace aicpu::c

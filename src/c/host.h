@@ -6,7 +6,7 @@
 #include "aicpu/c_api.h"
 #include "aicpu/call_options.h"
 
-namespace aicpu::lib_impl::c {
+namespace aicpu::c {
 
 class LentHost final : private Executor, private std::pmr::memory_resource {
  public:
@@ -27,4 +27,4 @@ class LentHost final : private Executor, private std::pmr::memory_resource {
   AicpuHost host_ = {};
 };
 
-}  // namespace aicpu::lib_impl::c
+}  // namespace aicpu::c

@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "boundary.h"
-#include "tensors.h"
+#include "convert.h"
 
-namespace aicpu::lib_impl::c {
+namespace aicpu::c {
 namespace {
 
 using Kind = OperatorSchema::AttrKind;
@@ -97,9 +97,9 @@ class OwnedSchema : public AicpuSchema {
 };
 
 }  // namespace
-}  // namespace aicpu::lib_impl::c
+}  // namespace aicpu::c
 
-namespace c = aicpu::lib_impl::c;
+namespace c = aicpu::c;
 
 uint32_t AicpuGetSchema(const char* op, const AicpuSchema** schema) {
   if (schema != nullptr) *schema = nullptr;

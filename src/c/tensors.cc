@@ -1,10 +1,10 @@
-#include "tensors.h"
-
+#include <algorithm>
 #include <cstring>
 
 #include "boundary.h"
+#include "convert.h"
 
-namespace aicpu::lib_impl::c {
+namespace aicpu::c {
 namespace {
 
 using std::to_string;
@@ -40,6 +40,9 @@ constexpr Entry kEntries[] = {
     {DT_FLOAT8_E8M0, kFloat8E8m0fnu, 8},
 };
 
+// The CPU can read pinned and managed memory as its own.
+constexpr int32_t kHostDevices[] = {kDLCPU, kDLCUDAHost, kDLROCMHost, kDLCUDAManaged};
+
 constexpr int64_t kUnknownRank[] = {-2};
 
 }  // namespace
@@ -59,11 +62,14 @@ DataType FromDlpack(DLDataType dtype) {
   throw Refusal{"has an unknown dtype: code " + to_string(dtype.code) + " with " + to_string(dtype.bits) + " bits"};
 }
 
-BorrowedTensor Borrow(const DLTensor& tensor) {
+TensorView ViewOf(const DLTensor& tensor) {
   // It may hold a device that this version of DLPack lacks, which C++ must not read as the enum.
   int32_t device = 0;
   std::memcpy(&device, &tensor.device.device_type, sizeof device);
-  if (device != kDLCPU) throw Refusal{"is on device type " + to_string(device) + ", but must be on the CPU (kDLCPU)"};
+  if (std::find(std::begin(kHostDevices), std::end(kHostDevices), device) == std::end(kHostDevices)) {
+    throw Refusal{"is on device type " + to_string(device) +
+                  ", but must be on the CPU (kDLCPU), or in pinned or managed memory"};
+  }
   if (tensor.ndim < -1) throw Refusal{"has an ndim of " + to_string(tensor.ndim)};
   if (tensor.ndim > 0 && tensor.shape == nullptr) {
     throw Refusal{"has a null shape, but an ndim of " + to_string(tensor.ndim)};
@@ -78,8 +84,9 @@ BorrowedTensor Borrow(const DLTensor& tensor) {
     throw Refusal{"has a byte_offset of " + to_string(tensor.byte_offset) + ", which is past the end of memory"};
   }
   void* data = address == 0 ? nullptr : reinterpret_cast<void*>(address + tensor.byte_offset);
-  if (tensor.ndim == -1) return {dtype, data, 1, kUnknownRank, nullptr};
-  return {dtype, data, static_cast<size_t>(tensor.ndim), tensor.shape, tensor.strides};
+  if (tensor.ndim == -1) return {dtype, data, kUnknownRank};
+  const auto rank = static_cast<size_t>(tensor.ndim);
+  return {dtype, data, {tensor.shape, rank}, {tensor.strides, tensor.strides != nullptr ? rank : 0}};
 }
 
-}  // namespace aicpu::lib_impl::c
+}  // namespace aicpu::c

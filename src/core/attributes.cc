@@ -7,7 +7,9 @@
 namespace aicpu::lib_impl {
 namespace {
 
-const char* KindOf(const Attribute::Value& value) { return NameOf(static_cast<AttrKind>(value.index())); }
+// What an Attribute holds for an Option's T.
+template <typename T>
+using HeldAs = std::conditional_t<std::is_same_v<T, std::string_view>, std::string, T>;
 
 char Lower(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter; }
 
@@ -25,44 +27,32 @@ bool IsWithin(int slips, std::string_view typed, std::string_view meant) {
   return after(1, 0) || after(0, 1) || after(1, 1) || (swapped && after(2, 2));
 }
 
-// In any kind that says the same: 1 for true, or [0] for 0.
-bool HoldsDefault(const Attribute::Value& value, const Option& fallback) {
-  const auto is_number = [&](int64_t number) {
-    return fallback == Option(number) || ((number == 0 || number == 1) && fallback == Option(number == 1));
-  };
-  if (const auto* number = std::get_if<int64_t>(&value)) return is_number(*number);
-  if (const auto* truth = std::get_if<bool>(&value)) return is_number(*truth ? 1 : 0);
-  if (const auto* list = std::get_if<std::vector<int64_t>>(&value)) return list->size() == 1 && is_number(list->at(0));
-  if (const auto* real = std::get_if<float>(&value)) return fallback == Option(*real);
-  if (const auto* text = std::get_if<std::string>(&value)) return fallback == Option{std::string_view{*text}};
-  return std::holds_alternative<std::monostate>(value);
-}
-
 }  // namespace
+
+void RefuseKind(std::string_view name, const Attribute::Value& value, AttrKind wanted) {
+  Refuse({"attribute ", name, " is ", KindName(KindOf(value)), ", but must be ", KindName(wanted)});
+}
 
 Option ReadOption(const AttrSpec& spec, const Attribute::Value& value, bool converts) {
   const auto read = [&](auto fallback) -> Option {
     using Wanted = decltype(fallback);
-    using Held = std::conditional_t<std::is_same_v<Wanted, std::string_view>, std::string, Wanted>;
+    using Held = HeldAs<Wanted>;
     if (const auto* held = std::get_if<Held>(&value)) return Wanted{*held};
-    const auto kind = static_cast<AttrKind>(Attribute::Value(Held()).index());
-    const Attribute::Value converted = converts ? ConvertNumber(value, kind) : Attribute::Value();
+    // Only numbers convert, so no string is borrowed from this temporary.
+    const Attribute::Value converted = converts ? ConvertAttr(value, KindOfType<Held>()) : Attribute::Value();
     if (const auto* held = std::get_if<Held>(&converted)) return Wanted{*held};
-    Refuse({"attribute ", spec.name, " is ", KindOf(value), ", but must be ", NameOf(kind)});
+    RefuseKind(spec.name, value, KindOfType<Held>());
   };
   return std::visit(read, spec.fallback);
 }
 
-Attribute::Value ConvertNumber(const Attribute::Value& value, AttrKind kind) {
-  if (const auto* number = std::get_if<int64_t>(&value)) {
-    if (kind == AttrKind::kFloat) return static_cast<float>(*number);
-    if (kind == AttrKind::kBool && (*number == 0 || *number == 1)) return *number == 1;
-    if (kind == AttrKind::kType && *number >= 0 && *number < DT_MAX) return static_cast<DataType>(*number);
-  } else if (kind == AttrKind::kInt) {
-    if (const auto* truth = std::get_if<bool>(&value)) return int64_t{*truth ? 1 : 0};
-    if (const auto* dtype = std::get_if<DataType>(&value)) return int64_t{*dtype};
-  }
-  return {};
+bool HoldsDefault(const Attribute::Value& value, const AttrSpec& spec) {
+  const auto holds = [&](auto fallback) {
+    using Held = HeldAs<decltype(fallback)>;
+    const Attribute::Value converted = ConvertExactly(value, KindOfType<Held>());
+    return std::holds_alternative<Held>(converted) && std::get<Held>(converted) == fallback;
+  };
+  return KindOf(value) == AttrKind::kEmpty || std::visit(holds, spec.fallback);
 }
 
 bool LooksLike(std::string_view name, const AttrSpec& spec) {
@@ -85,10 +75,6 @@ void RefuseUnknown(std::string_view name, Span<AttrSpec> known) {
 
 void RefuseAsMistakeFor(std::string_view name, std::string_view meant) {
   Refuse({"attribute ", name, " is unknown, and would be ignored; did you mean ", meant, "?"});
-}
-
-void RefuseIfMistaken(std::string_view name, const Attribute::Value& value, const AttrSpec& absent) {
-  if (LooksLike(name, absent) && !HoldsDefault(value, absent.fallback)) RefuseAsMistakeFor(name, absent.name);
 }
 
 }  // namespace aicpu::lib_impl

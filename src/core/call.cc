@@ -18,19 +18,32 @@ bool Admits(Dims given, Dims inferred) {
 
 [[noreturn]] void RefuseCount(const char* role, Span<Port> ports, size_t given) {
   std::string list;
-  for (const Port& port : ports) list += Text({list.empty() ? "" : ", ", port.name});
-  Refuse({"needs ", ports.size(), " ", role, ports.size() == 1 ? "" : "s", " (", list, "), but has ", given});
+  size_t required = 0;
+  for (const Port& port : ports) {
+    list += Text({list.empty() ? "" : ", ", port.optional ? Text({"[", port.name, "]"}) : port.name});
+    if (!port.optional) ++required;
+  }
+  Refuse({"needs ", required < ports.size() ? Text({required, " to "}) : "", ports.size(), " ", role,
+          ports.size() == 1 ? "" : "s", " (", list, "), but has ", given});
 }
 
 }  // namespace
 
 Call::Call(const BuiltinOp& op, Mode mode, const Arguments& arguments)
     : op_(op), mode_(mode), inputs_(input_count()), outputs_(output_count()), attrs_(op.schema.attrs.size()) {
-  if (arguments.input_count() < input_count()) RefuseCount("input", op.schema.inputs, arguments.input_count());
+  if (const size_t given = arguments.input_count(); given != input_count()) {
+    const bool is_allowed =
+        given < input_count() ? op.schema.inputs[given].optional : arguments.leniency() == Leniency::kCann;
+    if (!is_allowed) RefuseCount("input", op.schema.inputs, given);
+  }
   if (arguments.output_count() != output_count()) RefuseCount("output", op.schema.outputs, arguments.output_count());
   BindAttrs(arguments);
   BindTensors(arguments);
   op.check(*this);
+  // Inference may go through an input's values too, if it is given them.
+  if (mode == Mode::kRun || (mode == Mode::kInfer && op.infer != nullptr)) {
+    for (const Operand& tensor : inputs_) tensor.RequireWithinLimit();
+  }
 }
 
 int64_t Call::BoundScratch(const Host& host) {
@@ -47,29 +60,45 @@ void Call::BindAttrs(const Arguments& arguments) {
   const auto find = [&](std::string_view name) {
     return std::find_if(specs.begin(), specs.end(), [&](const AttrSpec& spec) { return spec.name == name; });
   };
+  const Leniency leniency = arguments.leniency();
+  for (size_t i = 0; i < specs.size(); ++i) attrs_[i].value = specs[i].fallback;
   bool any_unknown = false;
   arguments.ForEachAttr([&](std::string_view name, const Attribute::Value& value) {
     if (const AttrSpec* spec = find(name); spec != specs.end()) {
-      attrs_[spec - specs.begin()] = {ReadOption(*spec, value, /*converts=*/arguments.from_binding()), true};
+      attrs_[spec - specs.begin()] = {ReadOption(*spec, value, /*converts=*/leniency == Leniency::kNone), true};
     } else {
-      if (arguments.from_binding()) RefuseUnknown(name, specs);
       any_unknown = true;
     }
   });
+  if (!any_unknown) return;
+  arguments.ForEachAttr([&](std::string_view name, const Attribute::Value& value) {
+    if (find(name) == specs.end()) CheckUnknownAttr(name, value, leniency);
+  });
+}
+
+void Call::CheckUnknownAttr(std::string_view name, const Attribute::Value& value, Leniency leniency) const {
+  const Span<AttrSpec> specs = op_.schema.attrs;
+  bool is_harmless = name.substr(0, 1) == "_" || KindOf(value) == AttrKind::kType;  // a framework's
   for (size_t i = 0; i < specs.size(); ++i) {
-    if (attrs_[i].given) continue;
-    attrs_[i].value = specs[i].fallback;
-    if (!any_unknown) continue;
-    arguments.ForEachAttr([&](std::string_view name, const Attribute::Value& value) {
-      if (find(name) == specs.end()) RefuseIfMistaken(name, value, specs[i]);
-    });
+    if (!LooksLike(name, specs[i])) continue;
+    if (HoldsDefault(value, specs[i])) {
+      is_harmless = true;
+    } else if (!attrs_[i].given) {
+      RefuseAsMistakeFor(name, specs[i].name);
+    }
   }
+  if (leniency == Leniency::kNone || (leniency == Leniency::kFramework && !is_harmless)) RefuseUnknown(name, specs);
 }
 
 void Call::BindTensors(const Arguments& arguments) {
   for (size_t i = 0; i < input_count(); ++i) {
     const Port& port = op_.schema.inputs[i];
     Operand& tensor = inputs_[i];
+    if (port.optional && (i >= arguments.input_count() || arguments.input(i).dtype == DT_UNDEFINED)) {
+      static constexpr int64_t kNoElements = 0;
+      tensor = Operand::Of({DT_UNDEFINED, nullptr, {&kNoElements, 1}, {}, 0}, port.name);
+      continue;
+    }
     tensor = Operand::Of(arguments.input(i), port.name);
     if (mode_ != Mode::kInfer && tensor.elements < 0) {
       Refuse({tensor.name, " has shape ", tensor.dims, ", but an input's dims must be known to run"});
@@ -120,20 +149,20 @@ void Call::SizeOutput(size_t i, Dims dims) {
   CheckPlacement();
 }
 
-[[gnu::noinline]] void Call::CheckApart(const Bound& out, const Bound& other) const {
+[[gnu::noinline]] void Call::CheckApart(const Binding& out, const Binding& other) const {
   if (!out.placed || !other.placed || out.bytes == 0 || other.bytes == 0) return;
   RequireApart(out, other, op_.in_place && &out == outputs_.begin() && &other == inputs_.begin());
 }
 
 void Call::CheckPlacement() {
   do {
-    Bound& tensor = *std::exchange(unplaced_, unplaced_->next_unplaced);
+    Binding& tensor = *std::exchange(unplaced_, unplaced_->next_unplaced);
     tensor.placed = true;
     if (tensor.bytes == 0 || (tensor.data == nullptr && mode_ == Mode::kInfer)) continue;
     RequireUsable(tensor);
     if (tensor.written) {
       if (!tensor.dense()) RequireDistinctElements(tensor);
-      for (const Bound& in : inputs_) {
+      for (const Binding& in : inputs_) {
         if (MayMeet(tensor, in)) CheckApart(tensor, in);
       }
     }

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "aicpu/attribute.h"
+#include "base/function_ref.h"
 #include "base/small_array.h"
 #include "core/operand.h"
 #include "core/schema.h"
@@ -21,6 +22,13 @@ namespace aicpu::lib_impl {
 // kBound is for asking how much scratch a run can take. It has a run's shapes, but no data.
 enum class Mode { kInfer, kBound, kRun };
 
+// What an entry point lets pass beside the inputs and attributes that the op declares.
+enum class Leniency {
+  kNone,       // OpCall. It alone converts an attribute to its declared kind.
+  kFramework,  // RunOp: the attributes that frameworks attach, and a look-alike that holds the default
+  kCann,       // a context: surplus inputs, and any attribute but a look-alike that would change the result
+};
+
 // A caller's tensors and attributes, in whatever form its entry point has them.
 class Arguments {
  public:
@@ -31,8 +39,7 @@ class Arguments {
   virtual View input(size_t i) const = 0;
   virtual View output(size_t i) const = 0;
   virtual void ForEachAttr(AttrVisitor visit) const = 0;
-  // See lib_impl/binding.h.
-  virtual bool from_binding() const { return false; }
+  virtual Leniency leniency() const = 0;
 
  protected:
   ~Arguments() = default;
@@ -57,10 +64,11 @@ struct BuiltinOp {
 // serves both, and they cannot disagree.
 class Call {
  public:
-  struct Bound : Operand {
+  // A tensor of the call, and how far the checks on its buffer have got.
+  struct Binding : Operand {
     bool written = false;
     bool placed = true;  // its buffer has passed its checks, and been compared with all the others that have
-    Bound* next_unplaced = nullptr;
+    Binding* next_unplaced = nullptr;
   };
 
   // Binds and checks.
@@ -76,9 +84,9 @@ class Call {
   int64_t BoundScratch(const Host& host);
 
   // A tensor may move between one Execute() and the next.
-  Bound& bound_input(size_t i) { return inputs_[i]; }
-  Bound& bound_output(size_t i) { return outputs_[i]; }
-  void Move(Bound& tensor, void* data, uint64_t stated_bytes) {
+  Binding& input_binding(size_t i) { return inputs_[i]; }
+  Binding& output_binding(size_t i) { return outputs_[i]; }
+  void Move(Binding& tensor, void* data, uint64_t stated_bytes) {
     if (tensor.data == data && tensor.stated_bytes == stated_bytes) return;
     tensor.data = data;
     tensor.stated_bytes = stated_bytes;
@@ -93,6 +101,8 @@ class Call {
   // The rest is for the op. In a run, inputs have known dims and usable data; so has an output once its shape is set.
   const Operand& input(size_t i) const { return inputs_[i]; }
   const Operand& output(size_t i) const { return outputs_[i]; }
+  // False for an optional input that is absent. input(i) is then empty, and has no dtype.
+  bool has_input(size_t i) const { return inputs_[i].dtype != DT_UNDEFINED; }
 
   // The given value or the default. T is the kind that the schema declares.
   template <typename T>
@@ -124,24 +134,25 @@ class Call {
   void RequireOutputShape(size_t i, Dims dims) const;
 
  private:
-  struct Output : Bound {
+  struct Output : Binding {
     Shape inferred;
   };
 
-  struct BoundAttr {
+  struct AttrBinding {
     Option value;
     bool given = false;
   };
 
-  void Unplace(Bound& tensor) {
+  void Unplace(Binding& tensor) {
     if (std::exchange(tensor.placed, false)) tensor.next_unplaced = std::exchange(unplaced_, &tensor);
   }
 
   void BindAttrs(const Arguments& arguments);
+  void CheckUnknownAttr(std::string_view name, const Attribute::Value& value, Leniency leniency) const;
   void BindTensors(const Arguments& arguments);
   void RequireType(const View& tensor, const Port& port) const;
   void SizeOutput(size_t i, Dims dims);
-  void CheckApart(const Bound& out, const Bound& other) const;
+  void CheckApart(const Binding& out, const Binding& other) const;
   void CheckPlacement();
 
   const BuiltinOp& op_;
@@ -149,10 +160,10 @@ class Call {
   Machine machine_ = ThisMachine();
   const Host* host_ = nullptr;
   bool sized_outputs_ = false;
-  Bound* unplaced_ = nullptr;
-  SmallArray<Bound, 4> inputs_;
+  Binding* unplaced_ = nullptr;
+  SmallArray<Binding, 5> inputs_;
   SmallArray<Output, 2> outputs_;
-  SmallArray<BoundAttr, 4> attrs_;
+  SmallArray<AttrBinding, 4> attrs_;
   alignas(std::max_align_t) char notes_[256];
 };
 

@@ -3,8 +3,6 @@
 #include <exception>
 #include <new>
 
-#include "aicpu/errors.h"
-#include "aicpu/lib_impl/binding.h"
 #include "aicpu/logging.h"
 
 namespace aicpu {
@@ -16,14 +14,12 @@ constexpr size_t kLongestName = 128;
 constexpr size_t kLongestCause = kLongestMessage - kLongestName - std::string_view(": ").size();
 
 struct Failure {
-  uint32_t status;
+  ErrorKind kind;
   std::string message;
 };
 
-std::string Cause(std::initializer_list<Part> parts) { return AbridgedText(parts, kLongestCause); }
-
-void Report(std::string_view name, std::initializer_list<Part> cause) {
-  ReportError(Text({Abridged(name, kLongestName), ": ", Cause(cause)}));
+uint32_t StatusOf(ErrorKind kind) {
+  return kind == ErrorKind::kBadInput ? KERNEL_STATUS_PARAM_INVALID : KERNEL_STATUS_INNER_ERROR;
 }
 
 void Store(std::string_view message, std::string& place) noexcept {
@@ -36,66 +32,94 @@ void Store(std::string_view message, std::string& place) noexcept {
 
 }  // namespace
 
-void Refuse(std::initializer_list<Part> message) { throw Failure{KERNEL_STATUS_PARAM_INVALID, Cause(message)}; }
-void Fail(std::initializer_list<Part> message) { throw Failure{KERNEL_STATUS_INNER_ERROR, Cause(message)}; }
+void Fail(ErrorKind kind, std::initializer_list<Part> message) {
+  throw Failure{kind, AbridgedText(message, kLongestCause)};
+}
 
-void CallScope::Keep(std::string_view message) noexcept {
-  if (!message.empty() && !has_message_.exchange(true)) Store(message, message_);
+void Refuse(std::initializer_list<Part> message) { Fail(ErrorKind::kBadInput, message); }
+
+void CallScope::Keep(std::string_view message, ErrorKind kind) noexcept {
+  if (message.empty() || has_message_.exchange(true)) return;
+  Store(message, message_);
+  message_kind_ = kind;
+}
+
+void CallScope::Report(std::initializer_list<Part> cause, ErrorKind kind) noexcept {
+  std::string message = kOutOfMemory;
+  try {
+    message = Text({Abridged(name_, kLongestName), ": ", AbridgedText(cause, kLongestCause)});
+  } catch (const std::bad_alloc&) {
+    // The message then says just that.
+  }
+  Keep(message, kind);
+  WriteLog(LogLevel::kError, message);
 }
 
 uint32_t CallScope::Absorb() noexcept {
-  uint32_t status = KERNEL_STATUS_INNER_ERROR;
+  ErrorKind kind = ErrorKind::kOther;
   try {
-    try {
-      throw;
-    } catch (const Failure& failure) {
-      Report(name_, {failure.message});
-      status = failure.status;
-    } catch (const std::bad_alloc&) {
-      Report(name_, {kOutOfMemory});
-    } catch (const std::exception& exception) {
-      Report(name_, {exception.what()});
-    } catch (...) {
-      Report(name_, {"an exception that is no std::exception was thrown"});
-    }
+    throw;
+  } catch (const Failure& failure) {
+    kind = failure.kind;
+    Report({failure.message}, kind);
   } catch (const std::bad_alloc&) {
-    ReportError(kOutOfMemory);
+    kind = ErrorKind::kOutOfMemory;
+    Report({kOutOfMemory}, kind);
+  } catch (const std::exception& exception) {
+    Report({exception.what()}, kind);
+  } catch (...) {
+    Report({"an exception that is no std::exception was thrown"}, kind);
   }
-  absorbed_.store(status, std::memory_order_relaxed);
-  return status;
+  absorbed_ = kind;
+  return StatusOf(kind);
 }
 
-void CallScope::Publish(uint32_t status) noexcept {
-  try {
-    if (!has_message_) Report(name_, {"failed with status ", int64_t{status}, " and gave no message"});
-  } catch (const std::bad_alloc&) {
-    ReportError(kOutOfMemory);
-  }
-  if (outer_ != nullptr) outer_->Keep(message_);
+uint32_t CallScope::Publish(uint32_t status) noexcept {
+  if (status == KERNEL_STATUS_OK) status = StatusOf(absorbed_);
+  if (!has_message_) Report({"failed with status ", int64_t{status}, " and gave no message"}, ErrorKind::kOther);
+  ErrorKind kind = absorbed_ != ErrorKind::kNone ? absorbed_.load() : message_kind_;
+  // A kernel may answer a failure within it with a status of its own.
+  if (StatusOf(kind) != status) kind = status == KERNEL_STATUS_PARAM_INVALID ? ErrorKind::kBadInput : ErrorKind::kOther;
+  if (outer_ != nullptr) outer_->Keep(message_, kind);
   thread_.last_error.swap(message_);
-}
-
-const char* LastErrorText() noexcept {
-  const ThreadState* thread = ThreadState::Get();
-  return thread != nullptr ? thread->last_error.c_str() : kOutOfMemory;
+  thread_.last_error_kind = kind;
+  return status;
 }
 
 }  // namespace lib_impl
 
+using lib_impl::ThreadState;
+
+const char* LastErrorText() noexcept {
+  const ThreadState* thread = ThreadState::Get();
+  return thread != nullptr ? thread->last_error.c_str() : lib_impl::kOutOfMemory;
+}
+
 std::string LastErrorMessage() {
-  const lib_impl::ThreadState* thread = lib_impl::ThreadState::Get();
+  const ThreadState* thread = ThreadState::Get();
   return thread != nullptr ? thread->last_error : lib_impl::kOutOfMemory;
 }
 
+ErrorKind LastErrorKind() noexcept {
+  const ThreadState* thread = ThreadState::Get();
+  return thread != nullptr ? thread->last_error_kind : ErrorKind::kOutOfMemory;
+}
+
 void ReportError(std::string_view message) noexcept {
-  lib_impl::ThreadState* thread = lib_impl::ThreadState::Get();
+  ThreadState* thread = ThreadState::Get();
   if (thread == nullptr) return;
   if (thread->role.call != nullptr) {
-    thread->role.call->Keep(message);
+    thread->role.call->Keep(message, ErrorKind::kOther);
   } else {
     lib_impl::Store(message, thread->last_error);
+    thread->last_error_kind = ErrorKind::kOther;
   }
   WriteLog(LogLevel::kError, message);
+}
+
+uint32_t ReportFailure(std::string_view op, ErrorKind kind, std::string_view cause) noexcept {
+  if (kind == ErrorKind::kNone) kind = ErrorKind::kOther;
+  return lib_impl::Guarded(op, [&]() -> uint32_t { lib_impl::Fail(kind, {cause}); });
 }
 
 }  // namespace aicpu

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <utility>
 
+#include "aicpu/errors.h"
 #include "aicpu/status.h"
 #include "base/text.h"
 #include "platform/cancellation.h"
@@ -16,10 +17,10 @@
 
 namespace aicpu::lib_impl {
 
-// Ends the call with KERNEL_STATUS_PARAM_INVALID. The boundary puts the op's name before the message.
+// Ends the call. The boundary puts the op's name before the message, and turns the kind into a status.
+[[noreturn, gnu::cold]] void Fail(ErrorKind kind, std::initializer_list<Part> message);
+// The same, for bad input.
 [[noreturn, gnu::cold]] void Refuse(std::initializer_list<Part> message);
-// The same, with KERNEL_STATUS_INNER_ERROR.
-[[noreturn, gnu::cold]] void Fail(std::initializer_list<Part> message);
 
 // One running call. Its shards share it, whichever threads they are on.
 class CallScope {
@@ -35,28 +36,29 @@ class CallScope {
 
   std::string_view name() const { return name_; }
 
-  // Keeps `message` if it is the call's first.
-  void Keep(std::string_view message) noexcept;
+  // Keeps `message` and its kind if it is the call's first.
+  void Keep(std::string_view message, ErrorKind kind) noexcept;
 
   // From a catch block: reports the exception. The call now fails, even if its kernel goes on to return OK.
   [[gnu::cold]] uint32_t Absorb() noexcept;
 
+  // Whether the call succeeds if its kernel returns `status`.
+  bool Succeeds(uint32_t status) const { return status == KERNEL_STATUS_OK && absorbed_.load() == ErrorKind::kNone; }
+
   // Returns the call's status. After a failure, it hands the message to this thread and to any enclosing call.
-  uint32_t Finish(uint32_t status) noexcept {
-    if (status == KERNEL_STATUS_OK) status = absorbed_.load(std::memory_order_relaxed);
-    if (status != KERNEL_STATUS_OK) Publish(status);
-    return status;
-  }
+  uint32_t Finish(uint32_t status) noexcept { return Succeeds(status) ? status : Publish(status); }
 
  private:
-  [[gnu::cold]] void Publish(uint32_t status) noexcept;
+  [[gnu::cold]] uint32_t Publish(uint32_t status) noexcept;
+  void Report(std::initializer_list<Part> cause, ErrorKind kind) noexcept;
 
   ThreadState& thread_;
   std::string_view name_;
   CallScope* outer_;
-  std::atomic<uint32_t> absorbed_{KERNEL_STATUS_OK};
+  std::atomic<ErrorKind> absorbed_{ErrorKind::kNone};
   std::atomic<bool> has_message_{false};
   std::string message_;
+  ErrorKind message_kind_ = ErrorKind::kOther;
 };
 
 // Runs `body`, which returns a status, as a call named `name`.

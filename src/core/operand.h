@@ -10,7 +10,10 @@
 
 namespace aicpu::lib_impl {
 
-// It is dense() whenever its layout is, with strides or without; so is an empty tensor.
+// An expanded view can have so many elements that going through them would take hours.
+inline constexpr int64_t kMostInputElements = int64_t{1} << 40;
+
+// An operand is dense() whenever its layout is, with strides or without; so is an empty tensor.
 struct Operand : View {
   const char* name;
   int64_t elements;  // -1 if unknown, which only inference allows
@@ -36,6 +39,12 @@ struct Operand : View {
   int64_t IntegerAt(int64_t i) const;
   // "name[3, 17] = 9", for that element.
   std::string DescribeAt(int64_t i) const;
+
+  void RequireWithinLimit() const {
+    if (elements > kMostInputElements && data != nullptr) {
+      Refuse({name, " has shape ", dims, ", above the limit of 2^40 elements for an input"});
+    }
+  }
 
   void RequireRank(int64_t wanted) const {
     if (rank() != wanted && !dims.HasUnknownRank()) {

@@ -80,6 +80,17 @@ class Distances {
   int tries_left_ = 10000;
 };
 
+Distances::Answer Overlap(const Operand& a, const Operand& b) {
+  const Extent of_a(a);
+  const Extent of_b(b);
+  if (of_a.last < of_b.first || of_b.last < of_a.first) return Distances::Answer::kNo;
+  // They meet if steps up from one's first byte and steps down from the other's last byte end in one element.
+  Distances distances;
+  distances.Add(a);
+  distances.Add(b);
+  return distances.Reach(of_b.last - of_a.first, a.width + b.width - 2);
+}
+
 }  // namespace
 
 bool IsSameView(const Operand& a, const Operand& b) {
@@ -122,16 +133,11 @@ void RequireDistinctElements(const Operand& output) {
   }
 }
 
+bool MayOverlap(const Operand& a, const Operand& b) { return Overlap(a, b) != Distances::Answer::kNo; }
+
 void RequireApart(const Operand& output, const Operand& other, bool may_be_same) {
-  if (!MayMeet(output, other)) return;
-  const Extent a(output);
-  const Extent b(other);
-  if (a.last < b.first || b.last < a.first || (may_be_same && IsSameView(output, other))) return;
-  // They meet if steps up from one's first byte and steps down from the other's last byte end in one element.
-  Distances distances;
-  distances.Add(output);
-  distances.Add(other);
-  const Distances::Answer answer = distances.Reach(b.last - a.first, output.width + other.width - 2);
+  if (may_be_same && IsSameView(output, other)) return;
+  const Distances::Answer answer = Overlap(output, other);
   if (answer == Distances::Answer::kYes) {
     Refuse({output.name, " overlaps ", other.name, " in memory", may_be_same ? ", but is not exactly it" : ""});
   }

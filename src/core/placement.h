@@ -29,8 +29,9 @@ inline bool MayMeet(const Operand& a, const Operand& b) {
          (a.strides.rank() | b.strides.rank()) != 0;
 }
 
-// Refuses an output that shares a byte with `other`, or of which that is too hard to tell. Views that only interleave
-// pass.
+// Whether they share a byte, or that is too hard to tell. Views that only interleave share none.
+bool MayOverlap(const Operand& a, const Operand& b);
+// Refuses an output that may overlap `other`.
 void RequireApart(const Operand& output, const Operand& other, bool may_be_same);
 
 }  // namespace aicpu::lib_impl

@@ -1,12 +1,12 @@
-// What an op takes and gives, declared once, as data. Binding, checks and messages all read it.
+// What a built-in op takes and gives. These tables are constants, so that a call reads them with nothing to set up.
 #pragma once
 
 #include <cstdint>
 #include <string_view>
 #include <variant>
 
+#include "aicpu/span.h"
 #include "base/dtypes.h"
-#include "base/span.h"
 
 namespace aicpu::lib_impl {
 
@@ -16,12 +16,18 @@ struct Port {
     size_t input;
   };
 
-  constexpr Port(const char* port_name, DataTypeSet allowed) : name(port_name), dtypes(allowed) {}
-  constexpr Port(const char* port_name, Like other) : name(port_name), like(static_cast<int>(other.input)) {}
+  // Optional inputs come after all the others. A caller leaves one off the end, or gives it the dtype DT_UNDEFINED.
+  enum Presence { kRequired, kOptional };
+
+  constexpr Port(const char* port_name, DataTypeSet allowed, Presence presence = kRequired)
+      : name(port_name), dtypes(allowed), optional(presence == kOptional) {}
+  constexpr Port(const char* port_name, Like other, Presence presence = kRequired)
+      : name(port_name), like(static_cast<int>(other.input)), optional(presence == kOptional) {}
 
   const char* name;
   DataTypeSet dtypes = {};  // of an output, just one
-  int like = -1;
+  int like = -1;            // the input whose dtype it has, if not negative
+  bool optional;
 };
 
 // The value of a built-in op's attribute.

@@ -14,7 +14,8 @@ char* AlignUp(char* pointer, int64_t alignment) { return pointer + -reinterpret_
 }  // namespace
 
 void ScratchLayout::FailToFit(const CallOptions& options) const {
-  Fail({kOutOfMemory, ": the call needs ", taken(), " bytes of scratch, but the limit is ", options.scratch_limit});
+  Fail(ErrorKind::kOutOfMemory,
+       {kOutOfMemory, ": the call needs ", taken(), " bytes of scratch, but the limit is ", options.scratch_limit});
 }
 
 void Scratch::Allocate(int64_t bytes, std::pmr::memory_resource* resource) {

@@ -8,6 +8,8 @@
 #include <string>
 #include <utility>
 
+#include "aicpu/errors.h"
+
 namespace aicpu::lib_impl {
 
 class CallScope;
@@ -35,6 +37,7 @@ class ThreadState {
   Role role;
   bool in_log_sink = false;
   std::string last_error;
+  ErrorKind last_error_kind = ErrorKind::kNone;
 
  private:
   static constexpr uintptr_t kStarved = 1;  // held in place of a state that could not be made

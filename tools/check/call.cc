@@ -5,7 +5,7 @@
 #include <fstream>
 
 #include "aicpu/kernel_utils.h"
-#include "aicpu/node_def_builder.h"
+#include "aicpu/node_def.h"
 #include "text.h"
 
 namespace aicpu_check {

@@ -1,4 +1,4 @@
 #pragma once
 
 #include "aicpu/cann/cpu_attr_value.h"
-#include "aicpu/context.h"
+#include "aicpu/kernel.h"

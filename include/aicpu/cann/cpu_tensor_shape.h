@@ -1,4 +1,4 @@
 #pragma once
 
 #include "aicpu/cann/cpu_types.h"
-#include "aicpu/tensor_shape.h"
+#include "aicpu/tensor.h"

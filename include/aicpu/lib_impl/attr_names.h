@@ -1,14 +1,13 @@
-// What `aicpu check` needs to record a call, and CANN's context does not tell.
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "aicpu/context.h"
-#include "aicpu/export.h"
+#include "aicpu/attribute.h"
 
 namespace aicpu::lib_impl {
 
-AICPU_API std::vector<std::string> AttrNames(const CpuKernelContext& ctx);
+inline std::vector<std::string> AttrNames(const CpuKernelContext& ctx) {
+  std::vector<std::string> names;
+  for (const Attribute& attr : AttributesOf(ctx)) names.push_back(attr.name);
+  return names;
+}
 
 }  // namespace aicpu::lib_impl

@@ -1,18 +1,11 @@
-// The way in for bindings to other languages. A small call on a built-in op allocates nothing.
-//
-// Attributes are held to the op's schema more strictly than by RunOp, as no framework adds its own here. Each is
-// converted to its declared kind, so that 2 for a float is 2.0. A built-in op refuses any unknown name, and a user's op
-// one that looks like a declared name.
+// The Python extension's form of OpCall.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 
-#include "aicpu/attr_value.h"
-#include "aicpu/attribute.h"
-#include "aicpu/call_options.h"
-#include "aicpu/export.h"
+#include "aicpu/aicpu.h"
 
 namespace aicpu::lib_impl {
 
@@ -42,7 +35,7 @@ struct BorrowedCall {
 };
 
 // Takes what inference finds: the number of outputs, and then each of them. An unknown rank is the dims {-2}.
-class AICPU_API SpecSink {
+class SpecSink {
  public:
   virtual void SetCount(size_t count) = 0;
   virtual void Set(size_t output, DataType dtype, const int64_t* dims, size_t rank) = 0;
@@ -51,18 +44,37 @@ class AICPU_API SpecSink {
   ~SpecSink() = default;
 };
 
-// As RunOp, InferOp and ScratchBound. A kernel may set its outputs' dims, and `written` is told those with Set.
-AICPU_API uint32_t RunBorrowed(const BorrowedCall& call, SpecSink* written = nullptr) noexcept;
-AICPU_API uint32_t InferBorrowed(const BorrowedCall& call, SpecSink& outputs) noexcept;
-AICPU_API uint32_t BoundBorrowed(const BorrowedCall& call, size_t* bytes) noexcept;
+inline uint32_t ServeBorrowed(const BorrowedCall& call, bool infers, SpecSink* sink) {
+  const auto views = [](const BorrowedTensor* tensors, size_t count) {
+    std::vector<TensorView> list;
+    for (const auto& [dtype, data, rank, dims, strides] : aicpu::Span<BorrowedTensor>(tensors, count)) {
+      list.push_back({dtype, data, {dims, rank}, {strides, strides != nullptr ? rank : 0}});
+    }
+    return list;
+  };
+  const std::vector<TensorView> inputs = views(call.inputs, call.input_count);
+  const std::vector<TensorView> outputs = views(call.outputs, infers ? 0 : call.output_count);
+  std::vector<Attribute> attrs;
+  for (const auto& [name, value, other] : aicpu::Span<BorrowedAttr>(call.attrs, call.attr_count)) {
+    attrs.emplace_back(std::string(name), other != nullptr ? ValueOf(*other) : value);
+  }
+  size_t count = 0;
+  const auto tell = [&](DataType dtype, aicpu::Span<int64_t> dims) {
+    if (sink == nullptr) return;
+    sink->SetCount(++count);
+    sink->Set(count - 1, dtype, dims.data(), dims.size());
+  };
+  const aicpu::OpCall whole{call.op, inputs, outputs, attrs, call.options};
+  return infers ? whole.Infer(tell, call.output_count) : whole.Run(tell);
+}
 
-// Fails as a call of `op` does, for arguments that a binding cannot convert. The status is bad input or an inner error.
-AICPU_API uint32_t FailBorrowed(std::string_view op, uint32_t status, std::string_view cause) noexcept;
+inline uint32_t RunBorrowed(const BorrowedCall& call, SpecSink* sink = nullptr) {
+  return ServeBorrowed(call, false, sink);
+}
+inline uint32_t InferBorrowed(const BorrowedCall& call, SpecSink& sink) { return ServeBorrowed(call, true, &sink); }
 
-// Tells `watcher` of each kernel that is registered from now on, on the registering thread. Only a name's first stays.
-AICPU_API void WatchKernels(void (*watcher)(const std::string& op, bool is_first)) noexcept;
-
-// LastErrorMessage() with no copy. It lasts until this thread's next failure.
-AICPU_API const char* LastErrorText() noexcept;
+inline void WatchKernels(void (*watcher)(const std::string& op, bool is_first)) {
+  CpuKernelRegister::Instance().WatchKernels(watcher);
+}
 
 }  // namespace aicpu::lib_impl

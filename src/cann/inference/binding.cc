@@ -8,18 +8,20 @@
 namespace aicpu::lib_impl {
 namespace {
 
-using Arity = OpSchema::Arity;
-using Ports = std::vector<OpSchema::Port>;
+using Arity = OperatorSchema::Arity;
+using Ports = std::vector<OperatorSchema::Port>;
 
 size_t CountOf(const Ports& ports, Arity arity) {
-  return std::count_if(ports.begin(), ports.end(), [&](const OpSchema::Port& port) { return port.arity == arity; });
+  return std::count_if(ports.begin(), ports.end(),
+                       [&](const OperatorSchema::Port& port) { return port.arity == arity; });
 }
 
 // "the inputs (x, [bias], more...), but has 4"
 std::string Complaint(const char* role, const Ports& ports, size_t count) {
   std::vector<std::string> names;
-  for (const auto& [name, arity, type] : ports) {
-    names.push_back(arity == Arity::kOne ? name : arity == Arity::kOptional ? FmtToStr(name) : name + "...");
+  for (const OperatorSchema::Port& port : ports) {
+    names.push_back(port.arity == Arity::kOptional ? FmtToStr(port.name)
+                                                   : port.name + (port.arity == Arity::kDynamic ? "..." : ""));
   }
   return ConcatString("the ", role, " (", VectorToString(names), "), but has ", count);
 }
@@ -65,14 +67,14 @@ std::optional<Runs> Share(const Ports& ports, const std::vector<std::string>& na
 
 }  // namespace
 
-Runs BindInputs(const OpSchema& schema, const CpuKernelContext& ctx) {
+Runs BindInputs(const OperatorSchema& schema, const CpuKernelContext& ctx) {
   std::vector<std::string> names(ctx.GetInputsSize());
   for (uint32_t i = 0; i < names.size(); ++i) names[i] = CpuKernelUtils::GetTensorName(ctx.Input(i));
   if (std::optional<Runs> runs = Share(schema.inputs, names)) return *std::move(runs);
   throw Mismatch("needs ", Complaint("inputs", schema.inputs, names.size()));
 }
 
-Runs BindOutputs(const OpSchema& schema, const CpuKernelContext& ctx) {
+Runs BindOutputs(const OperatorSchema& schema, const CpuKernelContext& ctx) {
   const size_t count = ctx.GetOutputsSize();
   std::optional<Runs> runs = Share(schema.outputs, std::vector<std::string>(count));
   if (runs && count >= schema.outputs.size()) return *std::move(runs);
@@ -81,16 +83,15 @@ Runs BindOutputs(const OpSchema& schema, const CpuKernelContext& ctx) {
                  is_dynamic ? "; give the context, or InferOp's vector, an element for each" : "");
 }
 
-std::shared_ptr<const AttrValue> BindAttr(const OpSchema::Attr& declared, const CpuKernelContext& ctx) {
+Attribute::Value BindAttr(const OperatorSchema::Attr& declared, const CpuKernelContext& ctx) {
   const AttrValue* given = ctx.GetAttr(declared.name);
-  if (given == nullptr || KindOf(*given) == AttrKind::kEmpty) {
-    if (declared.required) throw Mismatch("attribute ", declared.name, " is required, but is missing");
-    return declared.value;
-  }
-  const AttrKind kind = KindOf(*declared.value);
-  if (KindOf(*given) == kind) return {std::shared_ptr<const AttrValue>(), given};  // the context owns it
-  if (std::shared_ptr<const AttrValue> converted = ConvertAttr(*given, kind)) return converted;
-  throw Mismatch("attribute ", declared.name, " is ", NameOf(KindOf(*given)), ", but must be ", NameOf(kind));
+  if (given == nullptr || KindOf(ValueOf(*given)) == OperatorSchema::AttrKind::kEmpty)
+    given = declared.default_value.get();
+  if (given == nullptr) throw Mismatch("attribute ", declared.name, " is required, but is missing");
+  Attribute::Value converted = ConvertAttr(ValueOf(*given), declared.kind);
+  if (KindOf(converted) == declared.kind) return converted;
+  throw Mismatch("attribute ", declared.name, " is ", KindName(KindOf(ValueOf(*given))), ", but must be ",
+                 KindName(declared.kind));
 }
 
 }  // namespace aicpu::lib_impl

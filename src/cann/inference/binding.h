@@ -5,7 +5,7 @@
 
 #include "aicpu/cann/exe_graph/runtime/compute_node_info.h"
 #include "aicpu/cann/lib_impl/text.h"
-#include "aicpu/lib_impl/op_schema.h"
+#include "aicpu/schema.h"
 
 namespace aicpu::lib_impl {
 
@@ -20,10 +20,10 @@ using Runs = std::vector<gert::AnchorInstanceInfo>;
 
 // The tensors beyond those that the ports require go to the dynamic ports, equally, or else to the optional ones, in
 // order. A tensor that has the name of an optional port goes to that one.
-Runs BindInputs(const OpSchema& schema, const CpuKernelContext& ctx);
-Runs BindOutputs(const OpSchema& schema, const CpuKernelContext& ctx);
+Runs BindInputs(const OperatorSchema& schema, const CpuKernelContext& ctx);
+Runs BindOutputs(const OperatorSchema& schema, const CpuKernelContext& ctx);
 
 // The call's value, in the declared kind, or else the default.
-std::shared_ptr<const AttrValue> BindAttr(const OpSchema::Attr& declared, const CpuKernelContext& ctx);
+Attribute::Value BindAttr(const OperatorSchema::Attr& declared, const CpuKernelContext& ctx);
 
 }  // namespace aicpu::lib_impl

@@ -2,6 +2,7 @@
 #include "declared_dtypes.h"
 
 #include "conversions.h"
+#include "type_text.h"
 
 namespace aicpu::lib_impl {
 namespace {
@@ -50,17 +51,17 @@ DataType Promote(DataType a, DataType b) {
 
 class Resolver {
  public:
-  Resolver(const OpSchema& schema, const Runs& inputs, const CpuKernelContext& ctx)
+  Resolver(const OperatorSchema& schema, const Runs& inputs, const CpuKernelContext& ctx)
       : schema_(schema), inputs_(inputs), ctx_(ctx) {}
 
   // A symbol follows the call first. A list of one dtype is that dtype, whatever an input with the same list has.
-  DataType Resolve(size_t index, size_t depth = 0) const {
-    const OpSchema::Type& type = schema_.types[index];
+  DataType Resolve(const std::string& text, size_t depth = 0) const {
+    const DeclaredType type = ParseType(schema_, text);
     const DataType only = type.dtypes.size() == 1 ? type.dtypes.front() : DT_UNDEFINED;
-    for (DataType dtype : {type.symbol.empty() ? only : DT_UNDEFINED, OfInput(index), OfAttr(type.symbol), only}) {
+    for (DataType dtype : {type.symbol.empty() ? only : DT_UNDEFINED, OfInput(text), OfAttr(type.symbol), only}) {
       if (dtype != DT_UNDEFINED) return dtype;
     }
-    const bool is_circular = depth > schema_.types.size();
+    const bool is_circular = depth > schema_.symbols.size();
     if (type.promotes.empty() || is_circular) return DT_UNDEFINED;
     DataType common = OfSymbol(type.promotes.front(), depth + 1);
     for (size_t i = 1; i < type.promotes.size(); ++i) common = Promote(common, OfSymbol(type.promotes[i], depth + 1));
@@ -68,39 +69,35 @@ class Resolver {
   }
 
  private:
-  DataType OfInput(size_t type) const {
+  DataType OfInput(const std::string& type) const {
     for (size_t port = 0; port < inputs_.size(); ++port) {
-      if (schema_.inputs[port].type != type || inputs_[port].GetInstanceNum() == 0) continue;
+      if (schema_.inputs[port].declared_type != type || inputs_[port].GetInstanceNum() == 0) continue;
       return ctx_.Input(inputs_[port].GetInstanceStart())->GetDataType();
     }
     return DT_UNDEFINED;
   }
 
   DataType OfAttr(const std::string& symbol) const {
-    for (const OpSchema::Attr& attr : schema_.attrs) {
+    for (const OperatorSchema::Attr& attr : schema_.attrs) {
       if (attr.name != symbol) continue;
-      const std::shared_ptr<const AttrValue> value = BindAttr(attr, ctx_);
-      if (KindOf(*value) == AttrKind::kType) return value->GetDataType();
-      if (KindOf(*value) == AttrKind::kInt) return FromGe(static_cast<ge::DataType>(value->GetInt()));
+      const Attribute::Value value = BindAttr(attr, ctx_);
+      if (const auto* dtype = std::get_if<DataType>(&value)) return *dtype;
+      if (const auto* number = std::get_if<int64_t>(&value)) return FromGe(static_cast<ge::DataType>(*number));
     }
     return DT_UNDEFINED;
   }
 
-  DataType OfSymbol(const std::string& symbol, size_t depth) const {
-    for (size_t index = 0; index < schema_.types.size(); ++index) {
-      if (schema_.types[index].symbol == symbol) return Resolve(index, depth);
-    }
-    return DT_UNDEFINED;
-  }
+  DataType OfSymbol(const std::string& symbol, size_t depth) const { return Resolve('"' + symbol + '"', depth); }
 
-  const OpSchema& schema_;
+  const OperatorSchema& schema_;
   const Runs& inputs_;
   const CpuKernelContext& ctx_;
 };
 
 }  // namespace
 
-DataType DeclaredDataType(const OpSchema& schema, size_t type, const Runs& inputs, const CpuKernelContext& ctx) {
+DataType DeclaredDataType(const OperatorSchema& schema, const std::string& type, const Runs& inputs,
+                          const CpuKernelContext& ctx) {
   return Resolver(schema, inputs, ctx).Resolve(type);
 }
 

@@ -4,7 +4,8 @@
 
 namespace aicpu::lib_impl {
 
-// The dtype that the schema implies for its type number `type` in this call, or DT_UNDEFINED.
-DataType DeclaredDataType(const OpSchema& schema, size_t type, const Runs& inputs, const CpuKernelContext& ctx);
+// The dtype that the schema implies for a port's declared type in this call, or DT_UNDEFINED.
+DataType DeclaredDataType(const OperatorSchema& schema, const std::string& type, const Runs& inputs,
+                          const CpuKernelContext& ctx);
 
 }  // namespace aicpu::lib_impl

@@ -2,6 +2,7 @@
 #include "infer.h"
 
 #include "aicpu/cann/log/log.h"
+#include "aicpu/errors.h"
 #include "aicpu/status.h"
 #include "binding.h"
 #include "conversions.h"
@@ -18,13 +19,13 @@ void RequireRankFits(const gert::Shape& shape, const char* role, size_t index, c
 
 class InferenceCall {
  public:
-  InferenceCall(const Inference& inference, const OpSchema& schema, CpuKernelContext& ctx)
+  InferenceCall(const Inference& inference, const OperatorSchema& schema, CpuKernelContext& ctx)
       : inference_(inference), schema_(schema), ctx_(ctx) {
     node_.type = node_.name = ctx.GetOpType();
     node_.input_ports = BindInputs(schema, ctx);
     output_ports_ = BindOutputs(schema, ctx);
     for (const auto* attrs : {&schema.attrs, &inference.private_attrs}) {
-      for (const OpSchema::Attr& attr : *attrs) node_.attrs.Append(*BindAttr(attr, ctx));
+      for (const OperatorSchema::Attr& attr : *attrs) node_.attrs.Append(*MakeAttrValue(BindAttr(attr, ctx)));
     }
     for (uint32_t i = 0; i < ctx.GetInputsSize(); ++i) {
       const gert::Tensor& input = inputs_.emplace_back(ToGert(*ctx.Input(i)));
@@ -65,7 +66,7 @@ class InferenceCall {
 
   void ApplyDeclaredDataTypes() {
     for (size_t port = 0; port < output_ports_.size(); ++port) {
-      const DataType dtype = DeclaredDataType(schema_, schema_.outputs[port].type, node_.input_ports, ctx_);
+      const DataType dtype = DeclaredDataType(schema_, schema_.outputs[port].declared_type, node_.input_ports, ctx_);
       for (size_t k = 0; k < output_ports_[port].GetInstanceNum(); ++k) {
         node_.output_descs[output_ports_[port].GetInstanceStart() + k].SetDataType(static_cast<ge::DataType>(dtype));
       }
@@ -85,7 +86,7 @@ class InferenceCall {
   }
 
   const Inference& inference_;
-  const OpSchema& schema_;
+  const OperatorSchema& schema_;
   CpuKernelContext& ctx_;
   gert::ComputeNodeInfo node_;
   Runs output_ports_;
@@ -97,10 +98,11 @@ class InferenceCall {
 
 uint32_t Infer(const Inference& inference, CpuKernelContext& ctx) {
   const std::string op = ctx.GetOpType();
-  const std::shared_ptr<const OpSchema> schema = FindSchema(op);
+  const OperatorSchema* schema = FindSchema(op);
   if (schema == nullptr) {
-    OP_LOGE(op, "the op has a shape rule, but no proto (REG_OP) to say what its inputs, outputs and attributes are");
-    return KERNEL_STATUS_INNER_ERROR;
+    return ReportFailure(
+        op, ErrorKind::kUndeclared,
+        "the op has a shape rule, but no proto (REG_OP) to say what its inputs, outputs and attributes are");
   }
   try {
     InferenceCall(inference, *schema, ctx).Run();

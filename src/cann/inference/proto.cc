@@ -1,8 +1,9 @@
-// Reads the text that a proto gives as a port's types.
+// Turns a proto into a schema.
 #include <cctype>
 
 #include "aicpu/cann/graph/operator_reg.h"
 #include "aicpu/cann/lib_impl/text.h"
+#include "type_text.h"
 
 namespace aicpu::lib_impl {
 namespace {
@@ -50,46 +51,60 @@ void AddDataTypes(const Words& words, std::set<DataType>& dtypes) {
   }
 }
 
-void Define(OpSchema::Type& type, const std::string& text) {
-  const Words words = WordsOf(text);
-  if (!words.empty() && words.front() == "Promote") return type.promotes.assign(words.begin() + 1, words.end());
-  std::set<DataType> dtypes;
-  AddDataTypes(words, dtypes);
-  type.dtypes.assign(dtypes.begin(), dtypes.end());
+OperatorSchema::Port PortOf(const char* name, OperatorSchema::Arity arity, std::string type) {
+  type.erase(std::remove(type.begin(), type.end(), ' '), type.end());
+  return {name, arity, {}, {}, type};
 }
 
 }  // namespace
 
-size_t Proto::TypeOf(const std::string& text) {
-  std::string key = text;
-  key.erase(std::remove(key.begin(), key.end(), ' '), key.end());
-  const size_t index = std::find(type_texts_.begin(), type_texts_.end(), key) - type_texts_.begin();
-  if (index < type_texts_.size()) return index;
-
-  type_texts_.push_back(key);
-  OpSchema::Type& type = schema_.types.emplace_back();
-  if (key.size() > 2 && key.front() == '"') {
-    type.symbol = key.substr(1, key.size() - 2);  // a DATATYPE clause defines it, before or after
-  } else {
-    Define(type, text);
+DeclaredType ParseType(const OperatorSchema& schema, const std::string& text) {
+  DeclaredType type;
+  Words words = WordsOf(text);
+  if (text.size() > 2 && text.front() == '"') {
+    type.symbol = text.substr(1, text.size() - 2);
+    const auto found = schema.symbols.find(type.symbol);
+    words = found != schema.symbols.end() ? WordsOf(found->second) : Words();
   }
-  return index;
+  if (!words.empty() && words.front() == "Promote") {
+    type.promotes.assign(words.begin() + 1, words.end());
+  } else {
+    std::set<DataType> dtypes;
+    AddDataTypes(words, dtypes);
+    type.dtypes.assign(dtypes.begin(), dtypes.end());
+  }
+  return type;
 }
 
-Proto& Proto::Input(const char* name, OpSchema::Arity arity, const char* types) {
-  schema_.inputs.push_back({name, arity, TypeOf(types)});
+Proto& Proto::Input(const char* name, OperatorSchema::Arity arity, const char* types) {
+  schema_.inputs.push_back(PortOf(name, arity, types));
   return *this;
 }
 
-Proto& Proto::Output(const char* name, OpSchema::Arity arity, const char* types) {
-  schema_.outputs.push_back({name, arity, TypeOf(types)});
+Proto& Proto::Output(const char* name, OperatorSchema::Arity arity, const char* types) {
+  schema_.outputs.push_back(PortOf(name, arity, types));
   return *this;
 }
 
 Proto& Proto::Symbol(const char* name, const char* types) {
-  const size_t index = TypeOf(ConcatString('"', name, '"'));
-  Define(schema_.types[index], types);
+  schema_.symbols[name] = types;
   return *this;
+}
+
+// The ports' dtypes are filled in last, as a DATATYPE clause may follow the ports that use its symbol.
+bool Proto::Register() {
+  for (auto* ports : {&schema_.inputs, &schema_.outputs}) {
+    for (OperatorSchema::Port& port : *ports) {
+      const DeclaredType type = ParseType(schema_, port.declared_type);
+      std::remove_copy(type.dtypes.begin(), type.dtypes.end(), std::back_inserter(port.dtypes), DT_UNDEFINED);
+      // Only a symbol ties ports together: two that merely list the same dtypes may differ.
+      const auto first = std::find_if(schema_.inputs.begin(), schema_.inputs.end(),
+                                      [&](const auto& input) { return input.declared_type == port.declared_type; });
+      if (!type.symbol.empty() && first != schema_.inputs.end() && &*first != &port) port.same_dtype_as = first->name;
+    }
+  }
+  RegisterSchema(op_, schema_);
+  return true;
 }
 
 }  // namespace aicpu::lib_impl

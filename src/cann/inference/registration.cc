@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "aicpu/cann/register/op_impl_registry.h"
+#include "aicpu/registry.h"
 #include "infer.h"
 
 namespace aicpu::lib_impl {
@@ -40,7 +41,7 @@ InferenceRegistration& InferenceRegistration::InferShape(Registry::InferShapeKer
   if (rule == nullptr) return *this;
   SetOnce(op_, &Inference::infer_shape, rule);
   // The other fields and the proto may be registered later, so each call looks them up.
-  RegisterSchemaRule(op_, [](CpuKernelContext& ctx) {
+  CpuKernelRegister::Instance().RegisterShapeRule(op_, std::nullopt, [](CpuKernelContext& ctx) {
     return Infer(WithTable([&](auto& table) { return table.at(ctx.GetOpType()); }), ctx);
   });
   return *this;
@@ -61,11 +62,12 @@ InferenceRegistration& InferenceRegistration::InputsDataDependency(std::initiali
   return *this;
 }
 
-InferenceRegistration& InferenceRegistration::AddPrivateAttr(const OpSchema::Attr& attr) {
+InferenceRegistration& InferenceRegistration::AddPrivateAttr(const char* name,
+                                                             const std::shared_ptr<AttrValue>& value) {
   WithTable([&](auto& table) {
-    std::vector<OpSchema::Attr>& attrs = table[op_].private_attrs;
-    const auto has_its_name = [&](const OpSchema::Attr& other) { return other.name == attr.name; };
-    if (std::none_of(attrs.begin(), attrs.end(), has_its_name)) attrs.push_back(attr);
+    std::vector<OperatorSchema::Attr>& attrs = table[op_].private_attrs;
+    const auto has_its_name = [&](const OperatorSchema::Attr& other) { return other.name == name; };
+    if (std::none_of(attrs.begin(), attrs.end(), has_its_name)) attrs.push_back({name, KindOf(ValueOf(*value)), value});
   });
   return *this;
 }

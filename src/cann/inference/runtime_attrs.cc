@@ -1,13 +1,12 @@
 // Lays attributes out as the bytes that rules cast them from.
 #include "aicpu/cann/exe_graph/runtime/runtime_attrs.h"
 
-#include "aicpu/lib_impl/op_schema.h"
+#include "aicpu/schema.h"
 #include "conversions.h"
 
 namespace gert {
 namespace {
 
-using aicpu::lib_impl::AttrKind;
 using Bytes = std::vector<char>;
 
 template <typename T>
@@ -39,29 +38,19 @@ void Put(Bytes& bytes, const std::vector<std::vector<int64_t>>& rows) {
   for (const auto& row : rows) Put(bytes, row);
 }
 
-void Put(Bytes& bytes, const aicpu::AttrValue& value) {
-  switch (aicpu::lib_impl::KindOf(value)) {  // clang-format off
-    case AttrKind::kInt:         return Put(bytes, value.GetInt());
-    case AttrKind::kBool:        return Put(bytes, value.GetBool());
-    case AttrKind::kFloat:       return Put(bytes, value.GetFloat());
-    case AttrKind::kString:      return Put(bytes, value.GetString());
-    case AttrKind::kType:        return Put(bytes, value.GetDataType());
-    case AttrKind::kListInt:     return Put(bytes, value.GetListInt());
-    case AttrKind::kListFloat:   return Put(bytes, value.GetListFloat());
-    case AttrKind::kListBool:    return Put(bytes, value.GetListBool());
-    case AttrKind::kListString:  return Put(bytes, value.GetListString());
-    case AttrKind::kListType:    return Put(bytes, value.GetListDataType());
-    case AttrKind::kListListInt: return Put(bytes, value.GetListListInt());
-    case AttrKind::kTensor:      return Put(bytes, aicpu::lib_impl::ToGert(*value.GetTensor()));
-    default:                     return;  // no proto has the other kinds
-  }  // clang-format on
-}
+void Put(Bytes& bytes, const aicpu::Tensor& tensor) { Put(bytes, aicpu::lib_impl::ToGert(tensor)); }
+
+// No proto has these kinds.
+void Put(Bytes& /*bytes*/, std::monostate /*empty*/) {}
+void Put(Bytes& /*bytes*/, const aicpu::TensorShape& /*shape*/) {}
+void Put(Bytes& /*bytes*/, const std::vector<aicpu::TensorShape>& /*shapes*/) {}
+void Put(Bytes& /*bytes*/, const std::vector<aicpu::Tensor>& /*tensors*/) {}
 
 }  // namespace
 
 void RuntimeAttrs::Append(const aicpu::AttrValue& value) {
   Bytes bytes;
-  Put(bytes, value);
+  std::visit([&](const auto& held) { Put(bytes, held); }, ValueOf(value));
   // With zeros after it, a number that is read as a wider one keeps its value, and one that is read as a list is empty.
   bytes.resize(std::max(bytes.size(), sizeof(ContinuousVector)));
   values_.push_back(std::move(bytes));

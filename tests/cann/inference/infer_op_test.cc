@@ -359,18 +359,18 @@ TEST_F(Inference, TakesDtypesFromSymbols) {
 }
 
 TEST_F(Inference, HasOneFormOfSchemaForProtosAndBuiltInOps) {
-  const auto sets = lib_impl::FindSchema("Sets");
+  const OperatorSchema* sets = FindSchema("Sets");
   Dims sizes;
-  for (const auto& port : sets->inputs) sizes.push_back(sets->types[port.type].dtypes.size());
+  for (const auto& port : sets->inputs) sizes.push_back(port.dtypes.size());
   EXPECT_EQ(sizes, (Dims{2, 8, 3, 3, 12, 7, 18, 20, 23}));
-  EXPECT_EQ(sets->types[3].dtypes, (DataTypes{DT_FLOAT, DT_FLOAT16, DT_BFLOAT16}));
+  EXPECT_EQ(sets->inputs[3].dtypes, (DataTypes{DT_FLOAT, DT_FLOAT16, DT_BFLOAT16}));
 
-  const auto scatter = lib_impl::FindSchema("ScatterElements");
+  const OperatorSchema* scatter = FindSchema("ScatterElements");
   EXPECT_EQ(scatter->inputs[1].name, "indices");
-  EXPECT_EQ(scatter->types[scatter->inputs[1].type].dtypes, sets->types[1].dtypes);
-  EXPECT_EQ(scatter->outputs[0].type, scatter->inputs[0].type);
-  EXPECT_EQ(scatter->attrs[1].value->GetString(), "none");
-  EXPECT_EQ(lib_impl::FindSchema("NoProto"), nullptr);
+  EXPECT_EQ(scatter->inputs[1].dtypes, sets->inputs[1].dtypes);
+  EXPECT_EQ(scatter->outputs[0].same_dtype_as, "data");
+  EXPECT_EQ(scatter->attrs[1].default_value->GetString(), "none");
+  EXPECT_EQ(FindSchema("NoProto"), nullptr);
 }
 
 TEST_F(Inference, TellsAHostWhatAProtoDeclares) {

@@ -7,7 +7,7 @@
 #include "aicpu/cann/lib_impl/ge_names.h"
 #include "aicpu/kernel.h"
 #include "aicpu/kernel_utils.h"
-#include "aicpu/lib_impl/op_schema.h"
+#include "aicpu/schema.h"
 
 namespace ge {
 
@@ -40,28 +40,22 @@ class AICPU_API Proto {
  public:
   explicit Proto(const char* op) : op_(op) {}
 
-  Proto& Input(const char* name, OpSchema::Arity arity, const char* types);
-  Proto& Output(const char* name, OpSchema::Arity arity, const char* types);
+  Proto& Input(const char* name, OperatorSchema::Arity arity, const char* types);
+  Proto& Output(const char* name, OperatorSchema::Arity arity, const char* types);
   Proto& Symbol(const char* name, const char* types);
 
   template <typename Kind>
   Proto& Attr(const char* name, bool required, const Kind& value) {
-    schema_.attrs.push_back({name, AttrOf(value), required});
+    const std::shared_ptr<AttrValue> held = AttrOf(value);
+    schema_.attrs.push_back({name, KindOf(ValueOf(*held)), required ? nullptr : held});
     return *this;
   }
 
-  bool Register() const {
-    RegisterSchema(op_, schema_);
-    return true;
-  }
+  bool Register();
 
  private:
-  // The index of the type that is written so, which is added if it is new.
-  AICPU_HIDDEN size_t TypeOf(const std::string& text);
-
   std::string op_;
-  OpSchema schema_;
-  std::vector<std::string> type_texts_;
+  OperatorSchema schema_;
 };
 
 }  // namespace aicpu::lib_impl
@@ -69,11 +63,11 @@ class AICPU_API Proto {
 #define REG_OP(op) [[maybe_unused]] static const bool AICPU_UNIQUE_NAME(__COUNTER__) = ::aicpu::lib_impl::Proto(#op)
 #define OP_END_FACTORY_REG(op) Register();
 
-#define INPUT(name, ...) Input(#name, ::aicpu::lib_impl::OpSchema::Arity::kOne, #__VA_ARGS__)
-#define OPTIONAL_INPUT(name, ...) Input(#name, ::aicpu::lib_impl::OpSchema::Arity::kOptional, #__VA_ARGS__)
-#define DYNAMIC_INPUT(name, ...) Input(#name, ::aicpu::lib_impl::OpSchema::Arity::kDynamic, #__VA_ARGS__)
-#define OUTPUT(name, ...) Output(#name, ::aicpu::lib_impl::OpSchema::Arity::kOne, #__VA_ARGS__)
-#define DYNAMIC_OUTPUT(name, ...) Output(#name, ::aicpu::lib_impl::OpSchema::Arity::kDynamic, #__VA_ARGS__)
+#define INPUT(name, ...) Input(#name, ::aicpu::OperatorSchema::Arity::kOne, #__VA_ARGS__)
+#define OPTIONAL_INPUT(name, ...) Input(#name, ::aicpu::OperatorSchema::Arity::kOptional, #__VA_ARGS__)
+#define DYNAMIC_INPUT(name, ...) Input(#name, ::aicpu::OperatorSchema::Arity::kDynamic, #__VA_ARGS__)
+#define OUTPUT(name, ...) Output(#name, ::aicpu::OperatorSchema::Arity::kOne, #__VA_ARGS__)
+#define DYNAMIC_OUTPUT(name, ...) Output(#name, ::aicpu::OperatorSchema::Arity::kDynamic, #__VA_ARGS__)
 #define DATATYPE(name, ...) Symbol(#name, #__VA_ARGS__)
 #define ATTR(name, Kind, ...) Attr<::aicpu::lib_impl::attr_kinds::Kind>(#name, false, __VA_ARGS__)
 #define REQUIRED_ATTR(name, Kind) Attr<::aicpu::lib_impl::attr_kinds::Kind>(#name, true, {})

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "aicpu/cann/graph/types.h"
-#include "aicpu/node_def_builder.h"
+#include "aicpu/node_def.h"
 
 namespace aicpu::lib_impl {
 

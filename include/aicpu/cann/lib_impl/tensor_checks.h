@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "aicpu/context.h"
 #include "aicpu/export.h"
+#include "aicpu/kernel.h"
 
 namespace aicpu {
 

@@ -9,7 +9,7 @@
 #include "aicpu/cann/lib_impl/ge_names.h"
 #include "aicpu/cann/securec.h"
 #include "aicpu/kernel.h"
-#include "aicpu/lib_impl/op_schema.h"
+#include "aicpu/schema.h"
 
 namespace gert {
 
@@ -24,7 +24,7 @@ struct OpImplKernelRegistry {
     InferDataTypeKernelFunc infer_datatype = nullptr;
     InferShapeRangeKernelFunc infer_shape_range = nullptr;
     std::vector<int32_t> value_inputs;  // the ports whose values the rules read
-    std::vector<aicpu::lib_impl::OpSchema::Attr> private_attrs;
+    std::vector<aicpu::OperatorSchema::Attr> private_attrs;
   };
 };
 
@@ -51,11 +51,11 @@ class AICPU_API InferenceRegistration {
   // An attribute that comes after the proto's, and its default.
   template <typename T>
   InferenceRegistration& PrivateAttr(const char* name, const T& value) {
-    return AddPrivateAttr({name, AttrOf(value), false});
+    return AddPrivateAttr(name, AttrOf(value));
   }
 
  private:
-  InferenceRegistration& AddPrivateAttr(const OpSchema::Attr& attr);
+  InferenceRegistration& AddPrivateAttr(const char* name, const std::shared_ptr<AttrValue>& value);
 
   const char* op_;
 };

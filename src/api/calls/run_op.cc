@@ -1,0 +1,149 @@
+// The entry points that take an op's name: OpCall, and RunOp and its kin, which wrap it.
+#include "aicpu/run_op.h"
+
+#include <algorithm>
+
+#include "api/calls/staged_tensors.h"
+#include "api/calls/user_call.h"
+#include "api/registry/lookup.h"
+
+namespace aicpu {
+namespace lib_impl {
+namespace {
+
+class CallArguments final : public Arguments {
+ public:
+  CallArguments(const OpCall& call, Leniency leniency, size_t output_count)
+      : call_(call), leniency_(leniency), output_count_(output_count) {}
+
+  size_t input_count() const override { return call_.inputs.size(); }
+  size_t output_count() const override { return output_count_; }
+  View input(size_t i) const override { return ViewOf(call_.inputs[i]); }
+  View output(size_t i) const override { return ViewOf(call_.outputs[i]); }
+  Leniency leniency() const override { return leniency_; }
+
+  void ForEachAttr(AttrVisitor visit) const override {
+    for (const Attribute& attr : call_.attrs) visit(attr.name, attr.value);
+  }
+
+ private:
+  const OpCall& call_;
+  Leniency leniency_;
+  size_t output_count_;
+};
+
+void RefuseRepeatedAttrs(Span<Attribute> attrs) {
+  // Names of different lengths differ, which spares most calls the sort.
+  uint64_t lengths = 0;
+  for (const Attribute& attr : attrs) lengths |= uint64_t{1} << attr.name.size() % 64;
+  if (static_cast<size_t>(__builtin_popcountll(lengths)) == attrs.size()) return;
+
+  SmallArray<std::string_view, 8> names(attrs.size());
+  for (size_t i = 0; i < attrs.size(); ++i) names[i] = attrs[i].name;
+  std::sort(names.begin(), names.end());
+  const std::string_view* repeated = std::adjacent_find(names.begin(), names.end());
+  if (repeated != names.end()) Refuse({"attribute ", *repeated, " is given twice"});
+}
+
+uint32_t ExecuteBuiltin(const OpCall& whole, Mode mode, Leniency leniency, const SpecSink& sink) {
+  const BuiltinOp& op = RequireBuiltinOp(whole.op);
+  const size_t output_count = mode == Mode::kInfer ? op.schema.outputs.size() : whole.outputs.size();
+  Call call(op, mode, CallArguments(whole, leniency, output_count));
+  call.Execute(Host{whole.options});
+  for (size_t i = 0; i < output_count && sink; ++i) Tell(sink, call.output(i).dtype, call.output(i).dims);
+  return KERNEL_STATUS_OK;
+}
+
+uint32_t Run(const OpCall& call, Leniency leniency, const SpecSink& written) {
+  RefuseRepeatedAttrs(call.attrs);
+  if (const KERNEL_CREATOR_FUN* creator = FindUserKernel(call.op)) return RunUserOp(*creator, call, leniency, written);
+  return ExecuteBuiltin(call, Mode::kRun, leniency, written);
+}
+
+uint32_t Infer(const OpCall& call, Leniency leniency, size_t output_count, const SpecSink& inferred) {
+  RefuseRepeatedAttrs(call.attrs);
+  if (const ShapeRule* rule = FindUserShapeRule(call.op))
+    return InferUserOp(*rule, call, leniency, output_count, inferred);
+  return ExecuteBuiltin(call, Mode::kInfer, leniency, inferred);
+}
+
+uint32_t BoundScratch(const OpCall& whole, Leniency leniency, size_t* bytes) {
+  if (bytes == nullptr) Refuse({"the bound on scratch has nowhere to go: bytes is null"});
+  RefuseRepeatedAttrs(whole.attrs);
+  if (FindUserKernel(whole.op) != nullptr) {
+    *bytes = StagedTensors(whole, Mode::kBound).scratch_bytes();
+  } else {
+    Call call(RequireBuiltinOp(whole.op), Mode::kBound, CallArguments(whole, leniency, whole.outputs.size()));
+    *bytes = call.BoundScratch(Host{whole.options});
+  }
+  return KERNEL_STATUS_OK;
+}
+
+// Views of a vector of InputTensors or OutputTensors.
+class Views {
+ public:
+  template <typename Tensors>
+  explicit Views(const Tensors& tensors) : views_(tensors.size()) {
+    TensorView* view = views_.begin();
+    for (const auto& [dtype, data, dims, strides] : tensors) *view++ = {dtype, const_cast<void*>(data), dims, strides};
+  }
+
+  const TensorView* data() const { return views_.begin(); }
+  size_t size() const { return views_.size(); }
+
+ private:
+  SmallArray<TensorView, 5> views_;
+};
+
+}  // namespace
+}  // namespace lib_impl
+
+using lib_impl::Guarded;
+using lib_impl::Leniency;
+using lib_impl::Views;
+
+uint32_t OpCall::Run(const SpecSink& written) const noexcept {
+  return Guarded(op, [&] { return lib_impl::Run(*this, Leniency::kNone, written); });
+}
+
+uint32_t OpCall::Infer(const SpecSink& inferred, size_t output_count) const noexcept {
+  return Guarded(op, [&] { return lib_impl::Infer(*this, Leniency::kNone, output_count, inferred); });
+}
+
+uint32_t OpCall::ScratchBound(size_t* bytes) const noexcept {
+  return Guarded(op, [&] { return BoundScratch(*this, Leniency::kNone, bytes); });
+}
+
+uint32_t RunOp(std::string_view op, const std::vector<InputTensor>& inputs, const std::vector<OutputTensor>& outputs,
+               const std::vector<Attribute>& attrs, Executor* executor) noexcept {
+  return RunOpWith({executor}, op, inputs, outputs, attrs);
+}
+
+uint32_t RunOpWith(const CallOptions& options, std::string_view op, const std::vector<InputTensor>& inputs,
+                   const std::vector<OutputTensor>& outputs, const std::vector<Attribute>& attrs) noexcept {
+  return Guarded(op, [&] {
+    return Run({op, Views(inputs), Views(outputs), attrs, options}, Leniency::kFramework, {});
+  });
+}
+
+uint32_t ScratchBound(const CallOptions& options, std::string_view op, const std::vector<InputTensor>& inputs,
+                      const std::vector<OutputTensor>& outputs, const std::vector<Attribute>& attrs,
+                      size_t* bytes) noexcept {
+  return Guarded(op, [&] {
+    return BoundScratch({op, Views(inputs), Views(outputs), attrs, options}, Leniency::kFramework, bytes);
+  });
+}
+
+uint32_t InferOp(std::string_view op, const std::vector<InputTensor>& inputs, const std::vector<Attribute>& attrs,
+                 std::vector<TensorSpec>* outputs, Executor* executor) noexcept {
+  std::vector<TensorSpec> specs;
+  const auto add = [&](DataType dtype, Span<int64_t> dims) { specs.push_back({dtype, {dims.begin(), dims.end()}}); };
+  const uint32_t status = Guarded(op, [&] {
+    if (outputs == nullptr) lib_impl::Refuse({"InferOp has nowhere to put its result: outputs is null"});
+    return Infer({op, Views(inputs), {}, attrs, {executor}}, Leniency::kFramework, outputs->size(), add);
+  });
+  if (status == KERNEL_STATUS_OK) *outputs = std::move(specs);
+  return status;
+}
+
+}  // namespace aicpu
