@@ -111,7 +111,7 @@ uint32_t OpCall::Infer(const SpecSink& inferred, size_t output_count) const noex
 }
 
 uint32_t OpCall::ScratchBound(size_t* bytes) const noexcept {
-  return Guarded(op, [&] { return BoundScratch(*this, Leniency::kNone, bytes); });
+  return Guarded(op, [&] { return lib_impl::BoundScratch(*this, Leniency::kNone, bytes); });
 }
 
 uint32_t RunOp(std::string_view op, const std::vector<InputTensor>& inputs, const std::vector<OutputTensor>& outputs,
@@ -122,7 +122,7 @@ uint32_t RunOp(std::string_view op, const std::vector<InputTensor>& inputs, cons
 uint32_t RunOpWith(const CallOptions& options, std::string_view op, const std::vector<InputTensor>& inputs,
                    const std::vector<OutputTensor>& outputs, const std::vector<Attribute>& attrs) noexcept {
   return Guarded(op, [&] {
-    return Run({op, Views(inputs), Views(outputs), attrs, options}, Leniency::kFramework, {});
+    return lib_impl::Run({op, Views(inputs), Views(outputs), attrs, options}, Leniency::kFramework, {});
   });
 }
 
@@ -130,7 +130,7 @@ uint32_t ScratchBound(const CallOptions& options, std::string_view op, const std
                       const std::vector<OutputTensor>& outputs, const std::vector<Attribute>& attrs,
                       size_t* bytes) noexcept {
   return Guarded(op, [&] {
-    return BoundScratch({op, Views(inputs), Views(outputs), attrs, options}, Leniency::kFramework, bytes);
+    return lib_impl::BoundScratch({op, Views(inputs), Views(outputs), attrs, options}, Leniency::kFramework, bytes);
   });
 }
 
@@ -140,7 +140,7 @@ uint32_t InferOp(std::string_view op, const std::vector<InputTensor>& inputs, co
   const auto add = [&](DataType dtype, Span<int64_t> dims) { specs.push_back({dtype, {dims.begin(), dims.end()}}); };
   const uint32_t status = Guarded(op, [&] {
     if (outputs == nullptr) lib_impl::Refuse({"InferOp has nowhere to put its result: outputs is null"});
-    return Infer({op, Views(inputs), {}, attrs, {executor}}, Leniency::kFramework, outputs->size(), add);
+    return lib_impl::Infer({op, Views(inputs), {}, attrs, {executor}}, Leniency::kFramework, outputs->size(), add);
   });
   if (status == KERNEL_STATUS_OK) *outputs = std::move(specs);
   return status;

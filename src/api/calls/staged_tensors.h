@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "aicpu/run_op.h"
+#include "aicpu/schema.h"
 #include "core/call.h"
 #include "core/scratch.h"
 
