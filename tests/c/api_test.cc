@@ -93,7 +93,7 @@ TEST(CApi, NamesTheCauseInEachFunction) {
       {"(axis) has a list that is null", [](Scatter& s) { s.attrs[0] = AicpuListIntAttr("axis", nullptr, 1); }},
       {"(axis) has a null tensor", [](Scatter& s) { s.attrs[0] = AicpuTensorAttr("axis", nullptr); }},
       {"axis is a list of ints, but", [](Scatter& s) { s.attrs[0] = AicpuListIntAttr("axis", axes, 2); }},
-      {"axis cannot be a shape", [](Scatter& s) { s.attrs[0] = AicpuShapeAttr("axis", axes, 2); }},
+      {"axis is a shape, but must be an int", [](Scatter& s) { s.attrs[0] = AicpuShapeAttr("axis", axes, 2); }},
       {"colour", [](Scatter& s) { s.attrs[0].name = "colour"; }},
       {"axis is given twice", [](Scatter& s) { s.attrs[2] = s.attrs[0]; }},
   };

@@ -336,7 +336,7 @@ TEST(Builder, GivesABuiltInOpKindsThatItRefusesByName) {
   EXPECT_EQ(node.Run(), KERNEL_STATUS_OK);
   node.build.Attr("axis", std::vector<bool>{true});
   EXPECT_EQ(node.Run(), KERNEL_STATUS_PARAM_INVALID);
-  EXPECT_EQ(LastErrorMessage(), "RepeatInterleave: attribute axis cannot be a list of bools");
+  EXPECT_EQ(LastErrorMessage(), "RepeatInterleave: attribute axis is a list of bools, but must be an int");
 }
 
 TEST(Builder, StoresListsShapesAndTensors) {

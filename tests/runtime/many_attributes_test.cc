@@ -9,7 +9,7 @@ class ManyAttributes : public RuntimeTest {
  protected:
   static constexpr int kCount = 100000;
 
-  static std::string Name(int i) { return std::string(200, 'a') + std::to_string(kCount + i); }
+  static std::string Name(int i) { return std::string(200, '_') + std::to_string(kCount + i); }
 
   ManyAttributes() {
     for (int i = 0; i < kCount; ++i) attrs_.emplace_back(Name(i), i);
