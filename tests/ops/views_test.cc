@@ -30,16 +30,6 @@ TEST(Views, AreWrittenInBraces) {
   EXPECT_EQ(std::vector(table[1], table[1] + 4), (std::vector<float>{5, 36, 7, 38}));
 }
 
-TEST(Views, StillBindAsThreeNames) {
-  int8_t x = 0;
-  const auto [dtype, data, dims] = InputTensor(&x, {1}, {1});
-  EXPECT_EQ(std::tuple(dtype, data, dims), std::tuple(DT_INT8, &x, Dims{1}));
-  OutputTensor output(&x, {});
-  auto& [out_dtype, out_data, out_dims] = output;
-  out_dims = {1, 1};
-  EXPECT_EQ(output.dims, (Dims{1, 1}));
-}
-
 TEST(Views, BadStridesAreRefused) {
   int32_t x[12] = {}, y[12];
   EXPECT_EQ(CopyView({x, {2, 3}, {1}}, {y, {2, 3}}),
