@@ -1,7 +1,7 @@
 // A pass interleaves its reads and writes so that they overlap, and its threads are awake before the clock starts.
 #include "floor.h"
 
-// Otherwise Highway 1.0.3 refuses -march=native on Sapphire Rapids.
+// Without this, Highway 1.0.3 refuses -march=native on Sapphire Rapids.
 #define HWY_COMPILE_ONLY_STATIC
 
 #include <hwy/cache_control.h>

@@ -10,8 +10,8 @@ struct Buffer {
   int64_t bytes;
 };
 
-// The best of cached and streaming stores, with and without prefetches, on one thread and on `threads`. The last
-// buffer is the output, and is overwritten. bench/compare calls this through ctypes.
+// Returns the least time of passes with cached or streaming stores, with or without prefetches, on one thread or on
+// `threads`. The last buffer is the output, and is overwritten. bench/compare calls this through ctypes.
 extern "C" double FloorSeconds(const Buffer* buffers, int count, int threads);
 
 }  // namespace aicpu::bench

@@ -19,7 +19,7 @@ const Names kWidths = {"uint8", "float16", "float32", "int64", "complex128"};
 const Names kNumbers = {"uint8", "int16", "int32", "int64", "float16", "bfloat16", "float32", "float64"};
 const Names kIndices = {"int32", "int64"};
 
-// Each power of two, the number after it, and the one halfway to the next.
+// The rungs in a range are each power of two, the number after it, and the one halfway to the next.
 Dims Rungs(int64_t least, int64_t greatest) {
   Dims rungs;
   for (int64_t power = 1; power <= greatest; power *= 2) {

@@ -2,7 +2,7 @@
 
 The ratio is the fastest peer's time over ours, so more is better. /floor is our time over that of reading the inputs
 and writing the output once. The peers need two environments, and we are timed in each: the lower ratio counts.
-The views/ rows and the sweep's -view kinds are called on PyTorch tensors, in the torch environment only.
+Cases on views are called on PyTorch tensors, in the torch environment only.
 """
 
 import argparse

@@ -14,10 +14,10 @@ from .cases import HALVES, Array
 from .problem import Problem
 from .results import Timings
 
-_ROUNDING = ("add", "mul", "mean")
-_SET_UP_SECONDS = 0.25  # what a first call may spend on set-up
+_REDUCTIONS_THAT_ROUND = ("add", "mul", "mean")
+_SET_UP_SECONDS = 0.25  # a first call may spend this long on set-up
 _HOPELESS = 4  # a form this many times slower than the best peer is timed once
-_BEHIND = 1.5  # and one this many times slower, for one round
+_BEHIND = 1.5  # a form this many times slower than the best peer is timed for one round
 
 
 @dataclass
@@ -26,7 +26,7 @@ class _Contender:
     form: str
     call: Callable[[], Any]
     to_numpy: Callable[[Any], Array] = np.asarray
-    lone_call: float = math.inf
+    lone_call: float = math.inf  # the time of one call, which stands in until a round is timed
     best_median: float = math.inf
 
     @property
@@ -38,6 +38,7 @@ class _Contender:
 
 
 def _agrees(problem: Problem, result: Array, expected: Array, exactly: bool) -> bool:
+    """Whether the result is right. With `exactly`, a real sum or product must have the expected bits too."""
     case = problem.case
     if result.size != expected.size:
         return False
@@ -47,8 +48,8 @@ def _agrees(problem: Problem, result: Array, expected: Array, exactly: bool) -> 
     if case.op != "linspace":
         if np.array_equal(result.astype(expected.dtype, copy=False).view(np.uint8), expected.view(np.uint8)):
             return True
-        rounds = case.reduction in _ROUNDING and expected.dtype.kind not in "biu"
-        # NumPy fuses the steps of a complex product.
+        rounds = case.reduction in _REDUCTIONS_THAT_ROUND and expected.dtype.kind not in "biu"
+        # The expected bits of a complex product are not exact, as NumPy fuses its steps.
         if not rounds or (exactly and expected.dtype.kind != "c"):
             return False
     epsilon = {"float64": 1e-12, "float16": 2**-9, "bfloat16": 2**-6}.get(case.dtype, 2e-6)
@@ -76,7 +77,7 @@ class Contest:
         self._last_pool = ""
 
     def run(self, problem: Problem, rounds: int, rival_seconds: float) -> Timings:
-        """`rival_seconds` is the best peer's time in another process. It only tells what is not worth timing again."""
+        """`rival_seconds` is the best time of a peer in another environment. Forms far behind it are timed less."""
         expected = with_numpy.expected(problem)
         wrap = self._libraries["torch"].as_tensor if problem.case.on_views else np.asarray
         ours = _Contender("aicpu", "", with_aicpu.call(problem, wrap))

@@ -23,7 +23,7 @@ def start(environment: str, module: str, *arguments: str) -> subprocess.Popen[st
         "PYTHONPATH": f"{build / environment / 'site'}:{Path(__file__).parent.parent}",
         "AICPU_LOG_LEVEL": "off",
         "GLIBC_TUNABLES": _RECYCLED_PAGES,
-        "OPENBLAS_NUM_THREADS": "1",  # no op uses it, and its workers spin
+        "OPENBLAS_NUM_THREADS": "1",  # no op uses OpenBLAS, whose workers spin
         "TF_CPP_MIN_LOG_LEVEL": "3",
     }
     return subprocess.Popen(

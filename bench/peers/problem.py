@@ -27,7 +27,7 @@ class Problem:
             yield from getattr(library, self.case.op)(self.case, self.out, *self.inputs)
 
     def reset(self) -> None:
-        """Undoes all calls, so that no one passes on another's result."""
+        """Undoes all calls, so that a contender cannot pass the check with another's result."""
         if self._initial is None:
             self.out.view(np.uint8).fill(1)
         else:
@@ -57,14 +57,14 @@ def unexpanded(array: Array) -> Array:
 
 
 def scatter_indices(case: Case, indices: Array, dtype: str = "int64") -> Array:
-    """For the peers that take no negative or narrow index."""
+    """The indices, made non-negative and of this dtype, for the peers that take no others."""
     if case.pattern != "negative" and indices.dtype == dtype:
         return indices
     return np.broadcast_to(unexpanded(indices).astype(dtype) % case.shape[case.axis], indices.shape)
 
 
 def scatter_offsets(case: Case, indices: Array) -> tuple[Array, int]:
-    """For the peers that scatter in one dimension: a cell's flat position is offset + index * stride."""
+    """Offsets and a stride that give a cell's flat position as offset + index * stride."""
     axis = case.axis % len(case.shape)
     strides = [math.prod(case.shape[i + 1 :]) for i in range(len(case.shape))]
     grids = np.indices([1 if i == axis else dim for i, dim in enumerate(indices.shape)], sparse=True)

@@ -31,7 +31,7 @@ def mean(rows: list[Row]) -> float:
 
 
 def parts(rows: list[Row]) -> dict[str, list[Row]]:
-    """All rows, the dense ones and those on views, as far as those differ."""
+    """Groups the rows as dense and on views, and also as all if there are both kinds."""
     dense, views = [row for row in rows if not row.case.on_views], [row for row in rows if row.case.on_views]
     return {"all": rows, "dense": dense, "views": views} if dense and views else {"views" if views else "dense": rows}
 

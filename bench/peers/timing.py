@@ -12,8 +12,8 @@ from .cases import LIBRARY
 from .problem import Problem
 
 _ROUND_SECONDS = 0.05
-_BATCH_SECONDS = 1e-4  # long enough that reading the clock costs nothing
-_LONG_CALL_SECONDS = 0.1  # beside this, warming up changes nothing
+_BATCH_SECONDS = 1e-4  # short calls are timed in batches, so that reading the clock costs nothing
+_LONG_CALL_SECONDS = 0.1  # a call this long gains nothing from a warm-up, so it runs once
 
 
 def seconds_per_call(call: Callable[[], object], calls: int = 1) -> float:
@@ -43,7 +43,7 @@ def wait_until_other_threads_sleep() -> None:
 def _is_running(thread: Path) -> bool:
     try:
         return "State:\tR" in (thread / "status").read_text()
-    except OSError:  # it has just ended
+    except OSError:  # the thread has just ended
         return False
 
 

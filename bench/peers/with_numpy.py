@@ -103,7 +103,7 @@ def linspace(case: Case, out: Array, *inputs: Array) -> Forms:
 
 
 def expected(problem: Problem) -> Array:
-    """The op's first form above, but with halves summed in float32."""
+    """The result of NumPy's first form of the op, but with float16 and bfloat16 reduced in float32."""
     case, inputs = problem.case, problem.inputs
     if case.op == "scatter" and case.dtype in HALVES:
         inputs = [inputs[0].astype(np.float32), inputs[1], inputs[2].astype(np.float32)]

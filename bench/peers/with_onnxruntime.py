@@ -13,7 +13,7 @@ from .problem import Forms, as_bits, repeat_dims
 
 VERSION = onnxruntime.__version__
 _OPTIONS = onnxruntime.SessionOptions()
-_OPTIONS.log_severity_level = 4  # a dtype that it lacks is reported through the exception
+_OPTIONS.log_severity_level = 4  # an unsupported dtype raises an exception, and needs no log line too
 
 
 def set_threads(count: int) -> None:

@@ -56,9 +56,8 @@ def invert(case: Case, out: Array, x: Array) -> Forms:
 
 
 def linspace(case: Case, out: Array, *inputs: Array) -> Forms:
-    wide = {"float64": "float64"}.get(
-        case.dtype, "float64" if out.dtype.kind in "iu" else "float32"
-    )  # it has no others
+    # The kernel has only float32 and float64.
+    wide = "float64" if case.dtype == "float64" or out.dtype.kind in "iu" else "float32"
     start, stop, num = *(tf.constant(end.astype(wide)) for end in inputs[:2]), tf.constant(inputs[2])
     op = partial(tf.raw_ops.LinSpace, start=start, stop=stop, num=num)
     yield ("LinSpace", op) if wide == case.dtype else ("LinSpace, Cast", lambda: tf.cast(op(), case.dtype))

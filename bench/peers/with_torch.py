@@ -88,7 +88,7 @@ def scatter(case: Case, out_array: Array, *arrays: Array) -> Forms:
             add, weights = data.add_ if case.in_place else data.add, updates if value is None else None
             scale = 1 if value is None else value
             yield "bincount", lambda: add(torch.bincount(vector, weights, len(data)).to(data.dtype), alpha=scale)
-    elif reduction != "mul" or value is None or case.dtype not in HALVES:  # on which PyTorch 2.14 crashes
+    elif reduction != "mul" or value is None or case.dtype not in HALVES:  # PyTorch 2.14 crashes on the rest
         yield from forms("index_reduce", vector, updates, _REDUCTIONS[reduction])
 
 

@@ -25,10 +25,11 @@ double CpuMilliseconds() {
 struct Stage {
   double Longest() const { return *std::max_element(threads.begin(), threads.end()); }
 
-  std::vector<double> threads;  // how long each is busy
+  std::vector<double> threads;  // how long each thread is busy, in milliseconds
   int shards = 0;
 };
 
+// The critical path of a call.
 struct Path {
   double Length() const {
     return std::accumulate(stages.begin(), stages.end(), serial,
