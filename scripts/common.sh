@@ -49,12 +49,28 @@ need() {
 }
 
 # conda_environment PREFIX PACKAGE...: makes it from conda-forge, unless it was made with these packages.
-conda_environment() {
-  [[ ! -f $1/packages || $(<"$1/packages") != "${*:2}" ]] || return 0
+conda_environment() (
+  has_command micromamba || { echo "Please install micromamba, and run $0 again." >&2; exit 1; }
+  mkdir -p build
+  exec 9>build/conda.lock
+  flock 9  # the linters run beside the tests, and may want the same environment
+  [[ ! -f $1/packages || $(<"$1/packages") != "${*:2}" ]] || exit 0
   rm -rf "$1"
   micromamba create --quiet --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}" ||
     { echo "micromamba could not install ${*:2}" >&2; exit 1; }
   echo "${*:2}" >"$1/packages"
+)
+
+# python_environment numpy|torch|tf: makes build/python/NAME, in which the Python package can be built and tested.
+# conda-forge's PyTorch cannot share an environment with its ONNX or its TensorFlow.
+python_environment() {
+  local packages=(pip numpy ml_dtypes nanobind scikit-build-core pytest)
+  case $1 in
+    numpy) packages+=(python=3.13 onnx) ;;
+    torch) packages+=(python=3.13 pytorch-cpu=2.14 pytorch_geometric) ;;
+    tf) packages+=(python=3.11 tensorflow-cpu=2.19 'onnxruntime=1.26.0=*cpu' onnx) ;;
+  esac
+  conda_environment "$PWD/build/python/$1" "${packages[@]}"
 }
 
 # build_benchmark TARGET: builds it in build/release, and leaves standard output to the results.

@@ -16,14 +16,32 @@ build() {
   cmake --build --preset "$1"
 }
 
+# build_only PRESET "TARGETS" [CMAKE_ARGUMENT...]
+build_only() {
+  cmake --preset "$1" "${@:3}"
+  # shellcheck disable=SC2086
+  cmake --build --preset "$1" --target $2
+}
+
 # labelled PRESET LABELS [CTEST_ARGUMENT...]: runs tests that the quick suite may leave out.
 labelled() { ctest --test-dir "build/$1" --output-on-failure --no-tests=error -L "$2" "${@:3}"; }
+
+# ThreadSanitizer cannot start on kernels that randomize more address bits than it knows of.
+tsan_launcher=(setarch --addr-no-randomize)
+# This emulated CPU has nothing past SSE3.
+no_avx2_launcher=(qemu-x86_64 -cpu qemu64)
+
+# op_tests PRESET FILTER STEP LAUNCHER...: runs one in STEP of the op tests that match the filter, on all cores.
+op_tests() {
+  seq 0 "$3" $((jobs * $3 - 1)) |
+    xargs -P "$jobs" -I SHARD_NUMBER env GTEST_TOTAL_SHARDS=$((jobs * $3)) GTEST_SHARD_INDEX=SHARD_NUMBER \
+      "${@:4}" "build/$1/tests/ops/ops_test" --gtest_brief=1 --gtest_filter="$2"
+}
 
 # count_instructions tiny|scaling
 count_instructions() {
   need valgrind
-  cmake --preset release "$no_warnings" -DAICPU_BUILD_BENCHMARKS=ON
-  cmake --build --preset release --target aicpu_instructions
+  build_only release aicpu_instructions "$no_warnings" -DAICPU_BUILD_BENCHMARKS=ON
   bench/instructions build/release/bench/aicpu_instructions "$1"
 }
 
