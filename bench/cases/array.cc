@@ -35,7 +35,7 @@ std::shared_ptr<void> Allocate(int64_t bytes) {
   const int64_t offset = 16 * offsets.Below(kPage);
   const int64_t alignment = bytes >= 2 * kHugePage ? kHugePage : kPage;
   const int64_t padded = ((offset + bytes) / alignment + 1) * alignment;
-  const std::shared_ptr<void> memory(std::aligned_alloc(alignment, padded), std::free);
+  std::shared_ptr<void> memory(std::aligned_alloc(alignment, padded), std::free);
   if (memory == nullptr) throw std::bad_alloc();
   if (alignment == kHugePage) madvise(memory.get(), padded, MADV_HUGEPAGE);
   return {memory, std::memset(static_cast<char*>(memory.get()) + offset, 0, bytes)};
