@@ -1,7 +1,8 @@
 """Builds an op folder with aicpu_add_op, in a cache that processes share.
 
-Each folder has a CMake tree there, and a record of the contents of every file that the compiler read. Times count for
-nothing: an object is compiled again if one of its files has other contents, and if none has, CMake is not run at all.
+An entry of the cache holds a CMake tree, and a record of the contents of every file that the compiler read or wrote.
+File times count for nothing: an object is compiled again if one of its sources has other contents, and if none has,
+CMake is not run at all.
 """
 
 import fcntl
@@ -10,71 +11,137 @@ import json
 import os
 import re
 import shutil
+import threading
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from . import _native, _tools
 from ._libraries import PACKAGE
 from ._messages import BuildError
 
-__all__ = ["PACKAGE", "Build", "BuildError", "build", "digest"]
-
 _CMAKE_PACKAGE = PACKAGE / "lib/cmake/aicpu"
 _PROJECT = Path(__file__).resolve().with_name("_cmake")
-_SOURCE_SUFFIXES = frozenset({".cpp", ".h"})
-_SETTINGS = ("CXXFLAGS", "LDFLAGS", "CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE")  # that CMake reads only once
+_SETTINGS = ("CXXFLAGS", "LDFLAGS", "CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE")  # CMake reads these only once
+
+# An entry's file lock keeps other processes out, and this keeps other threads out. A forked child holds neither.
+thread_lock = threading.RLock()
+os.register_at_fork(after_in_child=lambda: globals().update(thread_lock=threading.RLock()))
 
 
-@dataclass(frozen=True)
+@dataclass
+class _Record:
+    """What an entry's last build read and wrote. Each dict maps paths to digests of their contents."""
+
+    package: dict[str, str]  # a package that was installed again may differ under the same version
+    sources: dict[str, str] = field(default_factory=dict)  # the folder's C++ files, whether compiled or not
+    inputs: dict[str, str] = field(default_factory=dict)  # all that the compiler read
+    tree: dict[str, str] = field(default_factory=dict)  # all of the CMake tree
+    products: dict[str, str] = field(default_factory=dict)  # the targets that were built from these inputs
+
+
 class Build:
-    directory: Path
-    inputs: Mapping[str, str]  # the digest of each file that the compiler read
+    """One target in an entry of the cache."""
+
+    def __init__(self, entry: Path, folder: Path, recipe: Path, target: str) -> None:
+        self.entry = entry
+        self.folder = folder
+        self.tree = entry / "build"
+        self.product = self.tree / target
+        files = [*folder.glob("*"), *folder.glob("*/**/*")]  # unlike rglob, this enters a subfolder that is a link
+        self._sources = _digests(path for path in files if path.suffix in (".cpp", ".h"))
+        package = _digests([recipe, _PROJECT / "CMakeLists.txt", *_CMAKE_PACKAGE.iterdir(), *PACKAGE.glob("lib/lib*")])
+        self.record = _Record(package)
+        with suppress(OSError, ValueError, TypeError, AttributeError):  # a record in any other form counts as none
+            saved = _Record(**{name: {**it} for name, it in json.loads((entry / "record.json").read_text()).items()})
+            self.record = saved if saved.package == package else self.record
+        # These are taken before the build, so that an edit during it is seen the next time.
+        self._digests = _digests(self.record.inputs) | self._sources
+        self._changed = {path for path, old in self.record.inputs.items() if self._digests[path] != old}
+
+    def is_current(self, *, headers_may_be_gone: bool = False) -> bool:
+        return (
+            not any(self._digests[path] or not headers_may_be_gone for path in self._changed)
+            and self.record.sources.keys() == self._sources.keys()
+            and self.record.products.get(str(self.product)) == digest(self.product)
+        )
+
+    def update(self, variables: Mapping[str, str]) -> None:
+        record = self.record
+        (self.entry / "record.json").unlink(missing_ok=True)  # so that a build that is killed is not trusted
+        if not record.tree or _digests(record.tree) != record.tree:
+            shutil.rmtree(self.tree, ignore_errors=True)
+            record.products = {}
+        if self._changed or record.sources != self._sources:
+            record.products = {}
+        for object_file, paths in _dependencies(self.tree):
+            if not self._changed.isdisjoint(paths):
+                object_file.unlink(missing_ok=True)
+        if not record.products:
+            _tools.configure(_PROJECT, self.tree, variables, self.folder)
+        try:
+            _tools.make(self.tree, self.product.name, self.folder)
+            record.products |= _digests([self.product])
+        except BuildError:
+            self._save_record()  # the objects that did compile are kept
+            raise
+        self._save_record()
+
+    def _save_record(self) -> None:
+        read = {path for _, paths in _dependencies(self.tree) for path in paths}
+        self.record.inputs = {path: self._digests.get(path) or digest(path) for path in read}
+        self.record.sources = self._sources
+        self.record.tree = _digests(self.tree.rglob("*"))
+        (self.entry / "record.json").write_text(json.dumps(asdict(self.record)))
 
 
 @contextmanager
-def build(folder: Path, recipe: Path, options: Mapping[str, str] | None = None) -> Iterator[Build]:
-    """No other thread or process touches the tree until the block ends.
+def build(folder: Path, recipe: Path, target: str, options: Mapping[str, str] | None = None) -> Iterator[Build]:
+    """Brings `target` up to date. No other thread or process changes its entry until the block ends.
 
-    `recipe` is the CMake file that says what to build (see _cmake/CMakeLists.txt), and `options` are its variables.
+    `recipe` is the CMake file that defines the target (see _cmake/CMakeLists.txt), and `options` are its variables.
     """
     folder = folder.resolve()
     _refuse_unless_buildable(folder)
-    compiler = _tools.compiler()
-    variables = {
-        "CMAKE_BUILD_TYPE": "Release",
-        "CMAKE_CXX_COMPILER": ";".join(compiler),
-        "aicpu_DIR": str(_CMAKE_PACKAGE),
-        "AICPU_OP_FOLDER": str(folder),
-        "AICPU_RECIPE": str(recipe),
-        **(options or {}),
-    }
-    key = [
-        _native.__version__,
-        variables,
-        _tools.output_of([*compiler, "--version"]),
-        [os.getenv(name) for name in _SETTINGS],
-    ]
+    variables = {"aicpu_DIR": str(_CMAKE_PACKAGE), "AICPU_OP_FOLDER": str(folder), "AICPU_RECIPE": str(recipe)}
+    variables |= options or {}
     name = re.sub(r"\W", "_", folder.name, flags=re.ASCII)[:40]
-    tree = _cache() / f"{name}-{hashlib.sha256(ascii(key).encode()).hexdigest()[:16]}"
+    name += "-" + _short_hash(_native.__version__, variables, [os.getenv(setting) for setting in _SETTINGS])
     try:
-        tree.parent.mkdir(parents=True, exist_ok=True)
-        lock = tree.with_suffix(".lock").open("w")
-    except OSError as error:
-        raise BuildError(f"The cache cannot be written: {error}. Set AICPU_CACHE_DIR to another folder.") from None
-    with lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield Build(tree, _update(tree, folder, recipe, variables))
+        compiler = _tools.compiler()
+    except BuildError:
+        # With no compiler, any compiler's build will do. Its headers have probably left the machine with it.
+        for entry in _cache().glob(f"{name}-*"):
+            with _locked(entry):
+                if (built := Build(entry, folder, recipe, target)).is_current(headers_may_be_gone=True):
+                    yield built
+                    return
+        raise
+    entry = _cache() / f"{name}-{_short_hash(compiler, _tools.output_of([*compiler, '--version']))}"
+    with _locked(entry) as obstacle:
+        built = Build(entry, folder, recipe, target)
+        if not built.is_current():
+            if obstacle:
+                raise BuildError(f"The cache cannot be written: {obstacle}. Set AICPU_CACHE_DIR to another folder.")
+            built.update(variables | {"CMAKE_CXX_COMPILER": ";".join(compiler)})
+        yield built
 
 
 def digest(path: str | Path) -> str:
-    """Empty for a file that cannot be read."""
+    """The digest of a file's contents, or "" if it cannot be read."""
     try:
-        with open(path, "rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return hashlib.sha256(Path(path).read_bytes()).hexdigest()
     except OSError:
         return ""
+
+
+def _digests(paths: Iterable[str | Path]) -> dict[str, str]:
+    return {str(path): digest(path) for path in paths}
+
+
+def _short_hash(*values: object) -> str:
+    return hashlib.sha256(ascii(values).encode()).hexdigest()[:10]
 
 
 def _refuse_unless_buildable(folder: Path) -> None:
@@ -94,67 +161,24 @@ def _cache() -> Path:
     return Path(os.getenv("AICPU_CACHE_DIR") or default).resolve()
 
 
-def _update(tree: Path, folder: Path, recipe: Path, variables: Mapping[str, str]) -> dict[str, str]:
-    record_file = tree / "record.json"
-    # A package that was installed again may differ under the same version.
-    package = _digests([recipe, _PROJECT / "CMakeLists.txt", *_CMAKE_PACKAGE.iterdir(), *PACKAGE.glob("lib/lib*")])
-    try:
-        record = json.loads(record_file.read_text())
-    except (OSError, ValueError):
-        record = None
-    if record is None or record["package"] != package:
-        shutil.rmtree(tree, ignore_errors=True)
-        tree.mkdir()
-        record = {"inputs": {}, "sources": None}
-
-    files = [*folder.glob("*"), *folder.glob("*/**/*")]  # unlike rglob, this enters a subfolder that is a link
-    sources = sorted(str(path) for path in files if path.suffix in _SOURCE_SUFFIXES)
-    # Taken before the build, so that an edit during it is seen the next time.
-    before = _digests({*record["inputs"], *sources})
-    changed = {path for path, old in record["inputs"].items() if before[path] != old}
-    if not changed and record["sources"] == sources:
-        return dict(record["inputs"])
-
-    record_file.unlink(missing_ok=True)  # so that a build that is killed is not trusted
-    for product, paths in _dependencies(tree):
-        if not changed.isdisjoint(paths):
-            product.unlink(missing_ok=True)
-    _configure(tree, folder, variables)
-    failure = None
-    try:
-        _compile(tree, folder)
-    except BuildError as error:
-        failure = error
-    read = {path for _, paths in _dependencies(tree) for path in paths}
-    inputs = {path: before.get(path) or digest(path) for path in read}
-    record_file.write_text(json.dumps({"package": package, "inputs": inputs, "sources": None if failure else sources}))
-    if failure:
-        raise failure
-    return inputs
-
-
-def _digests(paths: Iterable[str | Path]) -> dict[str, str]:
-    return {str(path): digest(path) for path in paths}
+@contextmanager
+def _locked(entry: Path) -> Iterator[OSError | None]:
+    """Yields why the entry cannot be written, if it cannot. It is then locked only against writers."""
+    with thread_lock, ExitStack() as files:
+        obstacle = None
+        try:
+            entry.mkdir(parents=True, exist_ok=True)
+            fcntl.lockf(files.enter_context((entry / "lock").open("a")), fcntl.LOCK_EX)  # a fork would inherit flock's
+        except OSError as error:
+            obstacle = error
+            with suppress(OSError):
+                fcntl.lockf(files.enter_context((entry / "lock").open()), fcntl.LOCK_SH)
+        yield obstacle
 
 
 def _dependencies(tree: Path) -> Iterator[tuple[Path, list[str]]]:
-    """Each object, with the files that the compiler says it read. It says so in Make's syntax."""
+    """Each object file, with the files that the compiler read for it. The compiler lists those in Make's syntax."""
     for rule in tree.rglob("*.o.d"):
         words = re.findall(r"(?:\\.|[^\s\\])+", os.fsdecode(rule.read_bytes()).partition(": ")[2])
         paths = (re.sub(r"\\([ #\t])|\$(\$)", r"\1\2", word) for word in words)
         yield rule.with_suffix(""), [os.path.join(tree, path) for path in paths]
-
-
-def _configure(tree: Path, folder: Path, variables: Mapping[str, str]) -> None:
-    cmake, tool = _tools.cmake(), _tools.build_tool()
-    generator = "Ninja" if Path(tool).name == "ninja" else "Unix Makefiles"
-    definitions = [f"-D{name}={value}" for name, value in {**variables, "CMAKE_MAKE_PROGRAM": tool}.items()]
-    command = [cmake, "-S", str(_PROJECT), "-B", str(tree), "-G", generator, *definitions]
-    _tools.run(command, tree / "configure.log", folder)
-
-
-def _compile(tree: Path, folder: Path) -> None:
-    jobs = os.getenv("CMAKE_BUILD_PARALLEL_LEVEL") or str(len(os.sched_getaffinity(0)))
-    keep_dependencies = ["--", "-d", "keepdepfile"] if (tree / "build.ninja").exists() else []
-    command = [_tools.cmake(), "--build", str(tree), "--parallel", jobs, *keep_dependencies]
-    _tools.run(command, tree / "build.log", folder)

@@ -3,12 +3,20 @@
 import ctypes
 import importlib.util
 import os
+import struct
 from pathlib import Path
 
 _REGISTRY = "_ZN5aicpu17CpuKernelRegister8InstanceEv"  # CpuKernelRegister::Instance, which every aicpu has
 
 
 def open_library(path: str) -> ctypes.CDLL:
+    with open(path, "rb") as file:
+        header = file.read(64)
+    # The loader would die of SIGBUS on part of a library. A whole one ends with its table of sections.
+    if len(header) == 64 and header.startswith(b"\x7fELF\x02"):
+        offset, entry_size, entries = struct.unpack_from("=Q10xHH", header, 40)
+        if os.path.getsize(path) < offset + entry_size * entries:
+            raise OSError("the file is cut short")
     # An aicpu that the program links, or that was opened with RTLD_GLOBAL, comes first unless the binding is deep.
     # That is not for every process, as it also bypasses a preloaded allocator, and sanitizers refuse it.
     shadowed = hasattr(ctypes.CDLL(None), _REGISTRY)
@@ -23,5 +31,5 @@ def _open_extension() -> Path:
     return Path(spec.origin).resolve()
 
 
-# It holds lib and include. An editable install keeps the Python files elsewhere.
+# The folder that holds lib and include. An editable install keeps the Python files elsewhere.
 PACKAGE = _open_extension().parent

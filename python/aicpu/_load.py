@@ -2,7 +2,6 @@
 
 import errno
 import os
-import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,9 +24,8 @@ class _Module:
     kernels: list[tuple[str, bool]]  # each op's name, and whether its kernel is the registry's
 
 
-built_in_ops = set(_native.op_names())  # that no loaded kernel has replaced
+built_in_ops = set(_native.op_names())  # less those that a loaded kernel has replaced
 _modules: dict[Path, _Module] = {}
-_lock = threading.Lock()
 
 
 def load(path: str | os.PathLike[str]) -> list[str]:
@@ -42,26 +40,26 @@ def load(path: str | os.PathLike[str]) -> list[str]:
     if not origin.exists():
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(path))
     if not origin.is_dir():
-        return _register(origin, origin, {str(origin): _build.digest(origin)})
-    with _build.build(origin, _RECIPE) as built:
-        files = {os.path.normpath(file): digest for file, digest in built.inputs.items()}
-        sources = {file: digest for file, digest in files.items() if not file.startswith(f"{built.directory}/")}
-        return _register(origin, built.directory / "op.so", sources)
+        with _build.thread_lock:
+            return _register(origin, origin, {str(origin): _build.digest(origin)})
+    with _build.build(origin, _RECIPE, "op.so") as built:
+        files = {os.path.normpath(file): digest for file, digest in built.record.inputs.items()}
+        sources = {file: digest for file, digest in files.items() if not file.startswith(f"{built.tree}/")}
+        return _register(origin, built.product, sources)
 
 
 def _register(origin: Path, library: Path, files: Mapping[str, str]) -> list[str]:
-    with _lock:
-        if origin not in _modules:
-            _modules[origin] = _Module(origin, files, _open(origin, library))
-        module = _modules[origin]
-        if module.files != files:
-            raise RuntimeError(f"{origin} has changed since it was loaded. Restart Python to run the new code.")
-        if not module.kernels:
-            raise RuntimeError(f"{origin} registered no kernel here. " + (_HOW_TO_LINK if origin == library else ""))
-        for op, is_first in module.kernels:
-            if not is_first:
-                _require_same_kernel(op, module)
-        return sorted({op for op, _ in module.kernels})
+    if origin not in _modules:
+        _modules[origin] = _Module(origin, files, _open(origin, library))
+    module = _modules[origin]
+    if module.files != files:
+        raise RuntimeError(f"{origin} has changed since it was loaded. Restart Python to run the new code.")
+    if not module.kernels:
+        raise RuntimeError(f"{origin} registered no kernel here. " + (_HOW_TO_LINK if origin == library else ""))
+    for op, is_first in module.kernels:
+        if not is_first:
+            _require_same_kernel(op, module)
+    return sorted({op for op, _ in module.kernels})
 
 
 def _open(origin: Path, library: Path) -> list[tuple[str, bool]]:
@@ -89,7 +87,7 @@ def _require_same_kernel(op: str, module: _Module) -> None:
 
 
 def _have_same_code(a: _Module, b: _Module) -> bool:
-    """One is a copy of the other, or has the other's kernel built in, as a folder that calls its sibling's does."""
+    """Whether one module is a copy of the other, or contains its kernel, as a folder that calls a sibling's does."""
     if set(a.files.values()) == set(b.files.values()):
         return True
     shared = a.files.keys() & b.files.keys()

@@ -6,17 +6,22 @@ import shlex
 import shutil
 import subprocess
 import sysconfig
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from subprocess import PIPE
 
 from ._messages import BuildError
 
 _CMAKE_ERROR = re.compile(r"^CMake Error.*?:\s(.*?)(?=^\S|\Z)", re.MULTILINE | re.DOTALL)
-# With the lines that quote the source.
+# An error of the compiler or the linker, with the lines after it that quote the source.
 _COMPILER_ERROR = re.compile(
     r"^\S.*(?:\berror: |undefined reference to |multiple definition of |ld: cannot find ).*(?:\n +\d* \|.*)*",
     re.MULTILINE,
 )
 _LONGEST_ERROR = 2000
+# Runs its arguments, and ends its whole process group once its input gives a line or closes. So no compiler outlives
+# the wait for it, whether Python is interrupted or killed.
+_GUARD = 'exec 3<&0 </dev/null; (read -r line <&3; kill 0) & exec "$@"'
 
 
 def compiler() -> list[str]:
@@ -28,24 +33,38 @@ def compiler() -> list[str]:
     return [_require(f"The compiler {name}, which CXX names,", "g++", "cxx-compiler", name), *arguments]
 
 
-def cmake() -> str:
-    return _require("CMake", "cmake", "cmake", "cmake")
-
-
-def build_tool() -> str:
-    return _require("Ninja or Make", "ninja-build", "ninja", "ninja", "make")
-
-
 def output_of(command: list[str]) -> bytes:
     return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False).stdout
 
 
-def run(command: list[str], log: Path, subject: Path) -> None:
-    # Messages are picked out by their English words.
-    environment = {**os.environ, "LC_ALL": "C"}
-    with log.open("wb") as file:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=file, stderr=file, env=environment, check=False)
-    if done.returncode != 0:
+def configure(project: Path, tree: Path, variables: Mapping[str, str], subject: Path) -> None:
+    cmake = _require("CMake", "cmake", "cmake", "cmake")
+    tool = _require("Ninja or Make", "ninja-build", "ninja", "ninja", "make")
+    generator = "Ninja" if Path(tool).name == "ninja" else "Unix Makefiles"
+    variables = {**variables, "CMAKE_BUILD_TYPE": "Release", "CMAKE_MAKE_PROGRAM": tool}
+    definitions = [f"-D{name}={value}" for name, value in variables.items()]
+    _run([cmake, "-S", project, "-B", tree, "-G", generator, *definitions], tree.with_name("configure.log"), subject)
+
+
+def make(tree: Path, target: str, subject: Path) -> None:
+    jobs = os.getenv("CMAKE_BUILD_PARALLEL_LEVEL") or str(len(os.sched_getaffinity(0)))
+    keep_dependencies = ["--", "-d", "keepdepfile"] if (tree / "build.ninja").exists() else []
+    command = [_require("CMake", "cmake", "cmake", "cmake"), "--build", str(tree), "--target", target]
+    _run([*command, "--parallel", jobs, *keep_dependencies], tree.with_name(f"{target}.log"), subject)
+
+
+def _run(command: Sequence[str | Path], log: Path, subject: Path) -> None:
+    environment = {**os.environ, "LC_ALL": "C"}  # errors are picked out of the log by their English words
+    guarded = ["/bin/sh", "-c", _GUARD, "sh", *command]
+    with (
+        log.open("wb") as file,
+        subprocess.Popen(guarded, stdin=PIPE, stdout=file, stderr=file, env=environment, preexec_fn=os.setpgrp) as tool,
+    ):
+        try:
+            tool.wait()
+        finally:
+            tool.communicate(b"\n")
+    if tool.returncode != 0:
         cause = _first_error(log.read_text(errors="replace"))[:_LONGEST_ERROR]
         raise BuildError(f"{subject} could not be built:\n{cause}\nThe whole log is {log}")
 

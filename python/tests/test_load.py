@@ -1,8 +1,11 @@
 """Loading and its cache. A kernel cannot be unloaded, so each use of one has a process of its own."""
 
 import os
+import select
 import shutil
+import signal
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -10,6 +13,7 @@ import pytest
 from support import run_python
 
 import aicpu
+from aicpu import _build
 
 PACKAGE = Path(aicpu.__file__).parent
 KERNEL = """
@@ -81,7 +85,7 @@ def test_two_processes_share_one_build_which_outlasts_a_touch(folder, cache):
     script = f"print(aicpu.load({str(folder)!r})); answer()"
     with ThreadPoolExecutor() as pool:
         assert list(pool.map(run, [script] * 2)) == [["['Answer']", "1"]] * 2
-    [log] = cache.glob("answer-*/build.log")
+    [log] = cache.glob("answer-*/op.so.log")
     assert "Answer_aicpu.cpp" in log.read_text()  # a second build would have had nothing to compile
     log.unlink()
     for file in folder.parent.rglob("*"):
@@ -101,6 +105,84 @@ def test_an_edit_is_built_and_never_passes_for_the_old_code(folder, value):
     assert str(failure.value).count("error:") == 1
     value(3)
     assert run(load, "answer()") == ["3"]
+
+
+def test_a_damaged_entry_is_built_again(folder, cache):
+    load = f"aicpu.load({str(folder)!r}); answer()"
+    run(load)
+    [entry] = cache.glob("answer-*")
+    for file in entry / "build/op.so", *entry.rglob("*.o"):
+        os.truncate(file, file.stat().st_size // 2)
+    assert run(load) == ["1"]
+    (entry / "build/op.so").unlink()
+    assert run(load) == ["1"]
+
+
+@pytest.mark.parametrize("text", ["", "[]", "null", "{}", '{"package": 1}', '{"package": {}, "other": {}}', "\udcff"])
+def test_a_record_in_another_form_counts_as_none(tmp_path, text):
+    (tmp_path / "record.json").write_text(text, errors="surrogateescape")
+    assert not _build.Build(tmp_path, tmp_path, tmp_path, "op.so").is_current()
+
+
+def test_a_current_build_loads_from_a_read_only_cache(folder, cache, value):
+    load = f"try_load({str(folder)!r})"
+    run(load)
+    # Modes do not bind root, so the process refuses its own writes.
+    read_only = """
+def refuse_writes(event, arguments):
+    if event in ("os.mkdir", "os.remove") or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)):
+        if str(arguments[0]).startswith(os.environ["AICPU_CACHE_DIR"]):
+            raise OSError(errno.EROFS, os.strerror(errno.EROFS))
+import errno, os, sys
+sys.addaudithook(refuse_writes)"""
+    assert run(read_only, load, "answer()") == ["1"]
+    value(2)
+    assert "The cache cannot be written: [Errno 30] Read-only" in run(read_only, load)[0]
+
+
+def test_a_current_build_loads_with_no_compiler_and_none_of_its_headers(folder, value, monkeypatch):
+    load = f"try_load({str(folder)!r})"
+    run(load)
+    monkeypatch.setenv("CXX", "no-such-compiler")
+    header = folder.with_name("value.h")
+    header.unlink()
+    assert run(load, "answer()") == ["1"]
+    header.write_text("constexpr int kValue = 2;\n")
+    assert "no-such-compiler, which CXX names, was not found" in run(load)[0]
+
+
+def test_a_fork_during_a_load_keeps_no_lock(folder):
+    assert run(
+        "import os, subprocess, sys, threading, warnings",
+        "from aicpu import _build, _load",
+        "warnings.simplefilter('ignore')",
+        "held, forked = threading.Event(), threading.Event()",
+        "def hold():",
+        f"    with _build.build(_build.Path({str(folder)!r}), _load._RECIPE, 'op.so'):",
+        "        held.set(), forked.wait()",
+        "threading.Thread(target=hold).start(), held.wait()",
+        "if os.fork() == 0:",
+        "    import signal; signal.alarm(60)",
+        f"    aicpu.load({str(folder)!r}), answer(), sys.stdout.flush(), os._exit(0)",
+        "forked.set(), os.wait()",
+    ) == ["1"]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_no_compiler_outlives_its_python(tmp_path, monkeypatch, stop):
+    write_op(tmp_path / "op", "Answer", "", "0")
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    # In place of the kernel's compiler, a process that holds the pipe open for as long as it lives.
+    launcher = tmp_path / "launcher"
+    launcher.write_text(f'#!/bin/sh\ncase "$*" in *Answer*) sleep 100 > "{pipe}";; *) "$@";; esac\n')
+    launcher.chmod(0o755)
+    monkeypatch.setenv("CMAKE_CXX_COMPILER_LAUNCHER", str(launcher))
+    script = "import aicpu, signal; signal.signal(signal.SIGINT, signal.default_int_handler); aicpu.load('op')"
+    python = subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, stderr=subprocess.DEVNULL)
+    with python, pipe.open() as compiler:
+        python.send_signal(stop)
+        assert select.select([compiler], [], [], 60)[0] and compiler.read() == ""
 
 
 def test_a_folder_may_call_its_siblings_kernel(folder):
@@ -123,6 +205,11 @@ def test_a_module_loads_and_keeps_its_name_from_a_later_kernel(folder, module):
     first, again, answer = run(f"aicpu.load({str(module)!r})", clash, clash, "answer()")
     assert first == again and f"has a kernel for Answer, but the one from {module} was loaded first" in first
     assert answer == "42"
+
+
+def test_a_module_that_is_cut_short_is_refused(module, tmp_path):
+    (tmp_path / "cut.so").write_bytes(module.read_bytes()[:5000])
+    assert run(f"try_load({str(tmp_path / 'cut.so')!r})")[0].endswith("could not be loaded: the file is cut short")
 
 
 @pytest.fixture(scope="module")

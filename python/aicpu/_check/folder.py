@@ -10,15 +10,16 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import _build, _tools
+from .. import _build
+from .._messages import BuildError
 from . import programs, sources
-from .report import Finding, Report, Severity
-from .tests import Call, run_tests
+from .report import Finding, Report
+from .tests import Call, run_tests, working_folder
 
 _RECIPE = Path(__file__).resolve().with_name("recipe.cmake")
-_MOST_CALLS_OF_A_TEST = 50
-_MOST_JOBS = 4
-_REPLAYS_A_PROGRAM = 30  # a whole program may take as long as this many replays
+_MAX_CALLS_PER_TEST = 50
+_MAX_JOBS = 4
+_REPLAYS_PER_PROGRAM = 30  # a program of tests, or all replays of one call, may take as long as this many replays
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,11 @@ class Options:
 
     @property
     def program_timeout(self) -> float:
-        return _REPLAYS_A_PROGRAM * max(self.timeout, 2)
+        return _REPLAYS_PER_PROGRAM * max(self.timeout, 2)
+
+    @property
+    def variables(self) -> dict[str, str]:
+        return {"SANITIZE": self.sanitize or ""}
 
 
 def check_folder(folder: Path, options: Options) -> Report:
@@ -42,30 +47,43 @@ def check_folder(folder: Path, options: Options) -> Report:
     else:
         _progress("building")
         try:
-            with _build.build(folder, _RECIPE, {"SANITIZE": options.sanitize or ""}) as built:
-                _Check(folder.resolve(), built.directory, options, report).run()
-        except (_build.BuildError, OSError) as error:
+            with _build.build(folder, _RECIPE, "op_kernel_test", options.variables) as built:
+                _Check(built, options, report).run()
+            _run_inference_tests(folder, options, report)
+        except (BuildError, OSError) as error:
             report.error = str(error)
     return report
 
 
+def _run_inference_tests(folder: Path, options: Options, report: Report) -> None:
+    """A failure is only a note: it is not about the kernel, and may come from the repository's own test support."""
+    if not any(folder.glob("tests/ut/op_host/test_*_infershape.cpp")):
+        return
+    if options.sanitize:  # they pass a shape where a tensor is due, and a rule then reads past it
+        report.skip("the inference tests", "they are not run with a sanitizer")
+        return
+    _progress("building and running its inference tests")
+    try:
+        with _build.build(folder, _RECIPE, "op_inference_test", options.variables) as built:
+            run_tests(built.product, None, options.program_timeout, report)
+    except BuildError as error:
+        report.skip("the inference tests", str(error))
+
+
 class _Check:
-    def __init__(self, folder: Path, tree: Path, options: Options, report: Report) -> None:
-        self.folder = folder
-        self.tree = tree
+    def __init__(self, built: _build.Build, options: Options, report: Report) -> None:
+        self.folder = built.folder
         self.options = options
         self.report = report
-        self.program = tree / "op_kernel_test"
-        self.calls_folder = tree / "calls"
-        self.working_folder = Path(os.fsdecode((tree / "working_folder").read_bytes()))
+        self.program = built.product
+        self.calls_folder = built.entry / "calls"
         self.comparable: dict[str, Call] = {}  # by the file that describes the call's values
 
     def run(self) -> None:
         shutil.rmtree(self.calls_folder, ignore_errors=True)
         self.calls_folder.mkdir()
         _progress("running its tests")
-        calls = self._run_tests(self.program, self.calls_folder, "fault")
-        self._run_inference_tests()
+        calls = run_tests(self.program, self.calls_folder, self.options.program_timeout, self.report)
         self._replay(self._first_of_each_test(calls))
         self._ask_golden()
         if not self.report.calls["made"]:
@@ -76,35 +94,15 @@ class _Check:
             if f"/{file.stem.partition('.')[0]}.call" not in commands:
                 file.unlink()
 
-    def _run_tests(self, program: Path, calls_folder: Path | None, severity: Severity) -> list[Call]:
-        seconds = self.options.program_timeout
-        return run_tests(program, self.working_folder, calls_folder, seconds, self.report, severity)
-
-    def _run_inference_tests(self) -> None:
-        """Their failures are notes: they are not about the kernel, and some rest on their repository's fakers."""
-        if not any(self.folder.glob("tests/ut/op_host/test_*_infershape.cpp")):
-            return
-        if self.options.sanitize:  # they pass a shape for a tensor, which a rule then reads past
-            self.report.skip("the inference tests", "they are not run with a sanitizer")
-            return
-        _progress("building and running its inference tests")
-        try:
-            command = [_tools.cmake(), "--build", str(self.tree), "--target", "op_inference_test"]
-            _tools.run(command, self.tree / "inference.log", self.folder / "tests/ut/op_host")
-        except _build.BuildError as error:
-            self.report.skip("the inference tests", str(error))
-        else:
-            self._run_tests(self.tree / "op_inference_test", None, "note")
-
     def _first_of_each_test(self, calls: list[Call]) -> list[Call]:
         counts: Counter[str] = Counter()
         chosen = []
         for call in calls:
             counts[call.test] += 1
-            if counts[call.test] <= _MOST_CALLS_OF_A_TEST:
+            if counts[call.test] <= _MAX_CALLS_PER_TEST:
                 chosen.append(call)
             else:
-                self.report.skip("the call", f"it is not among its test's first {_MOST_CALLS_OF_A_TEST}", call.test)
+                self.report.skip("the call", f"it is not among its test's first {_MAX_CALLS_PER_TEST}", call.test)
         return chosen
 
     def _replay_command(self, call: Call) -> list[str]:
@@ -112,11 +110,11 @@ class _Check:
 
     def _replay(self, calls: list[Call]) -> None:
         def replay(call: Call) -> programs.Run:
-            return programs.run(self._replay_command(call), self.options.program_timeout, self.working_folder)
+            return programs.run(self._replay_command(call), self.options.program_timeout, working_folder(self.program))
 
         if calls:
             _progress(f"replaying {len(calls)} call{'s' * (len(calls) > 1)} ", end="")
-            with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), _MOST_JOBS)) as pool:
+            with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), _MAX_JOBS)) as pool:
                 failures = 0
                 for call, run in zip(calls, pool.map(replay, calls), strict=True):
                     self._take(call, run)
@@ -150,11 +148,11 @@ class _Check:
         for what, why in dict.fromkeys((it["what"], it["why"]) for it in run.events if it["event"] == "unchecked"):
             self.report.skip(what, why, call.test)
         if run.status != 0:
-            last_words = [line for line in run.lines if line and not line.startswith(programs.MARK)][-1:]
-            self.report.skip("the rest of the call", ": ".join([f"the replayer {run.ending}", *last_words]), call.test)
+            last_line = [line for line in run.lines if line and not line.startswith(programs.MARK)][-1:]
+            self.report.skip("the rest of the call", ": ".join([f"the replayer {run.ending}", *last_line]), call.test)
 
     def _ask_golden(self) -> None:
-        """In a process of its own, as a golden may crash, or change TensorFlow's mode."""
+        """Runs the golden in a process of its own, as it may crash, or change TensorFlow's mode."""
         golden = self.folder / "tests/assets/golden.py"
         if not golden.is_file():
             self.report.skip("values", "the folder has no tests/assets/golden.py")

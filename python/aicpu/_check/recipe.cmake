@@ -5,7 +5,7 @@ if(NOT TARGET GTest::gtest_main)
   message(FATAL_ERROR "GoogleTest was not found. Install it (Debian: libgtest-dev; conda-forge: gtest).")
 endif()
 include("${aicpu_DIR}/aicpu-check-targets.cmake")
-target_link_libraries(aicpu::check INTERFACE GTest::gtest_main) # it calls that main
+target_link_libraries(aicpu::check INTERFACE GTest::gtest_main) # the checker's main calls GoogleTest's
 
 # Eigen is too slow with no optimization, and more of it blurs source lines.
 set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -DNDEBUG -fno-optimize-sibling-calls")
@@ -23,8 +23,6 @@ target_link_libraries(op_kernel_test PRIVATE aicpu::check)
 get_test_property(op.kernel WORKING_DIRECTORY working_folder)
 file(WRITE "${CMAKE_BINARY_DIR}/working_folder" "${working_folder}")
 
-# These are built afterwards, so that the kernel is checked even if they do not compile.
 if(TARGET op_inference_test)
   target_compile_options(op_inference_test PRIVATE -O0)
-  set_target_properties(op_inference_test PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

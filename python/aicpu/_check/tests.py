@@ -1,5 +1,6 @@
 """Runs a folder's own tests, and collects the calls that they make."""
 
+import os
 import re
 import shlex
 from collections.abc import Iterator
@@ -20,22 +21,30 @@ class Call:
     file: Path
 
 
-def run_tests(
-    program: Path, working_folder: Path, calls_folder: Path | None, seconds: float, report: Report, severity: Severity
-) -> list[Call]:
-    """With no `calls_folder`, nothing is recorded. After a test that ends the process, the rest run in a new one."""
+def working_folder(program: Path) -> Path:
+    """Where aicpu_add_op would run the tests. recipe.cmake writes that down."""
+    return Path(os.fsdecode(program.with_name("working_folder").read_bytes()))
+
+
+def run_tests(program: Path, calls_folder: Path | None, seconds: float, report: Report) -> list[Call]:
+    """With no `calls_folder` these are inference tests: nothing is recorded, and a failure is only a note.
+
+    After a test that ends the process, the rest run in a new one.
+    """
+    severity: Severity = "fault" if calls_folder else "note"
+    folder = working_folder(program)
     calls: list[Call] = []
     begun: list[str] = []
 
     def fail(test: str, text: str, lines: list[str], frames: list[int]) -> None:
         selection = [] if test == _NO_TEST else [f"--gtest_filter={test}"]
-        command = f"cd {shlex.quote(str(working_folder))} && {shlex.join([str(program), *selection])}"
+        command = f"cd {shlex.quote(str(folder))} && {shlex.join([str(program), *selection])}"
         source = sources.locate(program, frames, "\n".join(lines))
         report.add(Finding(severity, "test", "", text, test, "", command, source=source, detail=sources.excerpt(lines)))
 
     while True:
         recording = ["--record", f"{calls_folder}/{len(begun)}-"] if calls_folder else []
-        run = programs.run([program, *recording, f"--gtest_filter=-{':'.join(begun)}"], seconds, working_folder)
+        run = programs.run([program, *recording, f"--gtest_filter=-{':'.join(begun)}"], seconds, folder)
         parts = list(_split(run.lines))
         for test, verdict, lines in parts:
             begun += [test] * (test != _NO_TEST)
