@@ -170,7 +170,7 @@ def test_says_what_it_could_not_check(sound, test, why):
     ],
 )
 def test_reaches_the_parallel_path(sound, test):
-    assert set(sound.unchecked(test)) - {"the op has no shape rule"} == {"golden.py lacks the op"}
+    assert set(sound.unchecked(test)) - {"the op lacks a shape rule or a proto"} == {"golden.py lacks the op"}
 
 
 @pytest.mark.parametrize("test", ["Scales", "Scales_ByDefault", "AddsAll", "WritesItsRef", "HasWideGolden"])

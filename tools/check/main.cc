@@ -1,15 +1,14 @@
-// Comes before the main of a folder's tests, and gives that program two more uses:
+// This main runs in place of that of a folder's tests, and gives that program two more uses:
 //   PROGRAM --record PREFIX [GoogleTest's options]   runs the tests, and saves each call
 //   PROGRAM --replay FILE SECONDS [FINDING]          checks one call, or repeats one of its findings
 #include <sys/resource.h>
 
 #include <iostream>
 
-#include "check.h"
-#include "findings.h"
-#include "recorder.h"
-#include "signals.h"
-#include "text.h"
+#include "checks/checks.h"
+#include "record/recorder.h"
+#include "replay/signals.h"
+#include "report/report.h"
 #include "wrapped.h"
 
 namespace aicpu_check {
@@ -17,7 +16,7 @@ namespace {
 
 int Record(int argc, char** argv) {
   static Trace trace;
-  TraceSignals(trace, [] { Emit({{"event", Quoted("crash")}, {"frames", FramesJson(trace.frames)}}); });
+  TraceSignals(trace, [] { Emit("crash", {{"frames", ToJson(trace.frames)}}); });
   StartRecording(argv[2]);
   argv[2] = argv[0];
   return RealMain(argc - 2, argv + 2);
@@ -27,12 +26,10 @@ int Check(const std::string& file, const std::string& seconds, const std::string
   time_limit = std::stod(seconds);
   RepeatFinding(finding);
   const Call call = Call::Load(file);
-  const Reach reach = CheckCall(call, finding.empty() ? file + ".values" : "");
+  const ParallelReach reach = CheckCall(call, finding.empty() ? file + ".values" : "");
   if (finding.empty()) {
     constexpr const char* kReaches[] = {"none", "serial", "tiled", "split"};
-    Emit({{"event", Quoted("end")},
-          {"reach", Quoted(kReaches[static_cast<int>(reach)])},
-          {"status", Text(call.status)}});
+    Emit("end", {{"reach", kReaches[static_cast<int>(reach)]}, {"status", call.status}});
   } else {
     std::cout << call.op << ": the replays do not find " << finding << '\n';
   }

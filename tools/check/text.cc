@@ -2,32 +2,37 @@
 
 #include <unistd.h>
 
+#include <cmath>
 #include <cstdio>
+#include <iomanip>
 
 namespace aicpu_check {
-namespace {
 
-const int events = dup(STDOUT_FILENO);
+static const int original_output = dup(STDOUT_FILENO);
 
-}  // namespace
+Json Json::Object(const Fields& fields) {
+  std::string text;
+  for (const auto& [name, value] : fields) text += Text(text.empty() ? "" : ", ", Json(name), ": ", value);
+  Json object;
+  object.text_ = "{" + text + "}";
+  return object;
+}
 
-std::string Quoted(const std::string& text) {
-  std::string quoted = "\"";
+Json::Json(const std::string& text) : text_("\"") {
   for (const unsigned char letter : text) {
     const bool is_plain = letter >= ' ' && letter != '"' && letter != '\\';
-    char escaped[8];
-    std::snprintf(escaped, sizeof escaped, is_plain ? "%c" : "\\u%04x", letter);
-    quoted += escaped;
+    text_ += is_plain ? Text(letter) : Text("\\u", std::hex, std::setfill('0'), std::setw(4), int{letter});
   }
-  return quoted + '"';
+  text_ += '"';
 }
 
-std::string Object(Fields fields) {
-  std::string text;
-  for (const auto& [name, value] : fields) text += Text(text.empty() ? "" : ", ", Quoted(name), ": ", value);
-  return "{" + text + "}";
+Json::Json(float value) : text_(Text(std::scientific, std::setprecision(17), value)) {
+  if (!std::isfinite(value)) text_ = std::isnan(value) ? "NaN" : value < 0 ? "-Infinity" : "Infinity";
 }
 
-void Emit(Fields fields) { dprintf(events, "\n@aicpu %s\n", Object(fields).c_str()); }
+void Emit(const char* event, Json::Fields fields) {
+  fields.emplace_back("event", event);
+  dprintf(original_output, "\n@aicpu %s\n", Text(Json::Object(fields)).c_str());
+}
 
 }  // namespace aicpu_check

@@ -40,8 +40,8 @@ struct Type {
   aicpu::DataType dtype;
   const char* name;
   long double (*read)(const char*);
-  double tolerance = 0;
-  int parts = 1;
+  double tolerance = 0;  // relative; 0 for a dtype that must match exactly
+  int parts = 1;         // 2 for a complex dtype
 };
 
 constexpr Type kTypes[] = {
@@ -64,11 +64,11 @@ constexpr Type kTypes[] = {
 };
 
 const Type* Find(aicpu::DataType dtype) {
-  const Type* type = std::find_if(std::begin(kTypes), std::end(kTypes), [&](auto& it) { return it.dtype == dtype; });
+  const Type* type = std::find_if(std::begin(kTypes), std::end(kTypes), [&](auto& row) { return row.dtype == dtype; });
   return type != std::end(kTypes) ? type : nullptr;
 }
 
-// The largest finite magnitude, or 1 if that is less.
+// The largest finite magnitude among the values, but at most 1.
 double Scale(const Type& type, int step, std::string_view bytes) {
   double largest = 0;
   for (size_t i = 0; i + step <= bytes.size() && largest < 1; i += step) {
@@ -87,7 +87,7 @@ std::optional<int64_t> FirstDifference(aicpu::DataType dtype, std::string_view a
     return (std::mismatch(a.begin(), a.end(), b.begin()).first - a.begin()) / width * width;
   }
   const int step = width / type->parts;
-  const double scale = Scale(*type, step, a);  // a value near 0 may be the difference of larger ones
+  const double scale = Scale(*type, step, a);  // a value near 0 may carry the error of the larger ones that cancelled
   for (size_t i = 0; i + width <= a.size(); i += width) {
     if (a.compare(i, width, b, i, width) == 0) continue;
     double size = scale;

@@ -1,4 +1,4 @@
-// Compares tensors' values.
+// Reads, prints and compares the elements of tensors.
 #pragma once
 
 #include <optional>
@@ -10,13 +10,14 @@
 namespace aicpu_check {
 
 // The offset of the first element that differs by more than vector and scalar code may: in a float's last bits, the
-// sign of zero, or a NaN's payload. Both have one size. `slack` multiplies the tolerance.
+// sign of zero, or a NaN's payload. `a` and `b` have one size. `slack` multiplies the tolerance.
 std::optional<int64_t> FirstDifference(aicpu::DataType dtype, std::string_view a, std::string_view b, double slack = 1);
 
-bool IsFloat(aicpu::DataType dtype);  // or complex
-// Of an integer or a real float.
+// True of complex dtypes too.
+bool IsFloat(aicpu::DataType dtype);
+// The dtype must be an integer or a real float.
 long double ValueOf(aicpu::DataType dtype, const char* element);
 std::string ValueText(aicpu::DataType dtype, const char* element);
-std::string NameOf(aicpu::DataType dtype);  // NumPy's, where it has one
+std::string NameOf(aicpu::DataType dtype);  // NumPy's name for the dtype, where it has one
 
 }  // namespace aicpu_check

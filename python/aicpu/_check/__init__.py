@@ -28,7 +28,7 @@ def check(paths: Sequence[Path], json_file: Path | None, options: Options) -> in
 
 
 def _op_folders(top: Path) -> Iterator[Path]:
-    """Tests lie in a folder with the same name as a kernel's, below tests/ut."""
+    """The folders at or below `top` that hold op_kernel_aicpu. tests/ut holds one too, but is no op folder."""
     for path, children, _ in os.walk(top):
         if "op_kernel_aicpu" in children and Path(path).resolve().parts[-2:] != ("tests", "ut"):
             yield Path(path)

@@ -35,9 +35,9 @@ class Call:
         self.inputs = [_array(tensor, data) for tensor in description["inputs"]]
         self.outputs = {tensor["label"]: _array(tensor, data) for tensor in description["outputs"]}
         self.changed_inputs = [_array(tensor, data) for tensor in description["changed_inputs"]]
-        self.attrs = {attr["name"]: _value(attr) for attr in description["attrs"]}
-        self.defaults = {attr["name"]: _value(attr) for attr in description["defaults"]}
-        self.dynamic: list[int] = description["dynamic"]
+        self.attrs: dict[str, Any] = description["attrs"]
+        self.defaults: dict[str, Any] = description["defaults"]  # the proto's
+        self.dynamic: list[bool] = description["dynamic"]  # whether each input port is
 
     def ask(self, function: Callable[..., Any], inputs: list[Array], attrs: dict[str, Any]) -> list[Array]:
         outputs = self.outputs.values()
@@ -57,10 +57,10 @@ class Call:
         return arrays
 
     def _by_port(self, inputs: list[Array]) -> list[Array | list[Array]]:
-        """Dynamic ports share the inputs that the others leave."""
+        """Groups the inputs of each dynamic port into a list. Those ports get equal shares."""
         if not any(self.dynamic):
             return [*inputs]
-        share = (len(inputs) - self.dynamic.count(0)) // sum(self.dynamic)
+        share = (len(inputs) - self.dynamic.count(False)) // sum(self.dynamic)
         rest = iter(inputs)
         return [[next(rest) for _ in range(share)] if dynamic else next(rest) for dynamic in self.dynamic]
 
@@ -86,7 +86,7 @@ class Golden:
         try:
             if verdict.event != "agrees" and self._compare(call, function, call.attrs).event == "agrees":
                 return Verdict("agrees")
-        except Exception:  # it needs those defaults
+        except Exception:  # the golden cannot do without the proto's defaults
             pass
         return verdict
 
@@ -103,7 +103,7 @@ class Golden:
         return functions
 
     def _function_for(self, op: str) -> Callable[..., Any] | None:
-        """A golden goes by its folder's name, which need not give the op's."""
+        """A golden is listed under its folder's name, which need not resemble the op's."""
         by_name = {name.replace("_", "").lower(): function for name, function in self._functions.items()}
         only = next(iter(by_name.values())) if len(by_name) == len(self.ops) == 1 else None
         return by_name.get(op.replace("_", "").lower(), only)
@@ -138,7 +138,7 @@ class Golden:
         return Verdict("agrees")
 
     def _doubt_about_attrs(self, call: Call, function: Callable[..., Any]) -> str:
-        """A golden describes the op on the accelerator, and drops attributes that it does not know."""
+        """Why the attributes might explain a mismatch, or "". A golden silently drops those that it does not know."""
         parameters = inspect.signature(function).parameters
         source = self.file.read_text(errors="replace")
         for name, value in call.attrs.items():
@@ -154,15 +154,6 @@ def _array(tensor: dict[str, Any], data: bytes) -> Array:
     if tensor["dtype"] == "bfloat16":
         import ml_dtypes  # noqa: F401 (it teaches NumPy the name)
     return np.frombuffer(data[tensor["offset"] :][: tensor["size"]], tensor["dtype"]).reshape(tensor["dims"])
-
-
-def _value(attr: dict[str, Any]) -> Any:
-    kind: str = attr["kind"]
-    if kind in ("a list of lists of ints", "a list of shapes"):
-        return attr["ints"]
-    items = attr["ints"][0] if attr["ints"] else attr["texts"]
-    items = [float.fromhex(item) if "float" in kind else bool(item) if "bool" in kind else item for item in items]
-    return items if "list" in kind or "shape" in kind else next(iter(items), None)
 
 
 def main(file: str, *calls: str) -> int:

@@ -41,7 +41,7 @@ def run(command: Sequence[str | Path], seconds: float, folder: Path | None = Non
         try:
             timed_out = not _ends(process, seconds)
             if timed_out:
-                process.send_signal(signal.SIGALRM)  # at which a test says where it is
+                process.send_signal(signal.SIGALRM)  # the recorder answers this with its stack
                 _ends(process, 1)
         finally:
             process.kill()

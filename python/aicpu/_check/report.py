@@ -45,7 +45,7 @@ class Report:
     unchecked: dict[tuple[str, str], list[str]] = field(default_factory=dict)  # the tests, by what and why
 
     def add(self, finding: Finding) -> None:
-        """Folds the repeats of one cause."""
+        """A finding with the cause of an earlier one is only counted among that one's repeats."""
         for first in self.findings:
             if _cause(first) == _cause(finding):
                 first.repeats.append(finding.test)

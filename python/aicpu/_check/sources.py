@@ -1,44 +1,40 @@
 """Finds the line of a folder's source that a crash or a sanitizer's report points at."""
 
+import os
 import re
-import subprocess
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-# ccache may make a path relative to the build.
+from .. import _tools
+
+# Matches FILE:LINE. ccache may have made the path relative to the build.
 _PLACE = re.compile(r"(?:^| )((?:\.\.)?/(?:(?! /| \.\./).)*?\.(?:cpp|cc|h|hpp|inc)):([1-9]\d*)", re.MULTILINE)
 _FRAME = re.compile(r" +#\d+ ")
-_MOST_LINES = 8
+_MAX_LINES = 8
 
 
 def locate(program: Path, frames: Sequence[int], log: str) -> str:
     """The innermost line that is a kernel's, or else a test's."""
-    places = _PLACE.findall(_lines_of(program, tuple(frames)) + log)
-    places = [
-        ((program.parent / file).resolve(), line)
-        for file, line in places
-        if "/op_kernel_aicpu/" in file or "/op_host/" in file
-    ]
-    if not places:
-        return ""
-    file, line = places[0]
-    return f"{file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file}:{line}"
+    for path, line in _PLACE.findall(_lines_of(program, tuple(frames)) + log):
+        if "/op_kernel_aicpu/" in path or "/op_host/" in path:
+            file = (program.parent / path).resolve()
+            return f"{file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file}:{line}"
+    return ""
 
 
 def excerpt(lines: Sequence[str]) -> str:
     """The part of a process's output that tells why it failed."""
     lines = [line for line in lines if line.strip(" =") and ("/op_kernel_aicpu/" in line or not _FRAME.match(line))]
     first = next((i for i, line in enumerate(lines) if re.search(r"Sanitizer: |: Failure$", line)), None)
-    return "\n".join(line[:200] for line in (lines[-_MOST_LINES:] if first is None else lines[first:][:_MOST_LINES]))
+    return "\n".join(line[:200] for line in (lines[-_MAX_LINES:] if first is None else lines[first:][:_MAX_LINES]))
 
 
 @lru_cache
 def _lines_of(program: Path, frames: tuple[int, ...]) -> str:
     if not frames:
         return ""
-    command = ["addr2line", "--inlines", "--exe", str(program), *map(hex, frames)]
     try:
-        return subprocess.run(command, capture_output=True, text=True, errors="replace", check=False).stdout
+        return os.fsdecode(_tools.output_of(["addr2line", "--inlines", "--exe", str(program), *map(hex, frames)]))
     except FileNotFoundError:  # the finding stands without its line
         return ""

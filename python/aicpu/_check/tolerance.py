@@ -20,12 +20,12 @@ _EPSILONS = {"float16": 2**-10, "bfloat16": 2**-7, "float32": 2**-23, "complex64
 
 
 def mismatches(got: Array, want: Array) -> Array:
-    """The golden's dtype may be wider than the kernel's."""
+    """Marks where the kernel's `got` differs from the golden's `want`, whose dtype may be wider."""
     with np.errstate(all="ignore"):
         if not _is_float(got):
             return np.asarray(got != (want.real if want.dtype.kind == "c" else want).astype(got.dtype))
         a, b = _wide(got), _wide(want)
-        rounded = b if want.dtype.kind == "c" else _wide(b.astype(got.dtype))  # it may overflow
+        rounded = b if want.dtype.kind == "c" else _wide(b.astype(got.dtype))  # which may overflow
         return np.asarray(~((a == rounded) | (np.isnan(a) & np.isnan(b)) | (abs(a - b) <= _bound(got, want))))
 
 
@@ -83,7 +83,7 @@ def _largest(array: Array) -> float:
 
 
 def _bound(got: Array, want: Array) -> Array:
-    """Relative, but absolute near zero. Some goldens compute doubles as floats, and widen the result."""
+    """The error allowed in each element: relative, but absolute near zero. Some goldens compute float64 in float32."""
     wide = _wide(want)
     tolerance = max(_TOLERANCES.get(array.dtype.name, 0) for array in (got, want))
     if np.array_equal(wide, wide.astype(np.complex64), equal_nan=True):
@@ -109,14 +109,14 @@ def _are_almost_equal(x: Array, y: Array, wrong: Array) -> bool:
 
 
 def _sum_error(got: Array, want: Array, floats: list[Array]) -> float:
-    """What a sum over an input may lose. One that is kept in halves stops growing."""
+    """The error that a sum over an input may have. A sum kept in half precision can stop growing altogether."""
     terms = max((array.size for array in floats), default=1)
     steps = terms if _is_half(got) else 4 * terms**0.5
     return float(_epsilon(got) * steps * max(map(_largest, [want, *floats])))
 
 
 def _is_near(got: Array, want: Array, inputs: list[Array], ask: Callable[[list[Array]], Array]) -> bool:
-    """Whether the golden gives as much, or as little, for inputs that are two units in the last place away."""
+    """Whether moving an input by two units in the last place changes the golden's result by as much as `got` is off."""
     results = [_wide(want)]
     for i, array in [(i, array) for i, array in enumerate(inputs) if _is_float(array)][:4]:
         for sign in (-1, 1):
