@@ -4,8 +4,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS NOMINSIZE
-  src/any_op.cc src/arguments.cc src/attrs.cc src/dlpack.cc src/dtypes.cc src/lists.cc src/module.cc src/op_call.cc
-  src/pytorch.cc src/rounding.cc src/views.cc)
+  src/any_op.cc src/array_call.cc src/arrays.cc src/dlpack.cc src/dtypes.cc src/import.cc src/lists.cc src/module.cc
+  src/rounding.cc)
 target_compile_options(nanobind-static PRIVATE -w)
 # A small call crosses most of these files. Clang's form of this would need a linker plugin.
 target_compile_options(_native PRIVATE $<$<CXX_COMPILER_ID:GNU>:-flto>)
@@ -19,7 +19,7 @@ if(TARGET aicpu_cann)
   add_subdirectory(../tools/check check)
 endif()
 
-# The loader would take any libaicpu.so.0 that the process has for ours. And a wheel cannot hold a version's symlinks.
+# The loader would take any libaicpu.so that the process has for ours. And a wheel cannot hold a version's symlinks.
 foreach(library aicpu aicpu_cann aicpu_c)
   if(TARGET ${library})
     set_property(TARGET ${library} PROPERTY OUTPUT_NAME ${library}_python)

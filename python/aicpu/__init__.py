@@ -1,7 +1,7 @@
 """Fast, exact CPU operators for NumPy arrays, DLPack tensors, lists and numbers.
 
-Results are NumPy arrays. Views are read where they are. `out` is an array or tensor of the result's dtype and shape,
-or a view of one, to be written in place.
+New results are NumPy arrays. Views are read where they are. `out` is an array or tensor of the result's dtype and
+shape, or a view of one. It is written in place and returned, and may overlap any input.
 
 The five built-in ops have functions of their own. `load` adds a CANN op folder, and `run_op` runs any op by name.
 
@@ -17,7 +17,7 @@ from . import _libraries  # noqa: F401 (it must open the extension before an imp
 
 # isort: split
 from . import _convert, _messages, _native
-from ._convert import Array, Input, Output
+from ._convert import Array, Input, Out
 from ._load import load
 from ._messages import BuildError
 from ._native import __version__
@@ -57,8 +57,8 @@ def scatter_elements(
     reduction: Literal["none", "add", "mul", "min", "max", "mean"] = "none",
     *,
     include_self: bool = True,
-    out: Output | None = None,
-) -> Array:
+    out: Out | None = None,
+) -> Array | Out:
     """Return `data` with each of `updates` sent along `axis` to the place that `indices` gives: ONNX's ScatterElements.
 
     Of several updates to one cell the last wins, or `reduction` combines them with the cell in order.
@@ -72,7 +72,7 @@ def scatter_elements(
     >>> scatter_elements([9.0, 9.0], [0, 0], [1, 2], reduction="mean", include_self=False)
     array([1.5, 9. ])
 
-    A 1-D index picks whole slices along `axis`, and `updates` may be one number.
+    A 1-D index picks whole slices along `axis`. `updates` then has one slice for each, or is one number.
 
     >>> scatter_elements([[1, 2, 3], [4, 5, 6]], [0, 2], 0, axis=1)
     array([[0, 2, 0],
@@ -89,8 +89,8 @@ def scatter_elements(
 
 
 def sparse_reshape(
-    indices: Input, shape: Input, new_shape: Input, *, out: tuple[Output | None, Output | None] | None = None
-) -> tuple[Array, Array]:
+    indices: Input, shape: Input, new_shape: Input, *, out: tuple[Out | None, Out | None] | None = None
+) -> tuple[Array | Out, Array | Out]:
     """Return the coordinates that the rows of `indices` have once `shape` is reshaped, and the new shape.
 
     One entry of `new_shape` may be -1, and is inferred. `out` is a pair, one for each result.
@@ -110,7 +110,7 @@ def sparse_reshape(
     return _native.sparse_reshape(indices, shape, new_shape, out[0], out[1])
 
 
-def invert_permutation(x: Input, *, out: Output | None = None) -> Array:
+def invert_permutation(x: Input, *, out: Out | None = None) -> Array | Out:
     """Return `y` with `y[x[i]] == i`. `x` must hold each of 0 to `len(x) - 1` once.
 
     >>> invert_permutation([2, 0, 1])
@@ -120,8 +120,8 @@ def invert_permutation(x: Input, *, out: Output | None = None) -> Array:
 
 
 def repeat_interleave(
-    x: Input, repeats: Input, axis: SupportsIndex | None = None, *, out: Output | None = None
-) -> Array:
+    x: Input, repeats: Input, axis: SupportsIndex | None = None, *, out: Out | None = None
+) -> Array | Out:
     """Repeat each slice of `x` along `axis`, or each element if there is no axis.
 
     `repeats` is one count for all slices, or one for each.
@@ -136,11 +136,11 @@ def repeat_interleave(
 
 
 def linspace(
-    start: Input, stop: Input, num: Input, dtype: DTypeLike = np.float64, *, out: Output | None = None
-) -> Array:
+    start: Input, stop: Input, num: Input, dtype: DTypeLike | None = None, *, out: Out | None = None
+) -> Array | Out:
     """Return `num` evenly spaced values, at least one, from exactly `start` to exactly `stop`.
 
-    `dtype` must be able to hold both ends. Integer results are the exact values, truncated toward zero.
+    `dtype` must hold both ends; by default it is that of `out`, or float64. Integers are truncated toward zero.
 
     >>> linspace(0, 1, 5)
     array([0.  , 0.25, 0.5 , 0.75, 1.  ])

@@ -2,15 +2,14 @@
 
 import operator
 from collections import deque
-from typing import Any, Protocol, SupportsIndex, TypeAlias
+from typing import Any, NoReturn, Protocol, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _dlpack
+from . import _dlpack, _native
 from ._layout import copy, unexpanded
 from ._messages import quote, quote_number, refuse_type
-from ._numbers import cast_numbers, refuse_number
 
 
 class SupportsDLPack(Protocol):
@@ -19,26 +18,27 @@ class SupportsDLPack(Protocol):
 
 Array: TypeAlias = NDArray[Any]
 Input: TypeAlias = ArrayLike | SupportsDLPack
-Output: TypeAlias = Array | SupportsDLPack
+Out = TypeVar("Out", bound=Array | SupportsDLPack)
 
 _INT64 = np.dtype(np.int64)
 _UINT64 = np.dtype(np.uint64)
 _SEQUENCES = (list, tuple, range, deque)
-_NUMBER_TYPES = (bool, int, float, complex)
+_PYTHON_NUMBERS = frozenset({bool, int, float, complex})
+_MOST_DIMS = 64  # NumPy's limit
 
 
 def as_array(value: Any, name: str) -> Array:
     """Takes the dtype that NumPy infers, except that integers never become floats."""
     array = _to_numpy(value, name)
     if array.size > 0 and _lost_its_integers(value, array):
-        return cast_numbers(value, _INT64 if array.min() < 0 else _UINT64, name)
+        return _cast(value, _INT64 if array.min() < 0 else _UINT64, name)
     return array
 
 
 def as_integers(value: Any, name: str) -> Array:
     """Floats and bools keep their dtype, for the library to refuse."""
     array = _to_numpy(value, name)
-    return cast_numbers(value, _INT64, name) if _lost_its_integers(value, array) else array
+    return _cast(value, _INT64, name) if _lost_its_integers(value, array) else array
 
 
 def as_indices(value: Any, name: str) -> Array:
@@ -46,34 +46,40 @@ def as_indices(value: Any, name: str) -> Array:
     array = as_integers(value, name)
     if array.dtype.kind not in "iu" or (array.dtype.kind == "i" and array.itemsize >= 4):
         return array
-    stored = unexpanded(np.asarray(array), array.strides)
+    stored = unexpanded(array, array.strides)
     if array.itemsize == 8 and array.size > 0 and stored.max() >= 2**63:
         first = int((stored >= 2**63).argmax())
-        refuse_number(stored.item(first), first, stored.shape, _INT64, name)
+        _refuse_number(stored.item(first), first, stored.shape, _INT64, name)
     return copy(array, _INT64)
 
 
-def as_values(value: Any, dtype: np.dtype[Any], name: str) -> Array:
-    """Python numbers take `dtype`. What has a dtype keeps it."""
+def as_values(value: Any, name: str, dtype: np.dtype[Any]) -> Array:
+    """Python numbers take `dtype`. What has a dtype keeps it, as does a list with a date or a duration in it."""
     array = _to_numpy(value, name)
-    return cast_numbers(value, dtype, name) if is_untyped(value) else array
+    return _cast(value, dtype, name) if is_untyped(value) and array.dtype.kind not in "mM" else array
 
 
-def as_end(value: Any, dtype: np.dtype[Any], name: str) -> Array:
+def as_end(value: Any, name: str, dtype: np.dtype[Any]) -> Array:
     """An end of a ramp counts by its value alone, as the caller has named the dtype."""
     array = _to_numpy(value, name)
-    return cast_numbers(value if is_untyped(value) else array, dtype, name)
+    if array.size > 1:  # before the cast, which makes an object of each element
+        raise ValueError(f"LinSpace: {name} has shape {list(array.shape)}, but must have shape [] or [1]")
+    if array.dtype.kind in "mM":
+        raise ValueError(f"LinSpace: {name} has dtype {array.dtype}, but must be a number, not a date or a duration")
+    return _cast(value if is_untyped(value) else array, dtype, name)
 
 
 def as_output(value: Any, name: str) -> Array:
+    if isinstance(value, np.ndarray):
+        return _unmasked(value, name)
     if not hasattr(value, "__dlpack__"):
         refuse_type(value, name, "a NumPy array or a DLPack tensor")
-    return _dlpack.write(value, name)
+    return _dlpack.share(value, name, to_write=True)
 
 
 def as_integer(value: SupportsIndex, name: str, bits: int = 64) -> int:
     try:
-        number = operator.index(value)
+        number = operator.index(_unmasked(value, name) if isinstance(value, np.ndarray) else value)
     except TypeError:
         refuse_type(value, name, "an integer")
     if number.bit_length() >= bits:
@@ -95,24 +101,46 @@ def as_dtype(value: DTypeLike) -> np.dtype[Any]:
         raise kind(f"dtype is not a NumPy dtype: {quote(error)}") from None
 
 
+def is_untyped(value: object) -> bool:
+    """Whether this is a Python number, or a sequence that is not made of arrays and NumPy scalars alone."""
+    if isinstance(value, _SEQUENCES):
+        return not value or any(is_untyped(item) for item in value if not isinstance(item, np.generic))
+    return isinstance(value, int | float | complex) and not isinstance(value, np.generic)
+
+
 def _to_numpy(value: Any, name: str) -> Array:
     """Shares the memory of whatever has any."""
-    if isinstance(value, np.ndarray):
-        return value
-    if hasattr(value, "__dlpack__"):
-        return _dlpack.read(value, name)
+    if hasattr(value, "__dlpack__") and not isinstance(value, np.ndarray):
+        try:
+            return _dlpack.share(value, name)
+        except ValueError:
+            if _dlpack.is_pytorch_tensor(value) or not hasattr(value, "__array__"):
+                raise
+    items = _with_plain_items(value, name) if isinstance(value, _SEQUENCES) else value
     try:
-        array = np.asarray(value)
+        array = np.asanyarray(items)
     except ValueError as error:
         raise ValueError(f"{name} is not a rectangular array: {quote(error)}") from None
-    except (RuntimeError, TypeError):
-        if not isinstance(value, _SEQUENCES):
-            raise
-        # PyTorch keeps some tensors from NumPy that it does share through DLPack.
-        return _to_numpy([_to_numpy(item, name) for item in value], name)
-    if array.ndim == 0 and array.dtype.kind in "OSU" and not isinstance(value, int):
+    if array.ndim == 0 and array.dtype.kind in "OSU" and not isinstance(value, int | np.ndarray):
         refuse_type(value, name, "an array, a list or a number")
-    return array
+    return _unmasked(array, name)
+
+
+def _with_plain_items(value: Any, name: str, depth: int = 0) -> Any:
+    """Reads the arrays and tensors within a sequence, as NumPy would drop their masks and derivatives."""
+    if not isinstance(value, _SEQUENCES):
+        return _to_numpy(value, name) if hasattr(value, "__dlpack__") else value
+    if depth > _MOST_DIMS:
+        raise ValueError(f"{name} is nested more than {_MOST_DIMS} deep")
+    if all(kind in _PYTHON_NUMBERS or issubclass(kind, np.generic) for kind in set(map(type, value))):
+        return value
+    return [_with_plain_items(item, name, depth + 1) for item in value]
+
+
+def _unmasked(array: Array, name: str) -> Array:
+    if type(array) is not np.ndarray and np.ma.is_masked(array):
+        raise ValueError(f"{name} has masked elements, and an op knows no mask. Use filled() or compressed() first")
+    return np.asarray(array)
 
 
 def _lost_its_integers(value: object, array: Array) -> bool:
@@ -128,8 +156,18 @@ def _has_only_integers(value: object) -> bool:
     return isinstance(value, int) and not isinstance(value, bool)
 
 
-def is_untyped(value: object) -> bool:
-    """Whether this is a Python number, or a sequence that is not made of arrays and NumPy scalars alone."""
-    if isinstance(value, _SEQUENCES):
-        return not value or any(is_untyped(item) for item in value if not isinstance(item, np.generic))
-    return isinstance(value, _NUMBER_TYPES) and not isinstance(value, np.generic)
+def _cast(numbers: object, dtype: np.dtype[Any], name: str) -> Array:
+    """Floats round to the nearest value of a floating dtype. Any other change of value is an error."""
+    exact = np.array(_with_plain_items(numbers, name), dtype=object)
+    items = exact.ravel().tolist()
+    if not _PYTHON_NUMBERS.issuperset(map(type, items)):
+        items = [item[()] if isinstance(item, np.ndarray) else item for item in items]
+    result = np.empty(exact.shape, dtype.newbyteorder("="))
+    if (count := _native.store_items(items, result, name)) < len(items):
+        _refuse_number(items[count], count, exact.shape, dtype, name)
+    return result
+
+
+def _refuse_number(number: object, index: int, shape: tuple[int, ...], dtype: np.dtype[Any], name: str) -> NoReturn:
+    position = [int(coordinate) for coordinate in np.unravel_index(index, shape)]
+    raise ValueError(f"{name}{position or ''} = {quote_number(number)} does not fit {dtype}")

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from . import _convert, _dtypes, _native
+from . import _convert, _native
 from ._convert import Array
-from ._schema import Port, Schema
+from ._schema import DTYPE_VALUES, Port, Schema
 
 _INDEX_DTYPES = ("int32", "int64")
 # Python numbers whose own dtype a port does not take get the first of these that it does, from their kind on.
@@ -16,21 +16,24 @@ _FALLBACKS = (*_INTEGERS, "float64", "float32", "float16", "bfloat16", "complex1
 _FIRST_FALLBACK = {"i": "int64", "u": "int64", "f": "float64", "c": "complex128"}
 
 
-def bind(schema: Schema | None, inputs: Sequence[Any], built_in: bool) -> list[tuple[str, Array]]:
-    """Each array, with the name of its port."""
+def bind(schema: Schema | None, inputs: Sequence[Any], built_in: bool, out: Array | None) -> list[tuple[str, Array]]:
+    """Returns each array, with the name of its port. `out` is the first output, if the caller gave it."""
     values = _flattened(schema.inputs if schema else (), inputs)
     ports = _ports(schema.inputs if schema else (), len(values))
     arrays = [
         _convert.as_indices(value, port.name)
         if built_in and port.dtypes == _INDEX_DTYPES
-        else _native.as_array(value, port.name)
+        else _convert.as_array(value, port.name)
         for value, port in zip(values, ports, strict=True)
     ]
     untyped = [i for i, value in enumerate(values) if _convert.is_untyped(value)]
-    dtypes = {i: _dtype_for(i, ports, arrays, untyped, built_in) for i in untyped}
+    typed = [(ports[i], array) for i, array in enumerate(arrays) if i not in untyped]
+    if built_in and schema and out is not None and schema.outputs[0].same_dtype_as:
+        typed.append((schema.outputs[0], out))
+    dtypes = {i: _dtype_for(i, ports, arrays, typed, built_in) for i in untyped}
     for i, dtype in dtypes.items():
         if dtype != arrays[i].dtype:
-            arrays[i] = _convert.as_values(values[i], dtype, ports[i].name)
+            arrays[i] = _convert.as_values(values[i], ports[i].name, dtype)
     return [(port.name, array) for port, array in zip(ports, arrays, strict=True)]
 
 
@@ -62,19 +65,22 @@ def _ports(declared: Sequence[Port], count: int) -> list[Port]:
     return ports[:count] + [Port(f"input {i}", "one", (), None) for i in range(len(ports), count)]
 
 
-def _dtype_for(i: int, ports: list[Port], arrays: list[Array], untyped: list[int], built_in: bool) -> np.dtype[Any]:
+def _dtype_for(
+    i: int, ports: list[Port], arrays: list[Array], typed: list[tuple[Port, Array]], built_in: bool
+) -> np.dtype[Any]:
     port = ports[i]
+    for other, array in typed:
+        if _are_kin(port, other, built_in):
+            return array.dtype
     kin = [k for k, other in enumerate(ports) if _are_kin(port, other, built_in)]
-    if typed := [k for k in kin if k not in untyped]:
-        return arrays[typed[0]].dtype
     dtype = np.result_type(*(arrays[k] for k in kin))
     if arrays[i].size == 0 and len(kin) == 1 and "int64" in port.dtypes and "float64" not in port.dtypes:
         return np.dtype(np.int64)
     # Floats for indices stay floats, for the op to refuse.
     if port.dtypes and dtype.name not in port.dtypes and dtype.kind in _FIRST_FALLBACK:
         for name in _FALLBACKS[_FALLBACKS.index(_FIRST_FALLBACK[dtype.kind]) :]:
-            if name in port.dtypes and (fallback := _dtypes.to_numpy(name)) is not None:
-                return fallback
+            if name in port.dtypes:
+                return _native.numpy_dtype(DTYPE_VALUES[name])
     return dtype
 
 

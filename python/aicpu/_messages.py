@@ -25,3 +25,15 @@ def quote_number(number: object) -> str:
 
 def refuse_type(value: object, name: str, wanted: str) -> NoReturn:
     raise TypeError(f"{name} must be {wanted}, not {quote(type(value).__name__)}") from None
+
+
+def refuse_slices(given: list[int], wanted: list[int]) -> NoReturn:
+    raise ValueError(
+        f"ScatterElements: updates has shape {given}, but the index picks whole slices, "
+        f"so updates must be one number or have shape {wanted}"
+    )
+
+
+def refuse_axis(axis: int, rank: int) -> NoReturn:
+    fault = f"is outside [{-rank}, {rank - 1}], the axes of x" if rank else "is given, but x has rank 0 and so no axes"
+    raise ValueError(f"RepeatInterleave: axis = {axis} {fault}")

@@ -2,16 +2,19 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, SupportsIndex
+from itertools import zip_longest
+from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
 
-from . import _attrs, _convert, _dtypes, _inputs, _layout, _load, _native, _staging
+from . import _attrs, _convert, _inputs, _load, _native
 from ._convert import Array, Input
 from ._schema import Port, Schema, op_schema
 
 _COUNT_ATTRS = ("num", "num_split")  # CANN's names for the size of a dynamic output
 _MOST_OUTPUTS = 2**16
+
+_Outputs: TypeAlias = list[tuple[str, Array | None]]  # by name; None is for one to allocate
 
 
 @dataclass(frozen=True)
@@ -39,13 +42,12 @@ def run_op(name: str, /, *inputs: Input | None, out: Any = None, **attrs: Any) -
     >>> run_op("RepeatInterleave", [[1, 2], [3, 4]], 2, axis=0).tolist()
     [[1, 2], [1, 2], [3, 4], [3, 4]]
     """
-    call = _Call(name, inputs, attrs)
-    outputs = call.outputs(out)
-    if call.built_in:
-        _native.run(name, call.inputs, outputs, call.attrs)
-        results = [array for _, array in outputs]
-    else:
-        results = _staging.run(name, call.schema, call.inputs, outputs, call.attrs)
+    is_sequence = isinstance(out, list | tuple)
+    given = {f"out[{i}]": item for i, item in enumerate(out)} if is_sequence else {} if out is None else {"out": out}
+    outputs = [(label, None if item is None else _convert.as_output(item, label)) for label, item in given.items()]
+    call = _Call(name, inputs, attrs, None if out is None else outputs)
+    written = call.run_built_in() if call.built_in else call.run_loaded()
+    results = [_result(item, *pair) for item, pair in zip_longest(given.values(), written)]
     return results[0] if len(results) == 1 else tuple(results)
 
 
@@ -58,11 +60,11 @@ def infer_op(
     [TensorSpec(dtype=dtype('float64'), shape=(7,))]
     """
     count = None if output_count is None else _convert.as_integer(output_count, "output_count")
-    return _Call(name, inputs, attrs).infer(count, "Give output_count=.")
+    return _Call(name, inputs, attrs, None).infer(count, "Give output_count=.")
 
 
 class _Call:
-    def __init__(self, op: str, inputs: tuple[Any, ...], attrs: dict[str, Any]) -> None:
+    def __init__(self, op: str, inputs: tuple[Any, ...], attrs: dict[str, Any], outputs: _Outputs | None) -> None:
         self.op = op
         self.schema: Schema | None = None
         try:
@@ -71,46 +73,44 @@ class _Call:
             if op not in op_names():
                 raise
         self.built_in = op in _load.built_in_ops
-        self.inputs = _inputs.bind(self.schema, inputs, self.built_in)
+        self.outputs = outputs
+        if self.schema and outputs is not None:
+            self._require_ports(self.schema.outputs, "output", "out", len(outputs))
+        self.inputs = _inputs.bind(self.schema, inputs, self.built_in, outputs[0][1] if outputs else None)
         if self.schema and not self.built_in:
             self._require_ports(self.schema.inputs, "input", "the call", len(self.inputs))
         self.attrs = _attrs.bind(op, self.schema, attrs)
 
-    def infer(self, count: int | None, advice: str) -> list[TensorSpec]:
+    def infer(self, count: int | None, advice: str = "") -> list[TensorSpec]:
         if count is None and self.schema and any(port.arity == "dynamic" for port in self.schema.outputs):
-            counts = [value for name, _, value in self.attrs if name in _COUNT_ATTRS and isinstance(value, int)]
+            counts = [value for name, value in self.attrs if name in _COUNT_ATTRS and isinstance(value, int)]
             if not counts:
                 raise ValueError(f"{self.op}: the number of its outputs is not fixed. {advice}")
             count = counts[0] + len(self.schema.outputs) - 1
         if count is not None and not 0 <= count <= _MOST_OUTPUTS:
             raise ValueError(f"{self.op}: it cannot have {count} outputs; the most is {_MOST_OUTPUTS}")
         return [
-            TensorSpec(
-                _dtypes.to_numpy(_dtypes.NAMES.get(dtype, "")),
-                None if dims == [-2] else tuple(dim if dim >= 0 else None for dim in dims),
-            )
-            for dtype, dims in _native.infer(self.op, self.inputs, count or 0, self.attrs)
+            TensorSpec(dtype, None if dims == [-2] else tuple(dim if dim >= 0 else None for dim in dims))
+            for dtype, dims in _native.infer(self.op, self.built_in, self.inputs, count or 0, self.attrs)
         ]
 
-    def outputs(self, out: Any) -> list[tuple[str, Array]]:
-        if out is None:
-            if self.schema and not self.schema.outputs:
-                return []
-            return [(f"output {i}", self._allocate(i, spec)) for i, spec in enumerate(self._infer_to_allocate(None))]
+    def run_built_in(self) -> list[tuple[Array, list[int]]]:
+        outputs = self.outputs or [(port.name, None) for port in op_schema(self.op).outputs]
+        return _native.run(self.op, True, self.inputs, outputs, self.attrs)
 
-        named = [(f"out[{i}]", item) for i, item in enumerate(out)] if isinstance(out, list | tuple) else [("out", out)]
-        if self.schema:
-            self._require_ports(self.schema.outputs, "output", "out", len(named))
-        given = {i: _native.as_output(item, name) for i, (name, item) in enumerate(named) if item is not None}
-        if not self.built_in:
-            _staging.require_writable(self.op, [(named[i][0], array) for i, array in given.items()])
-        specs = self._infer_to_allocate(len(named)) if len(given) < len(named) else self._infer_to_check(len(named))
-        if specs and len(specs) != len(named):
-            raise ValueError(f"{self.op}: the op has {len(specs)} outputs, but out has {len(named)}")
-        for i, spec in enumerate(specs):
-            if i in given and not self.built_in:
-                self._require_room(named[i][0], given[i], spec)
-        return [(name, given[i] if i in given else self._allocate(i, specs[i])) for i, (name, _) in enumerate(named)]
+    def run_loaded(self) -> list[tuple[Array, list[int]]]:
+        """Returns each output, with the dims that the kernel gave it."""
+        outputs = self._sized_outputs()
+        # An op with no output is there to write to some of its inputs, and nothing says which.
+        targets = outputs or self.inputs
+        staged = [(name, _writable_form(array, is_output=bool(outputs))) for name, array in targets]
+        ran = _native.run(self.op, False, self.inputs if outputs else staged, staged if outputs else [], self.attrs)
+        for (name, array), (_, copy) in zip(targets, staged, strict=True):
+            if copy is not array and copy.tobytes() != array.astype(copy.dtype).tobytes():
+                if not array.flags.writeable:
+                    raise ValueError(f"{name} cannot be written in place: it is read-only")
+                array[...] = copy
+        return [(array, dims) for (_, array), (_, dims) in zip(outputs, ran, strict=True)]
 
     def _require_ports(self, ports: tuple[Port, ...], role: str, giver: str, count: int) -> None:
         """A kernel may follow the null pointer that it gets for a missing tensor."""
@@ -119,36 +119,51 @@ class _Call:
             wanted = f"{least} {role}{'s' * (least > 1)}{' at least' * (least < len(ports))}"
             raise ValueError(f"{self.op}: the op has {wanted}, but {giver} has {count}")
 
-    def _infer_to_allocate(self, count: int | None) -> list[TensorSpec]:
+    def _sized_outputs(self) -> list[tuple[str, Array]]:
+        if self.outputs is None:
+            has_none = self.schema and not self.schema.outputs
+            specs = [] if has_none else self.infer(None, "Give out= a None or an array for each.")
+            return [self._fit(f"output {i}", None, spec) for i, spec in enumerate(specs)]
         try:
-            return self.infer(count, "Give out= a None or an array for each.")
-        except ValueError as error:
-            if "no shape rule" not in str(error) and "no proto" not in str(error):
-                raise
-            raise ValueError(f"{error}. Or give out= an array for each output.") from None
-
-    def _infer_to_check(self, count: int) -> list[TensorSpec]:
-        """A rule describes the op on the accelerator, so a call that it refuses is still the kernel's to judge."""
-        try:
-            return [] if self.built_in else self.infer(count, "")
+            specs = self.infer(len(self.outputs))
         except ValueError:
-            return []
+            if any(array is None for _, array in self.outputs):
+                raise
+            # A rule describes the op on the accelerator, so a call that it refuses is still the kernel's to judge.
+            specs = [TensorSpec(None, None)] * len(self.outputs)
+        if len(specs) != len(self.outputs):
+            raise ValueError(f"{self.op}: the op has {len(specs)} outputs, but out has {len(self.outputs)}")
+        return [self._fit(name, array, spec) for (name, array), spec in zip(self.outputs, specs, strict=True)]
 
-    def _require_room(self, name: str, array: Array, spec: TensorSpec) -> None:
-        """Few kernels check that before they write."""
-        shape = _known_shape(spec)
-        if shape is not None and array.nbytes < math.prod(shape) * (spec.dtype or array.dtype).itemsize:
-            wanted = f"{spec.dtype or array.dtype} {list(shape)}"
-            raise ValueError(f"{self.op}: {name} is {array.dtype} {list(array.shape)}, but the output must be {wanted}")
+    def _fit(self, name: str, array: Array | None, spec: TensorSpec) -> tuple[str, Array]:
+        """Allocates an output, or checks that it has room, as few kernels do before they write."""
+        shape = None if spec.shape is None or None in spec.shape else [dim or 0 for dim in spec.shape]
+        if array is None:
+            if shape is None or spec.dtype is None:
+                unknown = "dtype" if shape is not None else f"shape {spec.shape}" if spec.shape else "rank"
+                raise ValueError(f"{self.op}: inference leaves the {unknown} of {name} unknown. Give out= an array.")
+            return name, np.zeros(shape, spec.dtype)  # a kernel may leave cells alone, such as padding
+        dtype = spec.dtype or array.dtype
+        if shape is not None and array.nbytes < math.prod(shape) * dtype.itemsize:
+            found = f"{array.dtype} {list(array.shape)}"
+            raise ValueError(f"{self.op}: {name} is {found}, but the output must be {dtype} {shape}")
+        return name, array
 
-    def _allocate(self, i: int, spec: TensorSpec) -> Array:
-        shape = _known_shape(spec)
-        if shape is None or spec.dtype is None:
-            unknown = f"shape {spec.shape}" if spec.shape and shape is None else "rank" if shape is None else "dtype"
-            raise ValueError(f"{self.op}: inference leaves the {unknown} of output {i} unknown. Give out= an array.")
-        # A loaded kernel may leave cells alone, such as padding.
-        return np.empty(shape, spec.dtype) if self.built_in else _layout.aligned_zeros(shape, spec.dtype)
+
+def _writable_form(array: Array, is_output: bool) -> Array:
+    """The array, if the extension can write it in place or is to refuse it, and otherwise a copy."""
+    steps_by_elements = not any(stride % (array.itemsize or 1) for stride in array.strides)
+    if (array.flags.behaved and array.dtype.isnative and steps_by_elements) or (
+        is_output and not array.flags.writeable
+    ):
+        return array
+    return np.array(array, array.dtype.newbyteorder("="), order="C")
 
 
-def _known_shape(spec: TensorSpec) -> tuple[int, ...] | None:
-    return None if spec.shape is None or None in spec.shape else tuple(dim or 0 for dim in spec.shape)
+def _result(out: Any, array: Array, dims: list[int]) -> Any:
+    """A kernel whose result has a size that depends on values fills the start of its output, and sets the dims."""
+    size = math.prod(dims)
+    if tuple(dims) == array.shape or min(dims, default=0) < 0 or size > array.size:
+        return array if out is None else out
+    start = array.reshape(-1)[:size].reshape(dims)
+    return start if out is None or isinstance(out, np.ndarray) else start.copy()  # a resize would free a tensor's view

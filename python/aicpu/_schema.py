@@ -5,17 +5,25 @@ from typing import Any
 
 import numpy as np
 
-from . import _dtypes, _native
+from . import _native
 from ._messages import refuse_type
 
-# Both are in the order of their enums in aicpu/schema.h.
+# These are in the order of their enums in aicpu/schema.h and aicpu/types.h. A dtype has NumPy's name, if it has one.
 _ARITIES = ("one", "optional", "dynamic")
 # fmt: off
-KINDS = (
+_KINDS = (
     "empty", "int", "bool", "float", "string", "dtype", "list[int]", "list[float]", "list[bool]", "list[string]",
     "list[dtype]", "list[list[int]]", "shape", "tensor", "list[shape]", "list[tensor]",
 )
+DTYPES = dict(enumerate([
+    "float32", "float16", "int8", "int32", "uint8", "", "int16", "uint16", "uint32", "int64", "uint64", "float64",
+    "bool", "string", "dual_sub_int8", "dual_sub_uint8", "complex64", "complex128", "qint8", "qint16", "qint32",
+    "quint8", "quint16", "resource", "string_ref", "dual", "", "bfloat16", "undefined", "int4", "uint1", "int2",
+    "uint2", "complex32", "hifloat8", "float8_e5m2", "float8_e4m3fn", "float8_e8m0fnu", "float6_e3m2", "float6_e2m3",
+    "float4_e2m1", "float4_e1m2",
+]))
 # fmt: on
+DTYPE_VALUES = {name: value for value, name in DTYPES.items() if name}
 
 
 @dataclass(frozen=True)
@@ -66,7 +74,7 @@ def op_schema(name: str, /) -> Schema:
 
 
 def _port(name: str, arity: int, dtypes: list[int], same_dtype_as: str) -> Port:
-    return Port(name, _ARITIES[arity], tuple(_dtypes.NAMES[dtype] for dtype in dtypes), same_dtype_as or None)
+    return Port(name, _ARITIES[arity], tuple(DTYPES[dtype] for dtype in dtypes), same_dtype_as or None)
 
 
 def _attribute(name: str, kind: int, required: bool, default: Any) -> Attribute:
@@ -75,6 +83,6 @@ def _attribute(name: str, kind: int, required: bool, default: Any) -> Attribute:
             return tuple(map(as_written, value))
         if isinstance(value, float):
             return float(str(np.float32(value)))  # 0.1, not 0.10000000149011612
-        return _dtypes.NAMES.get(value) if "dtype" in KINDS[kind] else value
+        return DTYPES.get(value) if "dtype" in _KINDS[kind] else value
 
-    return Attribute(name, KINDS[kind], required, as_written(default))
+    return Attribute(name, _KINDS[kind], required, as_written(default))

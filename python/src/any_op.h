@@ -1,7 +1,7 @@
 // The registry, for aicpu/_ops.py and its kin, which have made the arguments plain. A dtype is a DataType's value.
 #pragma once
 
-#include "numpy_api.h"
+#include "python_api.h"
 
 namespace aicpu::python {
 

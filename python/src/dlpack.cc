@@ -1,10 +1,6 @@
 #include "dlpack.h"
 
-#include <array>
-#include <cstdint>
-
 #include "dtypes.h"
-#include "interpreter.h"
 
 namespace aicpu::python {
 namespace {
@@ -20,47 +16,21 @@ struct ManagedTensor {
 };
 constexpr uint64_t kReadOnlyOrCopied = 3;
 
-// The start of its DLPackExchangeAPI.
+// The start of DLPack 1.x's DLPackExchangeAPI.
 struct ExchangeApi {
   uint32_t major_version;
   uint32_t minor_version;
   const void* previous;
-  void (*allocator)();
-  int (*export_tensor)(void* object, ManagedTensor** result);
-  void (*import_tensor)();
+  void (*unused_functions[3])();
   int (*describe_tensor)(void* object, nb::dlpack::dltensor* result);  // may be null
 };
 
-nb::object View(const nb::dlpack::dltensor& tensor, bool writable, nb::object owner) {
-  constexpr int32_t kPinnedForCuda = 3;
-  if (tensor.device.device_type != nb::device::cpu::value && tensor.device.device_type != kPinnedForCuda) {
-    throw nb::value_error("it is not on the CPU");
-  }
-  const std::optional<DataType> dtype = FromDlpackDtype(tensor.dtype);
-  if (!dtype) throw nb::value_error("its dtype is not supported");
-  if (tensor.ndim > NPY_MAXDIMS) throw nb::value_error("its rank is too high");
-  // NumPy would allocate in place of null data.
-  if (tensor.data == nullptr && PyArray_MultiplyList(tensor.shape, tensor.ndim) != 0) {
-    throw nb::value_error("it has no data");
-  }
-
-  std::array<npy_intp, NPY_MAXDIMS> strides;
-  const bool strided = tensor.strides != nullptr && tensor.data != nullptr;
-  for (int i = 0; strided && i < tensor.ndim; ++i) strides[i] = tensor.strides[i] * (tensor.dtype.bits / 8);
-  nb::object array = Checked(PyArray_NewFromDescr(
-      &PyArray_Type, ToNumpyDtype(*dtype), tensor.ndim, tensor.shape, strided ? strides.data() : nullptr,
-      tensor.data == nullptr ? nullptr : static_cast<char*>(tensor.data) + tensor.byte_offset,
-      writable && tensor.data != nullptr ? NPY_ARRAY_WRITEABLE : 0, nullptr));
-  if (PyArray_SetBaseObject(ArrayOf(array), owner.release().ptr()) < 0) {
-    throw nb::python_error();
-  }
-  return array;
-}
-
-nb::object View(const ManagedTensor& managed, nb::object owner) {
-  if (managed.major_version != 1) throw nb::value_error("it uses another major version of DLPack");
-  return View(managed.tensor, (managed.flags & kReadOnlyOrCopied) == 0, std::move(owner));
-}
+// MeetPyTorch fills this in, under the GIL. Its references are never released.
+struct {
+  const ExchangeApi* api = nullptr;
+  nb::handle tensor_type, parameter_type, forward_ad;
+  nb::handle is_neg, is_conj, storage_offset, is_grad_enabled, increment_version;
+} torch;
 
 template <typename T>
 const T* Contents(nb::handle capsule, const char* name) {
@@ -68,45 +38,95 @@ const T* Contents(nb::handle capsule, const char* name) {
   return static_cast<const T*>(PyCapsule_GetPointer(capsule.ptr(), name));
 }
 
-void Release(void* pointer) noexcept {
-  auto* managed = static_cast<ManagedTensor*>(pointer);
-  if (managed->deleter != nullptr) managed->deleter(managed);
+// Why the library cannot read a tensor, or null if it can.
+const char* ObstacleIn(const nb::dlpack::dltensor& tensor) {
+  enum Device { kCpu = 1, kPinnedForCuda = 3, kPinnedForRocm = 11, kManagedByCuda = 13 };
+  const int32_t device = tensor.device.device_type;
+  if (device != kCpu && device != kPinnedForCuda && device != kPinnedForRocm && device != kManagedByCuda) {
+    return "it is not on the CPU";
+  }
+  if (tensor.ndim > NPY_MAXDIMS) return "its rank is too high";
+  if (tensor.data == nullptr && CountOf({tensor.shape, static_cast<size_t>(tensor.ndim)}) > 0) return "it has no data";
+  return FromDlpackDtype(tensor.dtype) ? nullptr : "its dtype is not supported";
 }
 
-const ExchangeApi* ExchangeApiOf(nb::handle tensor) {
-  static const nb::handle kName = PyUnicode_InternFromString("__dlpack_c_exchange_api__");
-  const auto* api = Contents<ExchangeApi>(nb::getattr(tensor.type(), kName, nb::none()), "dlpack_exchange_api");
-  return api != nullptr && api->major_version == 1 ? api : nullptr;
+TensorView ViewOf(const nb::dlpack::dltensor& tensor, Memory& memory) {
+  const size_t rank = tensor.ndim;
+  return {FromDlpackDtype(tensor.dtype).value_or(DT_UNDEFINED), static_cast<char*>(tensor.data) + tensor.byte_offset,
+          CopyDims({tensor.shape, rank}, memory), CopyDims({tensor.strides, tensor.strides ? rank : 0}, memory)};
+}
+
+// Whether the tensor's memory is its whole value, so that no derivative, sign or conjugation would be lost.
+bool IsPlain(nb::handle tensor, const nb::dlpack::dltensor& description) {
+  using Code = nb::dlpack::dtype_code;
+  static const nb::handle kRequiresGrad = PyUnicode_InternFromString("requires_grad");
+  static const nb::handle kDualLevel = PyUnicode_InternFromString("_current_level");
+  const auto code = static_cast<Code>(description.dtype.code);
+  if (code != Code::Int && code != Code::UInt) {
+    if (nb::cast<int>(torch.forward_ad.attr(kDualLevel)) >= 0) return false;
+    if (tensor.attr(kRequiresGrad).is(Py_True) && Call(torch.is_grad_enabled).is(Py_True)) return false;
+    if (code == Code::Complex && Call(torch.is_conj, tensor).is(Py_True)) return false;
+  }
+  const auto address = reinterpret_cast<uintptr_t>(description.data);
+  const uintptr_t width = description.dtype.bits / 8;
+  // A slice of a freed storage has only its offset for an address. No storage is large enough to give it a high one.
+  constexpr uintptr_t kBeyondAnyOffset = uintptr_t{1} << 46;
+  if (address < kBeyondAnyOffset && address == nb::cast<uintptr_t>(Call(torch.storage_offset, tensor)) * width) {
+    return false;
+  }
+  return (address & (width - 1)) == 0 && Call(torch.is_neg, tensor).is(Py_False);
 }
 
 }  // namespace
 
-nb::object BorrowFromDlpack(nb::handle tensor) {
-  const ExchangeApi* api = ExchangeApiOf(tensor);
-  if (api == nullptr || api->describe_tensor == nullptr) return {};
-  nb::dlpack::dltensor description;
-  if (api->describe_tensor(tensor.ptr(), &description) != 0) throw nb::python_error();
-  return View(description, false, nb::borrow(tensor));
-}
+nb::object FromCapsule(nb::handle capsule, bool to_write) {
+  const auto* managed = Contents<ManagedTensor>(capsule, "dltensor_versioned");
+  const auto* tensor = managed != nullptr ? &managed->tensor : Contents<nb::dlpack::dltensor>(capsule, "dltensor");
+  if (tensor == nullptr) throw nb::value_error("its __dlpack__ returned no DLPack capsule");
+  if (managed != nullptr && managed->major_version != 1) throw nb::value_error("it uses another version of DLPack");
+  if (const char* obstacle = ObstacleIn(*tensor)) throw nb::value_error(obstacle);
 
-nb::object FromDlpack(nb::handle tensor, bool to_write) {
-  if (const ExchangeApi* api = ExchangeApiOf(tensor)) {
-    ManagedTensor* managed = nullptr;
-    if (api->export_tensor(tensor.ptr(), &managed) != 0) throw nb::python_error();
-    return View(*managed, nb::capsule(managed, Release));
-  }
+  Memory memory;
+  const TensorView view = ViewOf(*tensor, memory);
+  const bool writable = managed != nullptr && (managed->flags & kReadOnlyOrCopied) == 0;
+  nb::object array = ArrayOfView(view, ToNumpyDtype(view.dtype), writable);
   // A capsule that is never marked as used releases its tensor when it goes.
-  const nb::object capsule = CallIn("aicpu._dlpack", "export", tensor);
-  if (const auto* managed = Contents<ManagedTensor>(capsule, "dltensor_versioned")) return View(*managed, capsule);
-  const auto* old = Contents<nb::dlpack::dltensor>(capsule, "dltensor");
-  if (old == nullptr) throw nb::value_error("its __dlpack__ returned no DLPack capsule");
-  nb::object array = View(*old, false, capsule);
-  if (to_write && !PyArray_ISWRITEABLE(ArrayOf(array))) {
+  if (PyArray_SetBaseObject(ArrayOf(array), capsule.inc_ref().ptr()) < 0) throw nb::python_error();
+  if (to_write && managed == nullptr && view.data != nullptr) {
     throw nb::value_error(
         "its DLPack is older than 1.0, as in PyTorch before 2.9, and does not tell whether a tensor is read-only. "
         "Upgrade, or pass a NumPy view of it");
   }
   return array;
+}
+
+void MeetPyTorch(nb::handle module) {
+  const nb::object type = Attr(module, "Tensor");
+  torch.api = Contents<ExchangeApi>(nb::getattr(type, "__dlpack_c_exchange_api__", nb::none()), "dlpack_exchange_api");
+  if (torch.api == nullptr || torch.api->major_version != 1 || torch.api->describe_tensor == nullptr) return;
+  torch.forward_ad = Import("torch.autograd.forward_ad").release();
+  torch.is_neg = Attr(type, "is_neg").release();
+  torch.is_conj = Attr(type, "is_conj").release();
+  torch.storage_offset = Attr(type, "storage_offset").release();
+  torch.is_grad_enabled = Attr(module, "is_grad_enabled").release();
+  torch.increment_version = Attr(Import("torch._C"), "_increment_version").release();
+  torch.parameter_type = Attr(Import("torch.nn"), "Parameter").release();
+  torch.tensor_type = type.inc_ref();
+}
+
+std::optional<TensorView> ViewOfTensor(nb::handle value, bool to_write, Memory& memory) {
+  if (!value.type().is(torch.tensor_type) && !value.type().is(torch.parameter_type)) return std::nullopt;
+  nb::dlpack::dltensor description;
+  if (torch.api->describe_tensor(value.ptr(), &description) != 0) {
+    PyErr_Clear();
+    return std::nullopt;
+  }
+  if (ObstacleIn(description) != nullptr) return std::nullopt;
+  const TensorView view = ViewOf(description, memory);
+  if (!IsPlain(value, description)) return std::nullopt;
+  // Autograd then refuses to use a value that it saved before the write.
+  if (to_write) Call(torch.increment_version, nb::make_tuple(value));
+  return view;
 }
 
 }  // namespace aicpu::python

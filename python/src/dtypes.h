@@ -6,14 +6,14 @@
 #include <optional>
 
 #include "aicpu/types.h"
-#include "numpy_api.h"
+#include "python_api.h"
 
 namespace aicpu::python {
 
-std::optional<DataType> FromNumpyDtype(const PyArray_Descr* dtype);
+std::optional<DataType> FromNumpyDtype(nb::handle dtype);
 std::optional<DataType> FromDlpackDtype(nb::dlpack::dtype dtype);
 
-// Gives a new reference.
-PyArray_Descr* ToNumpyDtype(DataType dtype);
+// None for a dtype that NumPy lacks.
+nb::object ToNumpyDtype(DataType dtype);
 
 }  // namespace aicpu::python

@@ -1,76 +1,65 @@
-#include "lists.h"
-
+// Stores lists of numbers, with no NumPy array in between.
 #include <array>
-#include <optional>
 
 #include "dtypes.h"
-#include "rounding.h"
+#include "numbers.h"
 
 namespace aicpu::python {
 namespace {
 
-bool IsList(nb::handle value) { return PyList_CheckExact(value.ptr()) || PyTuple_CheckExact(value.ptr()); }
-
-bool IsPythonNumber(nb::handle value) {
-  PyObject* object = value.ptr();
-  return PyFloat_CheckExact(object) || PyLong_CheckExact(object) || PyBool_Check(object) ||
-         PyComplex_CheckExact(object);
+// The length of a list or a tuple, or -1 for anything else.
+int64_t LengthOf(nb::handle value) {
+  return PyList_CheckExact(value.ptr()) || PyTuple_CheckExact(value.ptr()) ? PySequence_Fast_GET_SIZE(value.ptr()) : -1;
 }
 
-// Fills a new array in row-major order.
-class Filler {
- public:
-  Filler(DataType dtype, int rank, const npy_intp* dims)
-      : dtype_(dtype), array_(Checked(PyArray_SimpleNewFromDescr(rank, dims, ToNumpyDtype(dtype)))) {}
-
-  bool Fill(nb::handle value, int axis = 0) {
-    PyArrayObject* array = ArrayOf(array_);
-    if (axis == PyArray_NDIM(array)) {
-      if (!StoreNumber(value, dtype_, PyArray_BYTES(array) + count_ * PyArray_ITEMSIZE(array))) return false;
-      ++count_;
+// Fills a dense tensor in row-major order.
+struct Filler {
+  bool Fill(nb::handle value, size_t axis = 0) {
+    if (axis == view.dims.size()) {
+      if (only_ints && !PyLong_CheckExact(value.ptr())) return false;
+      if (!StoreNumber(value, view.dtype, static_cast<char*>(view.data) + count * width)) return false;
+      ++count;
       return true;
     }
-    for (npy_intp i = 0; i < PyArray_DIM(array, axis); ++i) {
-      // Asked each time, as an item's methods may let another thread change the list.
-      if (!IsList(value) || PySequence_Fast_GET_SIZE(value.ptr()) != PyArray_DIM(array, axis)) return false;
+    for (int64_t i = 0; i < view.dims[axis]; ++i) {
+      // The length is checked each time, as an item's methods may let another thread change the list.
+      if (LengthOf(value) != view.dims[axis]) return false;
       if (!Fill(nb::borrow(PySequence_Fast_GET_ITEM(value.ptr(), i)), axis + 1)) return false;
     }
     return true;
   }
 
-  const nb::object& array() const { return array_; }
-  npy_intp count() const { return count_; }
-
- private:
-  DataType dtype_;
-  nb::object array_;
-  npy_intp count_ = 0;
+  TensorView view;
+  bool only_ints = false;
+  size_t width = GetSizeByDataType(view.dtype);
+  size_t count = 0;
 };
 
 }  // namespace
 
-nb::object CastNumbers(nb::handle value, nb::handle dtype) {
-  std::array<npy_intp, 8> dims;  // deeper lists are rare, and would cost stack
-  int rank = 0;
-  nb::handle first = value;
-  while (rank < static_cast<int>(dims.size()) && IsList(first) && PySequence_Fast_GET_SIZE(first.ptr()) > 0) {
-    dims[rank++] = PySequence_Fast_GET_SIZE(first.ptr());
-    first = PySequence_Fast_GET_ITEM(first.ptr(), 0);
+std::optional<TensorView> StoreNumbers(nb::handle value, DataType dtype, bool only_ints, Memory& memory) {
+  std::array<int64_t, 8> dims;  // deeper lists are rare, and would cost stack
+  size_t rank = 0;
+  PyObject* first = value.ptr();
+  for (; rank < dims.size() && LengthOf(first) > 0; first = PySequence_Fast_GET_ITEM(first, 0)) {
+    dims[rank++] = LengthOf(first);
   }
-  if (!IsPythonNumber(first) && !(rank == 0 && PyArray_IsScalar(first.ptr(), Generic))) return {};
-  const std::optional<DataType> wanted = FromNumpyDtype(DescrOf(dtype));
-  if (!wanted) return {};
-  Filler filler(*wanted, rank, dims.data());
-  return filler.Fill(value) ? filler.array() : nb::object();
+  const bool is_python_number =
+      PyLong_CheckExact(first) || PyFloat_CheckExact(first) || PyBool_Check(first) || PyComplex_CheckExact(first);
+  if (!is_python_number && (rank > 0 || !PyArray_IsScalar(first, Generic))) return std::nullopt;
+
+  Filler filler{{dtype, nullptr, CopyDims({dims.data(), rank}, memory)}, only_ints};
+  const double bytes = CountOf(filler.view.dims) * static_cast<double>(filler.width);
+  if (bytes > 0x1p62) throw std::bad_alloc();  // lists that share their rows can be that large
+  filler.view.data = memory.allocate(static_cast<size_t>(bytes));
+  return filler.Fill(value) ? std::optional(filler.view) : std::nullopt;
 }
 
-nb::object CastItems(const nb::list& items, nb::handle dtype) {
-  if (!PyArray_DescrCheck(dtype.ptr())) throw nb::type_error("dtype must be a NumPy dtype");
-  const std::optional<DataType> wanted = FromNumpyDtype(DescrOf(dtype));
-  if (!wanted) return nb::none();
-  const auto length = static_cast<npy_intp>(items.size());
-  Filler filler(*wanted, 1, &length);
-  return filler.Fill(items) ? filler.array() : nb::int_(filler.count());
+size_t StoreItems(const nb::list& items, nb::handle array, const char* name) {
+  const int64_t length = PyArray_SIZE(ArrayOf(array));
+  Filler filler{{RequireDtype(name, DtypeOf(array)), PyArray_DATA(ArrayOf(array)), {&length, 1}}};
+  filler.Fill(items);
+  return filler.count;
 }
 
 }  // namespace aicpu::python

@@ -1,124 +1,138 @@
-// Runs the ops on NumPy arrays. aicpu/__init__.py gives these functions their keywords, types and docstrings.
+// The built-in ops' own functions. aicpu/__init__.py gives them their keywords, types and docstrings.
 #define AICPU_IMPORTS_NUMPY
 
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
 #include <algorithm>
-#include <cstdint>
-#include <string>
-#include <string_view>
-#include <utility>
 
 #include "aicpu/aicpu.h"
 #include "any_op.h"
-#include "arguments.h"
-#include "lists.h"
-#include "numpy_api.h"
-#include "op_call.h"
-#include "pytorch.h"
+#include "array_call.h"
+#include "dlpack.h"
+#include "numbers.h"
 
 namespace aicpu::python {
 namespace {
 
-constexpr int64_t kUnsetAxis = 1000;  // what the library, like CANN, reads as no axis
-
-Argument Indices(const char* name, nb::handle value) { return {name, AsIndices(value, name)}; }
-Argument Output(const char* name, nb::handle value) { return {name, AsOutput(value, name)}; }
-
-// Gives a 1-D index the other dims, and one number the dims of the index, by strides of 0.
-void Expand(const BorrowedTensor& data, BorrowedTensor& indices, BorrowedTensor& updates, int64_t axis,
-            std::pmr::memory_resource& memory) {
-  const auto zeros = [&](size_t count) {
-    int64_t* strides = std::pmr::polymorphic_allocator<int64_t>(&memory).allocate(count);
-    std::fill_n(strides, count, 0);
-    return strides;
-  };
-  const auto rank = static_cast<int64_t>(data.rank);
-  if (indices.rank <= 1 && rank > 1 && -rank <= axis && axis < rank) {
-    int64_t* dims = CopyDims(updates.rank == data.rank ? updates.dims : data.dims, rank, memory);
-    int64_t* strides = zeros(rank);
-    dims[(axis + rank) % rank] = indices.rank == 0 ? 1 : indices.dims[0];
-    strides[(axis + rank) % rank] = indices.strides == nullptr ? 1 : indices.strides[0];
-    indices = {indices.dtype, indices.data, data.rank, dims, strides};
-  }
-  if (updates.rank == 0) updates = {updates.dtype, updates.data, indices.rank, indices.dims, zeros(indices.rank)};
+int64_t AsInteger(nb::handle value, const char* name) {
+  int64_t number = 0;
+  if (nb::try_cast(value, number, false)) return number;
+  return nb::cast<int64_t>(CallIn("aicpu._convert", "as_integer", value, name));
 }
 
-nb::object RunForOne(OpCall& call) {
-  call.RunBuiltIn();
-  return call.output(0);
+nb::object AsDtype(nb::handle value) {
+  PyArray_Descr* dtype = nullptr;
+  if (MayWaitForGil(PyArray_DescrConverter, value.ptr(), &dtype) != 0) return Checked(dtype);
+  PyErr_Clear();
+  return CallIn("aicpu._convert", "as_dtype", value);
+}
+
+// A count that is a small Python int, or else 0.
+int64_t SmallCount(nb::handle value) {
+  uint16_t count = 0;
+  return nb::try_cast(value, count, false) ? count : 0;
+}
+
+// Adds the attributes that every scatter has, unless they hold their defaults. Returns the axis.
+int64_t AddScatterAttrs(ArrayCall& call, nb::handle axis_like, nb::handle reduction, nb::handle include_self) {
+  const int64_t axis = AsInteger(axis_like, "axis");
+  if (axis != 0) call.AddAttr(ops::kAxis, axis);
+  std::string_view name;
+  if (!nb::try_cast(reduction, name)) CallIn("aicpu._messages", "refuse_type", reduction, "reduction", "a string");
+  if (name != "none") call.AddAttr(ops::kReduction, name);
+  const bool is_true =
+      include_self.is(Py_True) ||
+      (!include_self.is(Py_False) && CallIn("aicpu._convert", "as_bool", include_self, "include_self").is(Py_True));
+  if (!is_true) call.AddAttr(ops::kIncludeSelf, false);
+  return axis;
+}
+
+// Lets a 1-D index, or a single one, pick whole slices of data, and one number be all the updates, by strides of 0.
+void Expand(const TensorView& data, TensorView& indices, TensorView& updates, int64_t axis, Memory& memory) {
+  const auto zeros = [&](size_t count) {
+    int64_t* numbers = std::pmr::polymorphic_allocator<int64_t>(&memory).allocate(count);
+    std::fill_n(numbers, count, 0);
+    return numbers;
+  };
+  const size_t rank = data.dims.size();
+  if (const auto end = static_cast<int64_t>(rank); indices.dims.size() <= 1 && rank > 1 && -end <= axis && axis < end) {
+    int64_t* dims = zeros(rank);
+    int64_t* strides = zeros(rank);
+    std::copy(data.dims.begin(), data.dims.end(), dims);
+    dims[(axis + end) % end] = indices.dims.empty() ? 1 : indices.dims[0];
+    strides[(axis + end) % end] = indices.strides.empty() ? 1 : indices.strides[0];
+    const bool does_nothing = CountOf(indices.dims) == 0 && CountOf(updates.dims) == 0;  // [] has no rank of its own
+    indices = {indices.dtype, indices.data, {dims, rank}, {strides, rank}};
+    if (!updates.dims.empty() && !does_nothing && !AreEqual(updates.dims, indices.dims)) {
+      const std::vector given(updates.dims.begin(), updates.dims.end());
+      CallIn("aicpu._messages", "refuse_slices", given, std::vector(dims, dims + rank));
+    }
+  }
+  const size_t index_rank = indices.dims.size();
+  if (updates.dims.empty()) updates = {updates.dtype, updates.data, indices.dims, {zeros(index_rank), index_rank}};
 }
 
 nb::object ScatterElements(nb::handle data_like, nb::handle indices_like, nb::handle updates_like, nb::handle axis_like,
                            nb::handle reduction, nb::handle include_self, nb::handle out) {
-  const std::string_view reduction_name = AsString(reduction, "reduction");
-  Argument y = Output("out", out);
-  Argument data{"data", data_like.is(out) && !out.is_none() ? y.array : AsArray(data_like, "data")};
-  Argument indices{"indices", AsIntegers(indices_like, "indices")};
-  Argument updates{"updates", AsValues(updates_like, data.array, "updates")};
-  if (IsSameView(data, y)) data.on_overlap = OnOverlap::kLeave;
-  // The other ops copy such indices to widen them, so in every op they may overlap `out`.
-  if (!HasIndexDtype(indices.array)) indices.on_overlap = OnOverlap::kCopy;
-
-  const int64_t axis = AsInteger(axis_like, "axis");
-  OpCall call(ops::kScatterElements);
-  if (axis != 0) call.AddAttr({ops::kAxis, axis});
-  if (reduction_name != "none") call.AddAttr({ops::kReduction, std::string(reduction_name)});
-  if (!AsBool(include_self, "include_self")) call.AddAttr({ops::kIncludeSelf, false});
-
-  call.AddOutput(std::move(y));
-  for (Argument* input : {&data, &indices, &updates}) call.AddInput(std::move(*input));
-  Expand(call.input(0), call.input(1), call.input(2), axis, call.memory());
-  call.AllocateLikeInput();
-  return RunForOne(call);
+  ArrayCall call(ops::kScatterElements);
+  const int64_t axis = AddScatterAttrs(call, axis_like, reduction, include_self);
+  call.AddOutput("out", out);
+  const TensorView& data = call.AddInput("data", data_like);
+  TensorView& indices = call.AddInput("indices", indices_like, Role::kIntegers);
+  TensorView& updates = call.AddInput("updates", updates_like, Role::kValues, data.dtype);
+  Expand(data, indices, updates, axis, call.memory());
+  call.ExpectOutput(data.dims);
+  return call.Run();
 }
 
 nb::tuple SparseReshape(nb::handle indices, nb::handle shape, nb::handle new_shape, nb::handle out_indices,
                         nb::handle out_shape) {
-  OpCall call(ops::kSparseReshape);
-  call.AddOutput(Output("out[0]", out_indices));
-  call.AddOutput(Output("out[1]", out_shape));
-  call.AddInput(Indices("indices", indices));
-  call.AddInput(Indices("shape", shape));
-  call.AddInput(Indices("new_shape", new_shape));
-  call.RunBuiltIn();
-  return nb::make_tuple(call.output(0), call.output(1));
+  ArrayCall call(ops::kSparseReshape);
+  call.AddOutput("out[0]", out_indices);
+  call.AddOutput("out[1]", out_shape);
+  call.AddInput("indices", indices, Role::kIndices);
+  call.AddInput("shape", shape, Role::kIndices);
+  call.AddInput("new_shape", new_shape, Role::kIndices);
+  call.Run();
+  return nb::make_tuple(call.output(0).result(), call.output(1).result());
 }
 
 nb::object InvertPermutation(nb::handle x, nb::handle out) {
-  OpCall call(ops::kInvertPermutation);
-  call.AddOutput(Output("out", out));
-  call.AddInput(Indices("x", x));
-  call.AllocateLikeInput();
-  return RunForOne(call);
+  ArrayCall call(ops::kInvertPermutation);
+  call.AddOutput("out", out);
+  call.ExpectOutput(call.AddInput("x", x, Role::kIndices).dims);
+  return call.Run();
 }
 
-nb::object RepeatInterleave(nb::handle x, nb::handle repeats, nb::handle axis, nb::handle out) {
-  OpCall call(ops::kRepeatInterleave);
-  call.AddOutput(Output("out", out));
-  call.AddInput({"x", AsArray(x, "x")});
-  if (!axis.is_none()) {
-    const int64_t number = AsInteger(axis, "axis");
-    if (const auto rank = static_cast<int64_t>(call.input(0).rank); number == kUnsetAxis) {
-      Refuse(ops::kRepeatInterleave, "axis",
-             rank == 0 ? "= 1000 is given, but x has rank 0 and so no axes"
-                       : "= 1000 is outside [" + std::to_string(-rank) + ", " + std::to_string(rank - 1) +
-                             "], the axes of x");
-    }
-    call.AddAttr({ops::kAxis, number});
+nb::object RepeatInterleave(nb::handle x, nb::handle repeats, nb::handle axis_like, nb::handle out) {
+  ArrayCall call(ops::kRepeatInterleave);
+  call.AddOutput("out", out);
+  const Span<int64_t> dims = call.AddInput("x", x).dims;
+  if (!axis_like.is_none()) {
+    const int64_t axis = AsInteger(axis_like, "axis");
+    constexpr int64_t kUnsetAxis = 1000;  // the library, like CANN, would read it as no axis
+    if (axis == kUnsetAxis) CallIn("aicpu._messages", "refuse_axis", axis, dims.size());
+    call.AddAttr(ops::kAxis, axis);
   }
-  call.AddInput(Indices("repeats", repeats));
-  if (call.input(0).rank == 1) call.AllocateVector(repeats, call.input(0).dims[0]);
-  return RunForOne(call);
+  call.AddInput("repeats", repeats, Role::kIndices);
+  if (const int64_t count = SmallCount(repeats); count > 0 && dims.size() == 1 && dims[0] <= UINT16_MAX) {
+    const int64_t length[] = {count * dims[0]};
+    call.ExpectOutput(length);
+  }
+  return call.Run();
 }
 
 nb::object LinSpace(nb::handle start, nb::handle stop, nb::handle num, nb::handle dtype_like, nb::handle out) {
-  const nb::object dtype = AsDtype(dtype_like);
-  OpCall call(ops::kLinSpace);
-  call.AddOutput(Output("out", out));
-  call.AddInput({"start", AsEnd(start, dtype, "start")});
-  call.AddInput({"stop", AsEnd(stop, dtype, "stop")});
-  call.AddInput(Indices("num", num));
-  call.AllocateVector(num, 1);
-  return RunForOne(call);
+  ArrayCall call(ops::kLinSpace);
+  call.AddOutput("out", out);
+  const bool follows_out = dtype_like.is_none() && !out.is_none();
+  const DataType dtype = follows_out ? call.output(0).view.dtype : RequireDtype("the result", AsDtype(dtype_like));
+  call.AddInput("start", start, Role::kEnd, dtype);
+  call.AddInput("stop", stop, Role::kEnd, dtype);
+  call.AddInput("num", num, Role::kIndices);
+  if (const int64_t length[] = {SmallCount(num)}; length[0] > 0) call.ExpectOutput(length);
+  return call.Run();
 }
 
 void Define(nb::module_& module) {
@@ -130,8 +144,9 @@ void Define(nb::module_& module) {
   module.def("invert_permutation", InvertPermutation, any, any);
   module.def("repeat_interleave", RepeatInterleave, any, any, any, any);
   module.def("linspace", LinSpace, any, any, any, any, any);
-  module.def("from_dlpack", ShareAnyTensor);
-  module.def("cast_items", CastItems);
+  module.def("from_capsule", FromCapsule, any, nb::arg());
+  module.def("meet_pytorch", MeetPyTorch);
+  module.def("store_items", StoreItems);
   module.def("set_num_threads", SetNumThreads);
   module.def("get_num_threads", GetNumThreads);
   DefineAnyOp(module);

@@ -1,13 +1,10 @@
-#include "rounding.h"
-
-#include <numpy/arrayscalars.h>
-
+// Gives a number a dtype, if that can hold it. NumPy would wrap, truncate or overflow in silence, and round twice.
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
 
-#include "interpreter.h"
+#include "numbers.h"
 
 namespace aicpu::python {
 namespace {
@@ -48,15 +45,9 @@ bool StoreNarrow(Real value, const NarrowFloat& format, void* element) {
 }
 
 template <typename Float, typename Real>
-bool StoreFloat(Real value, void* element) {
-  const auto rounded = static_cast<Float>(value);
-  *static_cast<Float*>(element) = rounded;
-  return !std::isinf(rounded) || std::isinf(value);
-}
-
-template <typename Float, typename Real>
-bool StoreComplex(Real real, Real imaginary, void* element) {
-  return StoreFloat<Float>(real, element) && StoreFloat<Float>(imaginary, static_cast<Float*>(element) + 1);
+bool StoreFloat(Real value, Float* element) {
+  *element = static_cast<Float>(value);
+  return !std::isinf(*element) || std::isinf(value);
 }
 
 template <typename Integer, typename Real>
@@ -70,15 +61,16 @@ bool StoreInteger(Real value, void* element) {
 
 template <typename Real>
 bool Store(Real real, Real imaginary, DataType dtype, void* element) {
-  if (dtype == DT_COMPLEX64) return StoreComplex<float>(real, imaginary, element);
-  return dtype == DT_COMPLEX128 && StoreComplex<double>(real, imaginary, element);
+  const auto store = [&](auto* parts) { return StoreFloat(real, parts) && StoreFloat(imaginary, parts + 1); };
+  if (dtype == DT_COMPLEX64) return store(static_cast<float*>(element));
+  return dtype == DT_COMPLEX128 && store(static_cast<double*>(element));
 }
 
 template <typename Real>
 bool Store(Real value, DataType dtype, void* element) {
   switch (dtype) {  // clang-format off
-    case DT_DOUBLE:        return StoreFloat<double>(value, element);
-    case DT_FLOAT:         return StoreFloat<float>(value, element);
+    case DT_DOUBLE:        return StoreFloat(value, static_cast<double*>(element));
+    case DT_FLOAT:         return StoreFloat(value, static_cast<float*>(element));
     case DT_FLOAT16:       return StoreNarrow<uint16_t>(value, kFloat16, element);
     case DT_BFLOAT16:      return StoreNarrow<uint16_t>(value, kBfloat16, element);
     case DT_FLOAT8_E5M2:   return StoreNarrow<uint8_t>(value, kE5M2, element);
@@ -97,7 +89,7 @@ bool Store(Real value, DataType dtype, void* element) {
   }  // clang-format on
 }
 
-// An int outside int64. Past 64 bits, its last bit is set if any was dropped, so that it still rounds as the int would.
+// For an int outside int64. Of its top 64 bits the last is set if any lower one is, so they round as the int would.
 bool StoreLargeInt(nb::handle number, DataType dtype, void* element) {
   const uint64_t unsigned_value = PyLong_AsUnsignedLong(number.ptr());
   if (PyErr_Occurred() == nullptr) return Store(static_cast<long double>(unsigned_value), dtype, element);
@@ -131,12 +123,14 @@ bool StorePythonNumber(nb::handle number, DataType dtype, void* element) {
 bool StoreNumber(nb::handle number, DataType dtype, void* element) {
   PyObject* object = number.ptr();
   if (StorePythonNumber(number, dtype, element)) return true;
-  // No Python number holds these two.
+  // No Python number holds a long double.
   if (PyArray_IsScalar(object, LongDouble)) return Store(PyArrayScalar_VAL(object, LongDouble), dtype, element);
   if (PyArray_IsScalar(object, CLongDouble)) {
     const auto* parts = reinterpret_cast<const long double*>(&PyArrayScalar_VAL(object, CLongDouble));
     return Store(parts[0], parts[1], dtype, element);
   }
+  // A date's or a duration's item may be a bare count of its units.
+  if (PyArray_IsScalar(object, Datetime) || PyArray_IsScalar(object, Timedelta)) return false;
   return PyArray_IsScalar(object, Generic) &&
          StorePythonNumber(Call(Attr(number.type(), "item"), number), dtype, element);
 }

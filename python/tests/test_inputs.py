@@ -1,6 +1,7 @@
 """Every ordinary form of an argument gives the clean array's result, or an error that names the cause."""
 
 import array
+import ctypes
 import re
 import tracemalloc
 from collections import deque
@@ -9,7 +10,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 from forms import DLPack, OldDLPack, backwards, fortran, read_only, strided, swapped, unaligned
-from support import DTYPES, FLOAT8S, INTEGERS, assert_same, scatter_inputs, sparse_inputs
+from support import DTYPES, FLOAT8S, INTEGERS, assert_same, peak_growth, scatter_inputs, sparse_inputs
 
 import aicpu
 
@@ -238,7 +239,7 @@ def test_bad_indices(x, cause):
         aicpu.invert_permutation(x)
 
 
-@pytest.mark.parametrize("dtype", ["U2", object, "M8[s]", np.longdouble, "i4,i4", ml_dtypes.float8_e5m2fnuz])
+@pytest.mark.parametrize("dtype", ["U2", object, np.longdouble, "i4,i4", ml_dtypes.float8_e5m2fnuz])
 def test_unsupported_dtypes(dtype):
     data, cause = np.zeros(1, dtype), re.escape(f"dtype {np.dtype(dtype)}, which is not supported")
     with pytest.raises(ValueError, match=f"data has {cause}"):
@@ -298,3 +299,103 @@ def test_a_result_too_large_to_allocate():
         aicpu.repeat_interleave([1, 2], [2**57, 2**57])
     with pytest.raises(ValueError, match="RepeatInterleave"):
         aicpu.repeat_interleave([4, 5, 6], [2**63 - 1, 2**63 - 1, 4])
+
+
+HIDDEN = np.ma.masked_equal([1, -9999], -9999)
+MASKED_CALLS = {
+    "data": lambda: aicpu.scatter_elements(HIDDEN, [0], [1]),
+    "indices": lambda: aicpu.scatter_elements([0, 0], HIDDEN, 1),
+    "updates": lambda: aicpu.scatter_elements([0], [0, 0], HIDDEN, 0, "add"),
+    "x": lambda: aicpu.repeat_interleave([[HIDDEN], [HIDDEN]], 2),
+    "repeats": lambda: aicpu.run_op("RepeatInterleave", [1, 2], HIDDEN),
+    "stop": lambda: aicpu.linspace(0, [np.ma.masked], 2),
+    "axis": lambda: aicpu.repeat_interleave([1], 2, np.ma.masked_array(0, True)),
+    "out": lambda: aicpu.invert_permutation([1, 0], out=HIDDEN),
+}
+
+
+@pytest.mark.parametrize("name", MASKED_CALLS)
+def test_a_masked_element_is_refused(name):
+    with pytest.raises(ValueError, match=f"{name} has masked elements"):
+        MASKED_CALLS[name]()
+
+
+def test_a_mask_that_hides_nothing():
+    x, out = np.ma.masked_array([1, 2, 0], False), np.ma.zeros(3, np.int64)
+    assert_same(aicpu.invert_permutation(x), np.array([2, 0, 1]))
+    assert aicpu.invert_permutation(x, out=out) is out
+    assert out.tolist() == [2, 0, 1]
+
+
+class Column:
+    """Like an Arrow array of bools, which DLPack cannot describe."""
+
+    def __init__(self, values):
+        self.values = values
+
+    def __dlpack__(self, **options):
+        raise TypeError("Bit-packed boolean data type not supported by DLPack.")
+
+    def __array__(self, dtype=None, copy=None):
+        return self.values
+
+
+def test_what_dlpack_refuses_is_read_as_an_array():
+    flags = np.array([True, False])
+    assert_same(aicpu.repeat_interleave(Column(flags), 2), flags.repeat(2))
+    assert_same(aicpu.run_op("RepeatInterleave", Column(flags), 2), flags.repeat(2))
+    with pytest.raises(ValueError, match="x has masked elements"):
+        aicpu.repeat_interleave(Column(HIDDEN), 2)
+    with pytest.raises(ValueError, match="out cannot be written in place: Bit-packed"):
+        aicpu.repeat_interleave(flags, 1, out=Column(flags.copy()))
+
+
+class OnDevice(DLPack):
+    """Labels a NumPy array's memory as that of another DLPack device."""
+
+    def __init__(self, source, device):
+        self.source, self.device = source, device
+
+    def __dlpack__(self, **options):
+        capsule = self.source.__dlpack__(**options)
+        contents = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+            ("PyCapsule_GetPointer", ctypes.pythonapi)
+        )
+        device_offset = 40  # in DLManagedTensorVersioned
+        ctypes.c_int32.from_address(contents(capsule, b"dltensor_versioned") + device_offset).value = self.device
+        return capsule
+
+
+@pytest.mark.parametrize("device", [3, 11, 13], ids=["pinned for CUDA", "pinned for ROCm", "managed"])
+def test_host_memory_of_other_devices(device):
+    out = np.zeros(3, np.int64)
+    aicpu.invert_permutation(OnDevice(np.array([1, 2, 0]), device), out=OnDevice(out, device))
+    assert out.tolist() == [2, 0, 1]
+
+
+def test_memory_on_a_gpu_is_refused():
+    with pytest.raises(ValueError, match="x cannot be read: it is not on the CPU"):
+        aicpu.invert_permutation(OnDevice(np.array([0]), 2))
+
+
+def test_a_list_that_holds_itself():
+    endless = []
+    endless += [endless, endless]
+    with pytest.raises(ValueError, match="x is nested more than 64 deep"):
+        aicpu.invert_permutation(endless)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        ("aicpu.linspace(np.zeros(10**7), 1, 5, 'f4')", "start has shape [10000000]"),
+        ("aicpu.linspace(0, np.broadcast_to(1, 2**44), 5)", "stop has shape [17592186044416]"),
+        ("aicpu.run_op('RepeatInterleave', [1], 1, axis=np.zeros(10**6, int))", "axis has shape [1000000]"),
+        ("aicpu.run_op('InvertPermutation', [0], a=np.broadcast_to(1, 2**44))", "1048576 items at most"),
+        ("aicpu.run_op('InvertPermutation', [0], a=range(10**12))", "1048576 items at most"),
+        ("aicpu.scatter_elements([0], np.broadcast_to(0, 2**44), 1)", "indices has"),
+    ],
+)
+def test_a_huge_argument_is_refused_before_it_is_converted(call, cause):
+    script = f"with pytest.raises(ValueError) as error: {call}\nassert {cause!r} in str(error.value)"
+    assert peak_growth("import pytest", script) < 16 * 2**20

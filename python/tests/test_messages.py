@@ -30,13 +30,13 @@ CALLS = {
     "out must be a pair": lambda: aicpu.sparse_reshape([[0]], [1], [1], out=Named()),
     "x has dtype .* not supported": lambda: aicpu.invert_permutation(np.zeros(1, RECORD)),
     "out has dtype .* not supported": lambda: aicpu.invert_permutation([0], out=np.zeros(1, RECORD)),
-    "start cannot take dtype .* not supported": lambda: aicpu.linspace(0, 1, 2, RECORD),
+    "the result has dtype .* not supported": lambda: aicpu.linspace(0, 1, 2, RECORD),
     "dtype is not a NumPy dtype": lambda: aicpu.linspace(0, 1, 2, LONG),
     "dtype is not a NumPy dtype: field": lambda: aicpu.linspace(0, 1, 2, RECORD.descr * 2),
     "stop = an integer of .* does not fit float64": lambda: aicpu.linspace(0, -HUGE, 2),
     r"x\[1\] = an integer of .* does not fit int64": lambda: aicpu.invert_permutation([0, HUGE]),
     r"updates\[1\] = .* does not fit int64": lambda: aicpu.scatter_elements([1], [0, 0], [1, LONG]),
-    "x cannot be shared through DLPack": lambda: aicpu.invert_permutation(Refusing()),
+    "x cannot be read": lambda: aicpu.invert_permutation(Refusing()),
 }
 
 

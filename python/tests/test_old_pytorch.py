@@ -4,13 +4,15 @@ import pytest
 from support import run_python
 
 PYTORCH = """
-import sys, types
+import sys
+from types import SimpleNamespace as Names
 
 class Tensor:
+    layout, is_nested = "strided", False
     def __init__(self, array, requires_grad=False, offset=0):
         self.array, self.requires_grad, self.offset, self.version = array, requires_grad, offset, 0
     def detach(self):
-        return Tensor(self.array)
+        return Tensor(self.array, False, self.offset)
     def is_neg(self):
         return False
     is_conj = is_neg
@@ -26,8 +28,16 @@ class Tensor:
 def increment_version(tensor):
     tensor.version += 1
 
-sys.modules["torch"] = types.SimpleNamespace(Tensor=Tensor)
-sys.modules["torch.autograd.graph"] = types.SimpleNamespace(increment_version=increment_version)
+torch = sys.modules["torch"] = Names(
+    Tensor=Tensor,
+    strided="strided",
+    is_grad_enabled=lambda: True,
+    autograd=Names(
+        graph=Names(increment_version=increment_version),
+        forward_ad=Names(unpack_dual=lambda tensor: Names(tangent=None)),
+    ),
+    _C=Names(_functorch=Names(is_functorch_wrapped_tensor=lambda tensor: False)),
+)
 
 def show(op, *arguments, **options):
     try:
@@ -43,9 +53,11 @@ def run(version, script):
 
 
 @each_version
-def test_a_tensor_that_requires_grad_is_read_but_not_written(version):
-    script = "x = Tensor(np.ones(1), True); show(aicpu.repeat_interleave, x, 2); show(aicpu.linspace, 0, 1, 1, out=x)"
-    assert run(version, script) == "[1. 1.]\nout cannot be written in place: it requires grad"
+def test_a_tensor_that_requires_grad_is_read_only_with_gradients_off(version):
+    call = "show(aicpu.repeat_interleave, Tensor(np.ones(1), True), 2)"
+    refusal, result = run(version, f"{call}; torch.is_grad_enabled = lambda: False; {call}").splitlines()
+    assert refusal.startswith("x cannot be read: it requires grad")
+    assert result == "[1. 1.]"
 
 
 def test_an_out_from_before_dlpack_1():
@@ -60,4 +72,4 @@ def test_only_a_write_raises_the_version():
 @each_version
 def test_an_address_that_is_only_an_offset_is_refused(version):
     script = "x = np.arange(2); show(aicpu.invert_permutation, Tensor(x, offset=x.ctypes.data // 8))"
-    assert run(version, script) == "x cannot be shared through DLPack: it has no data"
+    assert run(version, script) == "x cannot be read: it has no data"

@@ -78,7 +78,8 @@ def test_a_kernel_writes_every_form(form):
 
 def test_an_input_may_be_out():
     x = X.copy()
-    run_op("Scale", x, scale=3, out=DLPack(x))
+    out = DLPack(x)
+    assert run_op("Scale", x, scale=3, out=out) is out
     assert_same(x, X * 3)
 
 
@@ -91,11 +92,11 @@ def test_an_output_with_the_name_of_an_input_is_that_input_updated():
     assert_same(x, floats(1, 3))
 
 
-@pytest.mark.parametrize("form", [np.asarray, offset, strided])
+@pytest.mark.parametrize("form", [np.asarray, offset, strided, swapped, unaligned])
 def test_an_op_with_no_output_writes_its_input(form):
     x = form(floats(1, 2))
     assert run_op("BumpInPlace", x, position=1) == ()
-    assert_same(x, floats(1, 3))
+    assert x.tolist() == [1, 3]
 
 
 def test_dynamic_ports():
@@ -110,6 +111,9 @@ def test_a_result_has_the_dims_that_the_kernel_set():
     x = floats(1, -2, 3)
     assert infer_op("Positives", x) == [TensorSpec(x.dtype, (None,))]
     assert_same(run_op("Positives", x, out=np.empty_like(x)), floats(1, 3))
+    memory = np.empty_like(x)
+    start = run_op("Positives", x, out=DLPack(memory))
+    assert start.tolist() == [1, 3] and not np.shares_memory(start, memory)
 
 
 def test_a_rule_does_not_judge_a_call_with_out():
@@ -151,6 +155,8 @@ def test_attributes_take_their_defaults():
         ("axes", [], ""),
         ("weights", (1, 2), "1,2,"),
         ("weights", [1, 0.5], "1,0.5,"),
+        ("weights", [0.1, float("nan")], "0.1,nan,"),
+        ("flags", [True], "1,"),
         ("flags", [1, 0], "1,0,"),
         ("words", ["a", "b"], "a,b,"),
         ("words", [], ""),
@@ -163,9 +169,9 @@ def test_attributes_take_their_declared_kind(name, value, read):
     assert described(**{name: value})[name] == read
 
 
-def test_with_no_schema_the_python_type_decides():
-    found = described("DescribeWithNoProto", count=2, scale=2, exclusive=True, dtype=np.int8, weights=[1, 0.5])
-    assert found == {"count": "2", "scale": "0", "exclusive": "1", "dtype": "2", "weights": "1,0.5,"}
+def test_with_no_schema_a_getter_gives_the_exact_value():
+    found = described("DescribeWithNoProto", count=2.0, scale=2, exclusive=True, dtype=np.int8, weights=[1, 0.5])
+    assert found == {"count": "2", "scale": "2", "exclusive": "1", "dtype": "2", "weights": "1,0.5,"}
 
 
 REFUSALS = {
@@ -178,9 +184,16 @@ REFUSALS = {
     "number of its outputs is not fixed.*out=": lambda: run_op("Deal", X),
     "cannot have 1000000000 outputs": lambda: run_op("Deal", X, num=10**9),
     r"out is float32 \[3\], but the output must be float32 \[2, 3\]": lambda: run_op("Scale", X, out=floats(1, 2, 3)),
-    "Scale: out cannot be written in place: it is read-only": lambda: run_op("Scale", X, out=read_only(X)),
+    "out cannot be written in place: it is read-only": lambda: run_op("Scale", X, out=read_only(X)),
     "x cannot be written in place": lambda: run_op("BumpInPlace", read_only(X), position=0),
-    r"out\[0\] overlaps out\[1\]": lambda: run_op("Deal", X, out=[X.copy()] * 2),
+    r"output 1 overlaps output 0": lambda: run_op("Deal", X, out=[X.copy()] * 2),
+    "needs 3 inputs .*, but has 4": lambda: run_op("ScatterElements", X, [[0]], [[1]], 1),
+    "needs 1 input .*, but has 2": lambda: infer_op("InvertPermutation", [0], [0]),
+    "attribute mode is unknown": lambda: run_op("ScatterElements", X, [[0]], [[1]], mode="add"),
+    "attribute count is a float": lambda: described("DescribeWithNoProto", count=2.5),
+    "attribute scale is an int": lambda: described("DescribeWithNoProto", scale=2**24 + 1),
+    "table has masked elements": lambda: described(table=np.ma.masked_equal(X, 1)),
+    "x has dtype timedelta64": lambda: run_op("Scale", X.astype("m8[s]"), out=X.copy()),
     "has 2 outputs, but out has 1": lambda: run_op("SparseReshape", [[0]], [1], [1], out=np.empty((1, 1), int)),
     "Scale: the op has 1 input at least, but the call has 0": lambda: run_op("Scale", out=X.copy()),
     "position is required": lambda: run_op("Bump", X),
@@ -208,7 +221,9 @@ def test_refusals(message):
         ("name must be a string, not NoneType", lambda: run_op(None)),
         ("x must be an array, a list or a number, not str", lambda: run_op("Scale", "text")),
         ("attribute count must be a number.*not dict", lambda: described(count={})),
-        (r"attribute axes must be .*not list\[int and string\]", lambda: described(axes=[1, "a"])),
+        (r"attribute axes must be .*items of int and str", lambda: described(axes=[1, "a"])),
+        (r"attribute rows must be .*items of float", lambda: described(rows=[[0.5]])),
+        (r"attribute scale must be .*not type", lambda: described(scale=np.float16)),
     ],
 )
 def test_wrong_types(message, call):

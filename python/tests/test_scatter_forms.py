@@ -41,10 +41,9 @@ def test_include_self_is_a_bool():
 
 @pytest.mark.parametrize("axis", [0, 1, 2, -1, -3])
 @pytest.mark.parametrize("reduction", [*REDUCTIONS, "mean"])
-@pytest.mark.parametrize("other_dims", [(4, 5, 6), (2, 5, 3)])
-def test_a_1d_index_runs_along_the_axis(axis, reduction, other_dims):
+def test_a_1d_index_runs_along_the_axis(axis, reduction):
     rng = np.random.default_rng(8)
-    data, index, shape = values(rng, (4, 5, 6), np.float32), np.array([3, 0, -1, 0, 2, 1, 3])[::-1], list(other_dims)
+    data, index, shape = values(rng, (4, 5, 6), np.float32), np.array([3, 0, -1, 0, 2, 1, 3])[::-1], [4, 5, 6]
     shape[axis] = len(index)
     updates = values(rng, shape, np.float32)
 
@@ -53,8 +52,6 @@ def test_a_1d_index_runs_along_the_axis(axis, reduction, other_dims):
 
     expected = aicpu.scatter_elements(data, expanded(shape), updates, axis, reduction)
     assert_same(aicpu.scatter_elements(data, index, updates, axis, reduction), expected)
-    shape = list(data.shape)
-    shape[axis] = len(index)
     expected = aicpu.scatter_elements(data, expanded(shape), np.full(shape, 2, np.float32), axis, reduction)
     for number in (2, 2.0, np.float32(2), np.array(2, np.float32)):
         assert_same(aicpu.scatter_elements(data, index, number, axis, reduction), expected)
@@ -67,11 +64,18 @@ def test_one_number_as_updates(dtype):
         assert_same(aicpu.scatter_elements(np.zeros((2, 2), dtype), [[1, 0]], one), expected)
 
 
+def test_updates_may_be_larger_than_an_index_of_full_rank():
+    for index in ([1], 1):
+        assert aicpu.scatter_elements([1, 2], index, [8, 9]).tolist() == [1, 8]
+    assert aicpu.scatter_elements([[1, 2], [3, 4]], [[1]], [[8, 9]]).tolist() == [[1, 2], [8, 4]]
+
+
 def test_ranks_of_0_and_empty_indices():
     assert aicpu.scatter_elements([1, 2], 1, 9).tolist() == [1, 9]
     assert aicpu.scatter_elements([1, 2], np.array(1), [9]).tolist() == [1, 9]
     assert aicpu.scatter_elements(1, [0, 0], [3, 4], reduction="add").tolist() == 8
     assert aicpu.scatter_elements([[1, 2], [3, 4]], 1, 9).tolist() == [[1, 2], [9, 9]]
+    assert aicpu.scatter_elements([[1, 2], [3, 4]], 1, [[8, 9]]).tolist() == [[1, 2], [8, 9]]
     data = np.ones((2, 3))
     for shape in [(0, 5), (0,), (4, 0, 1)]:
         for updates in (np.empty(shape), 5):
@@ -83,9 +87,13 @@ def test_ranks_of_0_and_empty_indices():
     [
         ([0, 5], 1, 1, r"indices\[0, 1\] = 5 is outside \[-3, 2\]"),
         ([0], 1, 2, r"axis = 2 is outside \[-2, 1\]"),
-        ([0], [1, 2, 3], 0, r"updates has shape \[3\].* rank 2"),
-        ([0, 1], [[1, 2, 3]], 0, "no larger than updates"),
-        ([0], [[1, 2, 3, 4]], 0, "no larger than data"),
+        ([0], [1, 2, 3], 0, r"updates has shape \[3\].* one number or have shape \[1, 3\]"),
+        ([0, 1], [[1, 2, 3]], 0, r"have shape \[2, 3\]"),
+        ([1], [[1, 2]], 0, r"have shape \[1, 3\]"),
+        ([0], [[1, 2, 3, 4]], 0, r"have shape \[1, 3\]"),
+        ([0], np.ones((2, 3)), 0, r"have shape \[1, 3\]"),
+        (0, np.ones((2, 3)), -1, r"have shape \[2, 1\]"),
+        ([], np.ones((2, 3)), 0, r"have shape \[0, 3\]"),
     ],
 )
 def test_a_bad_call_with_a_1d_index(index, updates, axis, cause):

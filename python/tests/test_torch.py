@@ -75,9 +75,8 @@ def test_scalar_tensors_beside_python_numbers():
     assert_same(result, np.array([2, 1.5], np.float32))
 
 
-@pytest.mark.parametrize("options", [{"requires_grad": True}, {"dtype": torch.bfloat16}], ids=str)
-def test_a_list_of_tensors_that_numpy_cannot_read(options):
-    rows = [torch.tensor([1.0, 2.0], **options), torch.tensor([3.0, 4.0], **options)]
+def test_a_list_of_tensors_that_numpy_cannot_read():
+    rows = list(torch.tensor([[1, 2], [3, 4]], dtype=torch.bfloat16))
     assert aicpu.repeat_interleave(rows, [0, 2], axis=0).tolist() == [[3, 4], [3, 4]]
 
 
@@ -85,26 +84,94 @@ def test_pending_negation_and_conjugation_are_applied():
     conjugate = torch.tensor([1 + 2j]).conj()
     assert aicpu.repeat_interleave(conjugate, 1).tolist() == [1 - 2j]
     assert aicpu.repeat_interleave(conjugate.imag, 1).tolist() == [-2]
-    assert aicpu.repeat_interleave(conjugate.expand(2**50), 0).size == 0
+    assert aicpu.repeat_interleave(conjugate.expand(2**39), 0).size == 0
     with pytest.raises(ValueError, match="conjugated"):
         aicpu.repeat_interleave(np.ones(1, np.complex64), 1, out=conjugate)
 
 
-def test_a_tensor_that_requires_grad_is_read_but_not_written():
+@pytest.mark.parametrize("dtype", [torch.int8, torch.int64, torch.float32], ids=str)
+def test_the_neg_bit_of_any_dtype_is_applied(dtype):
+    negated = torch._neg_view(torch.tensor([-1, 0], dtype=dtype))
+    assert aicpu.repeat_interleave(negated, 1).tolist() == [1, 0]
+    assert aicpu.run_op("RepeatInterleave", negated, 1).tolist() == [1, 0]
+    assert aicpu.linspace(negated[0], 3, 2).tolist() == [1, 3]
+    with pytest.raises(ValueError, match="negated"):
+        aicpu.linspace(0, 1, 2, out=negated)
+
+
+USES = {
+    "data": lambda w: aicpu.scatter_elements(w, [0], 5),
+    "updates": lambda w: aicpu.scatter_elements(torch.zeros(2), [0, 1], w, 0, "add"),
+    "in a list": lambda w: aicpu.scatter_elements(torch.zeros(2), [0, 1], [2, w[0]]),
+    "x": lambda w: aicpu.repeat_interleave(w, 2),
+    "rows of x": lambda w: aicpu.repeat_interleave([w, w], 2),
+    "start": lambda w: aicpu.linspace(w[0], 2, 2),
+    "by name": lambda w: aicpu.run_op("RepeatInterleave", w, 2),
+    "out": lambda w: aicpu.linspace(1, 2, 2, out=w),
+    "out by name": lambda w: aicpu.run_op("LinSpace", 1, 2, 2, out=w),
+}
+each_use = pytest.mark.parametrize("use", USES.values(), ids=USES)
+
+
+@each_use
+def test_a_gradient_is_never_dropped(use):
     weights = torch.nn.Parameter(torch.ones(2))
-    assert aicpu.repeat_interleave(weights, 2).tolist() == [1] * 4
-    with pytest.raises(ValueError, match="requires grad"):
-        aicpu.scatter_elements(weights, [0], [5], out=weights)
+    expected = use(torch.ones(2)).tolist()
+    for tensor in (weights, 3 * weights):
+        with pytest.raises(ValueError, match=r"requires grad.*detach\(\).*aicpu\.torch"):
+            use(tensor)
+    with torch.no_grad():
+        assert use(weights).tolist() == expected
+
+
+@each_use
+@pytest.mark.filterwarnings("ignore:.*torch.jit.script")
+def test_a_tangent_is_never_dropped(use):
+    expected = use(torch.ones(2)).tolist()
+    with torch.autograd.forward_ad.dual_level(), torch.no_grad():
+        assert use(torch.ones(2)).tolist() == expected
+        with pytest.raises(ValueError, match=r"forward-mode tangent.*detach\(\).*aicpu\.torch"):
+            use(torch.autograd.forward_ad.make_dual(torch.ones(2), torch.ones(2)))
+
+
+@each_use
+def test_a_tensor_under_vmap(use):
+    with pytest.raises(ValueError, match="inside vmap"):
+        torch.vmap(use)(torch.ones(3, 2))
+
+
+class Subclass(torch.Tensor):
+    pass
 
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16], ids=str)
-def test_scatter_in_place(dtype):
-    data = torch.zeros(3, dtype=dtype)
-    result = aicpu.scatter_elements(data, [1], [5], out=data)
-    assert data.tolist() == [0, 5, 0]
-    assert result.ctypes.data == data.data_ptr()
-    del data
-    assert result.tolist() == [0, 5, 0]
+@pytest.mark.parametrize("form", [torch.clone, torch.nn.Parameter, lambda x: x.as_subclass(Subclass)])
+def test_out_itself_is_returned(dtype, form):
+    data = form(torch.zeros(3, dtype=dtype))
+    with torch.no_grad():
+        assert aicpu.scatter_elements(data, [1], [5], out=data) is data
+        assert aicpu.run_op("ScatterElements", data, [0], data[1:], out=data) is data
+    assert data.tolist() == [5, 5, 0]
+    assert data._version >= 2
+
+
+def test_tensors_may_overlap_out():
+    x = torch.tensor([1, 2, 0, 2])
+    with pytest.raises(ValueError, match="repeats x"):
+        aicpu.invert_permutation(x, out=x)
+    assert x.tolist() == [1, 2, 0, 2]
+    assert aicpu.scatter_elements(x, x[:2], x[2:], out=x).tolist() == [1, 0, 2, 2]
+
+
+def test_a_write_does_not_reach_a_lazy_clone():
+    original = torch.zeros(2)
+    assert aicpu.linspace(1, 2, 2, out=original._lazy_clone()).tolist() == [1, 2]
+    assert original.tolist() == [0, 0]
+
+
+def test_an_unaligned_tensor():
+    x = torch.frombuffer(bytearray(b"\0" + np.array([1, 2, 0]).tobytes()), dtype=torch.int64, offset=1)
+    assert aicpu.invert_permutation(x).tolist() == [2, 0, 1]
 
 
 def test_tensors_as_out():
@@ -117,10 +184,17 @@ def test_tensors_as_out():
 
 
 @pytest.mark.parametrize(
-    "tensor", [torch.ones(2, device="meta"), torch.ones(2).to_sparse(), torch.ones(2).to(torch.float8_e5m2fnuz)]
+    ("tensor", "cause"),
+    [
+        (torch.ones(2, device="meta"), "meta"),
+        (torch.ones(2).to_sparse(), "not dense: its layout is torch.sparse_coo"),
+        (torch.nested.nested_tensor([torch.ones(2)], layout=torch.jagged), "not dense: its layout is nested"),
+        (torch.ones(2).to(torch.float8_e5m2fnuz), "dtype is not supported"),
+    ],
+    ids=["meta", "sparse", "nested", "dtype"],
 )
-def test_tensors_that_cannot_be_read(tensor):
-    with pytest.raises(ValueError, match="x cannot be shared through DLPack"):
+def test_tensors_that_cannot_be_read(tensor, cause):
+    with pytest.raises(ValueError, match=f"x cannot be read: .*{cause}"):
         aicpu.repeat_interleave(tensor, 2)
 
 
@@ -188,6 +262,6 @@ def test_a_slice_with_no_storage_is_refused(make):
 
 
 def test_run_op_reads_and_writes_tensors():
-    x, out = torch.tensor([1.0, 2.0], dtype=torch.bfloat16, requires_grad=True), torch.empty(3, dtype=torch.bfloat16)
+    x, out = torch.tensor([1.0, 2.0], dtype=torch.bfloat16), torch.empty(3, dtype=torch.bfloat16)
     aicpu.run_op("RepeatInterleave", x, torch.tensor([2, 1], dtype=torch.uint8), axis=torch.tensor(0), out=out)
     assert (out.tolist(), out._version) == ([1, 1, 2], 1)

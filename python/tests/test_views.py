@@ -114,18 +114,19 @@ def test_narrow_and_unsigned_indices_may_be_out(dtype):
     assert aicpu.scatter_elements(x, x, [7, 8, 9], out=x).tolist() == [9, 7, 8]
 
 
-def test_an_out_that_overlaps_itself_or_a_contiguous_input():
+def test_an_out_that_overlaps_itself():
     x = np.arange(3)
     with pytest.raises(ValueError, match="overlaps itself"):
         aicpu.invert_permutation(x, out=np.lib.stride_tricks.as_strided(x.copy(), [3], [0]))
-    with pytest.raises(ValueError, match="overlaps data"):
-        aicpu.scatter_elements(x, [0], [1], out=x[::-1])
+    with pytest.raises(ValueError, match="overlaps itself"):
+        aicpu.invert_permutation(x, out=np.lib.stride_tricks.as_strided(x, [3], [0]))
+    assert x.tolist() == [0, 1, 2]
 
 
 @pytest.mark.parametrize("form", [swapped, unaligned, lambda x: x.astype(np.uint8), lambda x: x.astype(np.uint64)])
 def test_a_copy_stays_expanded(form):
     """Materialised, these would not fit in memory."""
-    wide = np.broadcast_to(form(np.array([[1], [2]])), (2, 2**50))
+    wide = np.broadcast_to(form(np.array([[1], [2]])), (2, 2**39))
     assert aicpu.repeat_interleave(wide, 0).size == 0
     with pytest.raises(ValueError, match="x has shape"):
         aicpu.invert_permutation(wide)
@@ -157,8 +158,12 @@ def test_a_copy_stays_expanded(form):
             "x = np.ones((4096, 4096), 'f4')",
             "aicpu.scatter_elements(x[:, ::2], [7], 5, out=x[:, ::2]); assert x[7, :3].tolist() == [5, 1, 5]",
         ),
+        (
+            "x = np.ones((4096, 4096), 'f4')[:, ::2]",
+            "aicpu.run_op('ScatterElements', x, [[7]], x[:1, :1], reduction='add', out=x); assert x[7, 0] == 2",
+        ),
     ],
-    ids=["expanded index", "two rows kept", "halves in place", "labels counted", "a view in place"],
+    ids=["expanded index", "two rows kept", "halves in place", "labels counted", "a view in place", "by name"],
 )
 def test_memory_follows_what_is_read_and_written(setup, call):
     assert peak_growth(setup, call) < 16 * 2**20

@@ -1,12 +1,38 @@
-// The two ways in which the extension gives up the GIL: to run an op, and by running Python code.
+// Safe calls of Python's C API, and of NumPy's, which knows bfloat16 and costs less than the buffer protocol.
 #pragma once
 
 #include <cxxabi.h>
+#include <nanobind/nanobind.h>
 #include <unistd.h>
 
-#include "numpy_api.h"
+#include <array>
+
+#define NPY_NO_DEPRECATED_API NPY_2_0_API_VERSION
+#define NPY_TARGET_VERSION NPY_2_0_API_VERSION
+#define PY_ARRAY_UNIQUE_SYMBOL aicpu_numpy_api
+#ifndef AICPU_IMPORTS_NUMPY  // one file holds the table of NumPy's functions
+#define NO_IMPORT_ARRAY
+#endif
+#include <numpy/arrayobject.h>
+#include <numpy/arrayscalars.h>
 
 namespace aicpu::python {
+
+namespace nb = nanobind;
+
+// Takes over what a C API call returned, or throws the error that it set.
+template <typename Object>
+nb::object Checked(Object* new_reference) {
+  if (new_reference == nullptr) throw nb::python_error();
+  return nb::steal(reinterpret_cast<PyObject*>(new_reference));
+}
+
+// Both are for an object that is known to be an array.
+inline PyArrayObject* ArrayOf(nb::handle array) { return reinterpret_cast<PyArrayObject*>(array.ptr()); }
+inline nb::handle DtypeOf(nb::handle array) { return reinterpret_cast<PyObject*>(PyArray_DESCR(ArrayOf(array))); }
+
+// For an object that is known to be a dtype.
+inline PyArray_Descr* DescrOf(nb::handle dtype) { return reinterpret_cast<PyArray_Descr*>(dtype.ptr()); }
 
 // For a call of Python's C API that may wait for the GIL. Before 3.14, an interpreter that is exiting ends a daemon
 // thread there by unwinding its stack. Our frames would then free objects without the GIL, and nanobind's would abort.
@@ -21,8 +47,9 @@ auto MayWaitForGil(Function function, Arguments... arguments) {
 }
 
 template <typename Function>
-uint32_t WithoutGil(const Function& function) {
+uint32_t WithoutGilIf(bool is_slow, const Function& function) {
   static_assert(noexcept(function()));
+  if (!is_slow) return function();
   PyThreadState* thread = PyEval_SaveThread();
   const uint32_t status = function();
   MayWaitForGil(PyEval_RestoreThread, thread);
@@ -41,8 +68,8 @@ inline nb::object Import(const char* module) {
 
 template <typename... Objects>
 nb::object Call(nb::handle function, const Objects&... objects) {
-  PyObject* const arguments[] = {objects.ptr()...};
-  return Checked(MayWaitForGil(PyObject_Vectorcall, function.ptr(), +arguments, sizeof...(objects), nullptr));
+  const std::array<PyObject*, sizeof...(objects)> arguments = {objects.ptr()...};
+  return Checked(MayWaitForGil(PyObject_Vectorcall, function.ptr(), arguments.data(), sizeof...(objects), nullptr));
 }
 
 template <typename... Arguments>

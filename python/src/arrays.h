@@ -1,0 +1,41 @@
+// Between NumPy's arrays and the library's views.
+#pragma once
+
+#include <memory_resource>
+#include <optional>
+#include <string>
+
+#include "aicpu/run_op.h"
+#include "python_api.h"
+
+namespace aicpu::python {
+
+// Holds a call's dims, strides and numbers. Dims are copied, as another thread may reshape an array while an op runs.
+using Memory = std::pmr::monotonic_buffer_resource;
+
+Span<int64_t> CopyDims(Span<int64_t> dims, Memory& memory);
+bool AreEqual(Span<int64_t> a, Span<int64_t> b);
+// The number of elements. It is a double, as that of an expanded tensor may overflow.
+double CountOf(Span<int64_t> dims);
+
+// Both raise an error that begins with `name`.
+[[noreturn]] void RefuseDtype(const char* name, nb::handle dtype, const std::string& reason);
+DataType RequireDtype(const char* name, nb::handle dtype);
+
+// Why the library cannot use a NumPy array's memory as it is, or null if it can.
+const char* ObstacleIn(nb::handle array, bool to_write);
+TensorView ViewOfArray(nb::handle array, DataType dtype, Memory& memory);
+
+// A NumPy array of the view's memory, which must outlive it. If the view has null data, NumPy allocates some.
+nb::object ArrayOfView(const TensorView& view, nb::object dtype, bool writable);
+
+// The bytes of a view that is not empty lie in [begin, end).
+struct Extent {
+  explicit Extent(const TensorView& view);
+  bool Meets(const Extent& other) const { return begin < other.end && other.begin < end; }
+
+  uintptr_t begin;
+  uintptr_t end;
+};
+
+}  // namespace aicpu::python
