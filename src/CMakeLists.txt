@@ -15,7 +15,7 @@ target_link_libraries(aicpu PRIVATE Threads::Threads)
 # Results must be the same bits on every instruction set, whatever flags an enclosing project sets.
 target_compile_options(aicpu PRIVATE -fno-fast-math -ffp-contract=off)
 # Its loops have constant lengths, so -O3 only makes it larger and slower to compile.
-set_source_files_properties(ops/scatter_elements/rows.cc PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+set_source_files_properties(ops/indexed/loops/row_loops.cc PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 # Skylake does not cache a jump that crosses 32 bytes. Where the linker put these loops changed their speed by half.
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-Wa,-mbranches-within-32B-boundaries AICPU_PADS_JUMPS)

@@ -70,7 +70,7 @@ struct Machine {
   constexpr bool StreamingPays(int threads) const { return threads >= threads_to_stream; }
 
   // Whether stores that are scattered over so many bytes should fetch their lines ahead.
-  constexpr bool WorthFetchingStores(int64_t bytes) const {
+  constexpr bool WorthPrefetchingStores(int64_t bytes) const {
     return bytes > caches.first_level && (bytes > caches.share || store_misses_queue_up);
   }
 };

@@ -89,12 +89,45 @@ void SetIdentity(Value& y, int64_t cell, const std::string& reduction) {
   y.SetInt(cell, static_cast<int64_t>(greatest ? least - 1 : least));
 }
 
-void Divide(Value& y, int64_t cell, int64_t count) {
-  if (y.dtype == DT_DOUBLE) return y.SetReal(cell, y.Real(cell) / static_cast<double>(count));
-  if (y.dtype == DT_FLOAT) return y.SetReal(cell, y.Get<float>(cell) / static_cast<float>(count));
-  const Int128 sum = Exact(y, cell);
-  y.SetInt(cell, static_cast<int64_t>((sum - (sum % count + count) % count) / count));
-}
+// A mean's sums are exact for integers, and float64 otherwise.
+class Means {
+ public:
+  Means(const Value& data, bool include_self) : integers_(IsOneOf(data.dtype, kIntegerTypes)), sums_(data.size()) {
+    for (int64_t cell = 0; include_self && cell < data.size(); ++cell) {
+      sums_[cell] = {integers_ ? Exact(data, cell) : 0, integers_ ? 0 : data.Real(cell), 1, false};
+    }
+  }
+
+  void Add(int64_t cell, const Value& updates, int64_t update) {
+    Sum& sum = sums_[cell];
+    if (integers_) {
+      sum.exact += Exact(updates, update);
+    } else {
+      sum.real += updates.Real(update);
+    }
+    ++sum.terms;
+    sum.updated = true;
+  }
+
+  void WriteTo(Value& y) const {
+    for (int64_t cell = 0; cell < y.size(); ++cell) {
+      const auto [exact, real, terms, updated] = sums_[cell];
+      if (updated && integers_) y.SetInt(cell, static_cast<int64_t>((exact - (exact % terms + terms) % terms) / terms));
+      if (updated && !integers_) y.SetReal(cell, real / static_cast<double>(terms));
+    }
+  }
+
+ private:
+  struct Sum {
+    Int128 exact;
+    double real;
+    int64_t terms;
+    bool updated;
+  };
+
+  bool integers_;
+  std::vector<Sum> sums_;
+};
 
 Result ScatterElements(const Case& call) {
   const Value &data = call.inputs[0], &indices = call.inputs[1], &updates = call.inputs[2];
@@ -114,10 +147,13 @@ Result ScatterElements(const Case& call) {
   }
 
   const bool mean = reduction == "mean", include_self = call.include_self.value_or(true);
-  const bool widen = data.width() == 2 && data.RealCount() > 0 && (reduction == "add" || reduction == "mul" || mean);
+  const bool widen = data.width() == 2 && data.RealCount() > 0 && (reduction == "add" || reduction == "mul");
   Value y = widen ? Converted(data, DT_FLOAT) : data;
-  const Combine combine = CombineFor(y, updates, mean ? "add" : reduction);
-  std::vector<int32_t> counts(mean || !include_self ? data.size() : 0);
+  std::optional<Means> means;
+  if (mean) means.emplace(data, include_self);
+  const Combine combine = mean ? [&](int64_t cell, int64_t update) { means->Add(cell, updates, update); }
+                               : CombineFor(y, updates, reduction);
+  std::vector<int32_t> counts(!mean && !include_self ? data.size() : 0);
   Dims at(rank, 0);
   for (int64_t i = 0, size = indices.size(); i < size; ++i) {
     const int64_t length = data_dims[axis];
@@ -127,13 +163,11 @@ Result ScatterElements(const Case& call) {
       cell = cell * data_dims[d] + (d == axis ? (indices.Int(i) + length) % length : at[d]);
       update = update * update_dims[d] + at[d];
     }
-    if (!counts.empty() && counts[cell]++ == 0 && !include_self) SetIdentity(y, cell, reduction);
+    if (!counts.empty() && counts[cell]++ == 0) SetIdentity(y, cell, reduction);
     combine(cell, update);
     for (int64_t d = rank - 1; d >= 0 && ++at[d] == index_dims[d]; --d) at[d] = 0;
   }
-  for (int64_t cell = 0; mean && cell < static_cast<int64_t>(counts.size()); ++cell) {
-    if (counts[cell] > 0) Divide(y, cell, counts[cell] + (include_self ? 1 : 0));
-  }
+  if (mean) means->WriteTo(y);
   return {{widen ? Converted(y, data.dtype) : y}};
 }
 

@@ -48,7 +48,7 @@ Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
     choose(Strategy::kCopies, "copies");
     // No more of them than fit in twice the output.
     plan.team = plan.team.Limit(p.width == kPositionBytes && !plan.y_is_a_copy ? 2 : kMaxCopies);
-    plan.prefetch = machine.WorthFetchingStores(p.count * kPositionBytes);
+    plan.prefetch = machine.WorthPrefetchingStores(p.count * kPositionBytes);
     plan.copies = plan.scratch.Add(p.count * kPositionBytes, plan.team.count() - (plan.y_is_a_copy ? 1 : 0));
   } else if (!budget.thrifty() && in_order && bytes > (plan.y_is_a_copy ? caches.share : caches.own)) {
     choose(Strategy::kMarked, "marked");
@@ -57,7 +57,7 @@ Plan MakePlan(const Problem& p, const Machine& machine, const Budget& budget) {
     choose(Strategy::kDirect, "direct");
     if (contended) plan.team = {};
     plan.prefetch =
-        (p.spread != Spread::kNear || (p.period > 0 && bytes > 2 * caches.own)) && machine.WorthFetchingStores(bytes);
+        (p.spread != Spread::kNear || (p.period > 0 && bytes > 2 * caches.own)) && machine.WorthPrefetchingStores(bytes);
     plan.period = p.period;
   }
   return plan;

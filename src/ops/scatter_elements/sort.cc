@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "ops/scatter_elements/loops.h"
-
-namespace aicpu::lib_impl::scatter_elements {
+namespace aicpu::lib_impl::scatter {
 namespace {
 
 constexpr int64_t kRowsPerThread = 16 * kKiB;
@@ -15,35 +13,43 @@ int MostDigitBits(int64_t rows) { return std::min(CeilLog2(rows), 10); }
 
 }  // namespace
 
-int64_t SortedRows::Bytes(int64_t rows, int threads) {
-  const int64_t counters = std::clamp<int64_t>(rows / kRowsPerThread, 1, threads) << MostDigitBits(rows);
-  return rows * kBytesPerRow + counters * int64_t{sizeof(uint64_t)};
+int64_t SortedRows::Passes(const Problem& p) {
+  return CeilDiv(CeilLog2(p.length), std::max(MostDigitBits(p.rows.size), 1));
+}
+
+Team SortedRows::Sorters(const Team& team, int64_t rows) { return team.Limit(rows / kRowsPerThread); }
+
+int64_t SortedRows::Bytes(int64_t rows, const Team& team) {
+  const int64_t counters = int64_t{Sorters(team, rows).count()} << MostDigitBits(rows);
+  return (2 * rows + counters) * int64_t{sizeof(uint64_t)};
 }
 
 bool SortedRows::Sort(const Job& job, const Steps& corner, const Team& whole_team) {
   constexpr int64_t kLeastToCount = 32;
   const Problem& p = job.p;
-  const Team team = whole_team.Limit(rows_ / kRowsPerThread);
+  const Team team = Sorters(whole_team, rows_);
   const bool in_range = team.AllShards(rows_, kRowsPerThread, [&](Shard shard) {
     Mover::Widening(p.index_type)
         .Move(entries_ + shard.begin, job.At(kIndices, corner.Moved(p.rows.step, shard.begin)), {1, {}},
               {shard.size(), {{1, p.rows.step[kIndices]}}});
-    for (int64_t row = shard.begin, length = p.length, bits = row_bits_; row < shard.end; ++row) {
-      const auto target = static_cast<uint64_t>(WrapIndex(static_cast<int64_t>(entries_[row]), length));
-      if (target >= static_cast<uint64_t>(length)) return false;
+    const IndexRange range = p.range;
+    for (int64_t row = shard.begin, bits = row_bits_; row < shard.end; ++row) {
+      const int64_t target = range.RowOf(static_cast<int64_t>(entries_[row]));
+      if (!range.HasRow(target)) return false;
       entries_[row] = target << bits | row;
     }
     return true;
   });
   if (in_range && !std::is_sorted(entries_, entries_ + rows_)) {
-    rows_ < kLeastToCount ? std::sort(entries_, entries_ + rows_) : SortByDigits(CeilLog2(p.length), team);
+    rows_ < kLeastToCount ? std::sort(entries_, entries_ + rows_) : SortByDigits(p, team);
   }
   return in_range;
 }
 
 // A stable radix sort of the targets, lowest digit first. Each thread takes a part, and has counters of its own.
-void SortedRows::SortByDigits(int bits, const Team& team) {
-  const auto digit_bits = static_cast<int>(CeilDiv(bits, CeilDiv(bits, MostDigitBits(rows_))));
+void SortedRows::SortByDigits(const Problem& p, const Team& team) {
+  const int bits = CeilLog2(p.length);
+  const auto digit_bits = static_cast<int>(CeilDiv(bits, Passes(p)));
   const int64_t digits = int64_t{1} << digit_bits;
   const int64_t parts = team.count();
   const int64_t part_rows = CeilDiv(rows_, parts);
@@ -75,4 +81,4 @@ void SortedRows::SortByDigits(int bits, const Team& team) {
   }
 }
 
-}  // namespace aicpu::lib_impl::scatter_elements
+}  // namespace aicpu::lib_impl::scatter

@@ -1,107 +1,184 @@
-#include <algorithm>
-
-#include "ops/scatter_elements/loops.h"
 #include "ops/scatter_elements/sort.h"
 #include "ops/scatter_elements/strategies.h"
 
-namespace aicpu::lib_impl::scatter_elements {
+namespace aicpu::lib_impl::scatter {
 namespace {
 
-// Finishes rows of y a batch at a time: they are loaded into a buffer, get all their updates, and are stored.
+// Where each column has indices of its own, it is sorted as a plane of its own.
+int64_t RowColumns(const Problem& p) { return p.by_rows() ? p.columns.size : 1; }
+
+// Finishes rows of y a batch at a time. Wide cells are loaded into a buffer, get all their updates, and are stored.
 class RowFinisher {
  public:
-  RowFinisher(const Job& job, int slot)
+  struct Lists {
+    // For each row of the batch: where it is in y and in the buffers, and how many updates it gets.
+    BlockTable in_y;
+    BlockTable in_buffer;
+    std::array<double, kLongestBlock> counts;
+    // For each of a block of the batch's updates: where its row of cells is, and where its own row.
+    BlockTable targets;
+    BlockTable sources;
+  };
+
+  RowFinisher(const Job& job, const Sorted& plan, const SortedRows& sorted, int slot)
       : job_(job),
         p_(job.p),
-        cells_(job.scratch.At(job.plan.cells, slot)),
-        lists_(job.scratch.At<int64_t>(job.plan.buffers, slot)) {}
+        plan_(plan),
+        sorted_(sorted),
+        lists_(*job.scratch.At<Lists>(plan.lists, slot)),
+        elements_(job.scratch.At(plan.elements, slot)),
+        wide_cells_(job.scratch.At(plan.wide_cells, slot)) {}
 
-  // Each row whose first entry is in the shard.
-  void Finish(const SortedRows& sorted, const Steps& corner, Shard shard) const {
-    const int64_t columns = job_.plan.by_rows ? p_.columns.size : 1;
+  // Finishes each row whose first entry is in the shard.
+  void Finish(const Steps& corner, Shard shard) const {
+    const SortedRows sorted = sorted_;  // a copy, which no store can change
     int64_t first = shard.begin;
     while (first > 0 && first < shard.end && sorted.Target(first) == sorted.Target(first - 1)) ++first;
     for (int64_t end = first; first < shard.end; first = end) {
       int64_t rows = 0;
-      for (; rows < job_.plan.batch_rows && end < shard.end; ++rows) {
+      for (; rows < plan_.batch_rows && end < shard.end; ++rows) {
         const int64_t begin = end;
         const int64_t target = sorted.Target(begin);
         while (++end < p_.rows.size && sorted.Target(end) == target) {
         }
-        in_y_[rows] = target * p_.rows.step[kY];
-        counts_[rows] = end - begin + (p_.include_self ? 1 : 0);
+        lists_.in_y[rows] = target * p_.rows.step[kY];
+        lists_.counts[rows] = static_cast<double>(end - begin);
       }
-      for (int64_t column = 0; column < columns; column += job_.plan.tile_columns) {
-        FinishBatch(sorted, corner.Moved(p_.columns.step, column), {first, end, 0}, rows,
-                    std::min(job_.plan.tile_columns, columns - column));
+      for (int64_t column = 0; column < RowColumns(p_); column += plan_.batch_columns) {
+        const int64_t columns = std::min(plan_.batch_columns, RowColumns(p_) - column);
+        FinishBatch({corner.Moved(p_.columns.step, column), first, end, rows, columns});
       }
     }
   }
 
  private:
-  void FinishBatch(const SortedRows& sorted, const Steps& at, Shard entries, int64_t rows, int64_t columns) const {
-    char* const y = job_.At(kY, at);
-    const int64_t y_step = columns == 1 ? 1 : p_.columns.step[kY];
-    for (int64_t row = 0; row < rows; ++row) in_buffer_[row] = row * columns;
-    if (p_.include_self) {
-      load_({cells_, in_buffer_, 1, y, in_y_, y_step, rows, columns});
-    } else {
-      Mover::Copying(p_.cell_bytes(), job_.machine)
-          .Move(cells_, LoopsFor(p_.cell_type, p_.reduction).identity, {1, {}}, {rows * columns, {{1, 0}}});
+  struct Batch {
+    Steps corner;
+    int64_t first_entry;
+    int64_t end_entry;
+    int64_t rows;
+    int64_t columns;
+  };
+
+  void FinishBatch(const Batch& batch) const {
+    const Accumulator& accumulator = p_.accumulator;
+    const Targets y{job_.At(kY, batch.corner), lists_.in_y.data(), p_.columns.step[kY]};
+    if (!accumulator.wide) return Reduce(batch, y);
+    const int64_t* const in_buffer = lists_.in_buffer.data();
+    for (int64_t row = 0; row < batch.rows; ++row) lists_.in_buffer[row] = row * batch.columns;
+
+    // Long, dense rows are converted where they lie. Others are copied side by side, and converted as one run.
+    const bool copies = y.step != 1 || batch.columns * p_.width < 4 * kCacheLine;
+    const int64_t runs = copies ? 1 : batch.rows;
+    const int64_t length = batch.rows * batch.columns / runs;
+    const auto elements = [&](int64_t run) { return copies ? elements_ : y.origin + y.offsets[run] * p_.width; };
+    const auto cells = [&](int64_t run) { return wide_cells_ + run * length * accumulator.cell_bytes; };
+    if (copies && p_.include_self)
+      copy_({elements_, in_buffer}, {y.origin, y.offsets, y.step}, batch.rows, batch.columns);
+    for (int64_t run = 0; run < runs && p_.include_self; ++run) {
+      if (run + 2 < runs) Prefetch(AddressOf(elements(run + 2)), length * p_.width);
+      accumulator.load(p_.dtype, elements(run), length, cells(run));
     }
+    Reduce(batch, {wide_cells_, in_buffer});
+    for (int64_t run = 0; run < runs; ++run) {
+      const Counts counts{&lists_.counts[run], batch.columns, p_.include_self};
+      accumulator.finish(p_.dtype, cells(run), counts, length, elements(run));
+    }
+    if (copies) copy_(y, {elements_, in_buffer}, batch.rows, batch.columns);
+  }
+
+  // `cells` has the batch's rows.
+  void Reduce(const Batch& batch, const Targets& cells) const {
+    if (!p_.include_self) ForgetRows(p_.accumulator, cells, batch.rows, batch.columns);
+    const SortedRows sorted = sorted_;
+    const Sources updates{job_.At(kUpdates, batch.corner), lists_.sources.data(), p_.columns.step[kUpdates]};
     int64_t target = -1;
-    int64_t offset = -columns;
-    for (int64_t first = entries.begin; first < entries.end; first += job_.plan.block) {
-      const int64_t count = std::min(job_.plan.block, entries.end - first);
-      const SortedRows local = sorted;  // which no store can change
+    int64_t row = -1;
+    for (int64_t first = batch.first_entry; first < batch.end_entry; first += kLongestBlock) {
+      const int64_t count = std::min(kLongestBlock, batch.end_entry - first);
       for (int64_t k = 0, step = p_.rows.step[kUpdates]; k < count; ++k) {
-        offset += columns & -int64_t{local.Target(first + k) != target};
-        target = local.Target(first + k);
-        targets_[k] = offset;
-        sources_[k] = local.Source(first + k) * step;
+        row += sorted.Target(first + k) != target ? 1 : 0;
+        target = sorted.Target(first + k);
+        lists_.targets[k] = cells.offsets[row];
+        lists_.sources[k] = sorted.Source(first + k) * step;
       }
-      combine_({cells_, targets_, 1, job_.At(kUpdates, at), sources_, columns == 1 ? 1 : p_.columns.step[kUpdates],
-                count, columns});
+      combine_({cells.origin, lists_.targets.data(), cells.step}, updates, count, batch.columns);
     }
-    if (p_.counted()) DivideRows(p_.cell_type, cells_, rows, columns, counts_);
-    store_({y, in_y_, y_step, cells_, in_buffer_, 1, rows, columns});
   }
 
   const Job& job_;
   const Problem& p_;
-  char* const cells_;
-  int64_t* const lists_;
-  // For each row of the batch.
-  int64_t* const in_y_ = lists_;
-  int64_t* const in_buffer_ = lists_ + job_.plan.block;
-  int64_t* const counts_ = lists_ + 2 * job_.plan.block;
-  // For each of a block of its updates.
-  int64_t* const targets_ = lists_ + 3 * job_.plan.block;
-  int64_t* const sources_ = lists_ + 4 * job_.plan.block;
+  const Sorted& plan_;
+  const SortedRows& sorted_;
+  Lists& lists_;
+  char* const elements_;
+  char* const wide_cells_;
   const RowLoop combine_ = RowLoopFor(p_.dtype, p_.reduction);
-  const RowLoop load_ = p_.widened() ? WideningRowLoop(p_.dtype) : RowLoopFor(p_.dtype, Reduction::kNone);
-  const RowLoop store_ = p_.widened() ? NarrowingRowLoop(p_.dtype) : load_;
+  const RowLoop copy_ = CopyingRowLoop(p_.width);
 };
 
 }  // namespace
 
-bool ScatterSorted(const Job& job) {
-  const Plan& plan = job.plan;
+std::optional<Sorted> Sorted::Propose(const Estimates& estimates, const Machine& machine, const Budget& budget) {
+  const Problem& p = estimates.problem();
+  if (!SortedRows::Fit(p)) return std::nullopt;
+  const double step = machine.costs.step;
+  const int64_t columns = RowColumns(p);
+  const int64_t planes = p.planes.size() * (p.columns.size / columns);
+  const int64_t row_bytes = columns * p.width;
+  // These are for one plane.
+  const double entries = p.rows.size;
+  const double rows_of_y = p.length * entries / (p.length + entries / 2);
+  const double sorting =
+      estimates.Pass(kIndices, p.columns.size) / planes + 200 * step + entries * step * (4 + 5 * SortedRows::Passes(p));
+  const double each_entry =
+      3 * step + estimates.CombiningRow(columns, p.accumulator.wide ? CellLayout::kPacked : CellLayout::kAsInY) +
+      estimates.FindingRow(row_bytes, estimates.traffic()) + 2 * machine.AccessTime(estimates.traffic());
+  const double each_row =
+      12 * step + estimates.FindingRow(row_bytes, estimates.traffic()) + columns * estimates.WideCell();
+  const double finishing = 400 * step + entries * each_entry + std::min<double>(rows_of_y, p.length) * each_row;
+
+  Sorted plan;
+  plan.team = TeamFor(planes * (sorting + finishing), machine, budget);
+  const Team sharers = TeamFor(finishing, machine, budget);
+  const double apart = TimeOf(planes * (sorting + finishing), plan.team, machine, planes);
+  const double shared = planes * (TimeOf(sorting, SortedRows::Sorters(sharers, p.rows.size), machine) +
+                                  TimeOf(finishing, sharers, machine));
+  plan.shares_planes = shared < apart;
+  plan.team = plan.shares_planes ? sharers : plan.team.Limit(planes);
+  plan.copiers = CopiersFor(estimates, machine, budget);
+  plan.time = CopyingTime(estimates, machine, plan.copiers) + 1200 * step + std::min(apart, shared);
+
+  const int threads = plan.team.count();
+  plan.entries = plan.shares_planes ? plan.scratch.Add(SortedRows::Bytes(p.rows.size, plan.team))
+                                    : plan.scratch.Add(SortedRows::Bytes(p.rows.size, Team()), threads);
+  plan.lists = plan.scratch.Add(sizeof(RowFinisher::Lists), threads);
+  plan.batch_columns = std::min(columns, kLongRunBytes / 2);
+  const int64_t fitting = 2 * machine.caches.first_level / (plan.batch_columns * p.accumulator.cell_bytes);
+  plan.batch_rows = std::clamp<int64_t>(fitting, 1, std::min(p.length, kLongestBlock));
+  if (p.accumulator.wide) {
+    plan.elements = plan.scratch.Add(plan.batch_rows * plan.batch_columns * p.width, threads);
+    plan.wide_cells = plan.scratch.Add(plan.batch_rows * plan.batch_columns * p.accumulator.cell_bytes, threads);
+  }
+  return plan;
+}
+
+bool Sorted::Run(const Job& job) const {
   const int64_t rows = job.p.rows.size;
-  // Without constant rows, each column has indices of its own, and so is a plane here.
   LoopNest<kTensors> planes = job.p.planes;
-  if (!plan.by_rows) planes.AddInnermost(job.p.columns);
-  const Team sharers = plan.shared_planes ? plan.team : Team();
-  return (plan.shared_planes ? Team() : plan.team).AllShards(planes.size(), 1, [&](Shard shard) {
+  if (!job.p.by_rows()) planes.AddInnermost(job.p.columns);
+  CopyData(job, copiers);
+  const Team sharers = shares_planes ? team : Team();
+  return (shares_planes ? Team() : team).AllShards(planes.size(), 1, [&](Shard shard) {
     for (int64_t number = shard.begin; number < shard.end; ++number) {
       const Steps corner = planes.At(number);
-      SortedRows sorted(rows, job.scratch.At(plan.entries, shard.slot));
+      SortedRows sorted(rows, job.scratch.At(entries, shard.slot));
       if (!sorted.Sort(job, corner, sharers)) return false;
       sharers.For(rows, 1,
-                  [&](Shard entries) { RowFinisher(job, shard.slot + entries.slot).Finish(sorted, corner, entries); });
+                  [&](Shard part) { RowFinisher(job, *this, sorted, shard.slot + part.slot).Finish(corner, part); });
     }
     return true;
   });
 }
 
-}  // namespace aicpu::lib_impl::scatter_elements
+}  // namespace aicpu::lib_impl::scatter

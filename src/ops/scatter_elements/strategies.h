@@ -1,25 +1,100 @@
-// The ways to run a scatter; plan.cc says which suits what. In each but the last, a cell belongs to one thread, which
-// applies the cell's updates in their order along the axis. So there are no races, and the bits do not depend on the
-// threads. Each returns false if an index is out of range.
+// The ways to run a scatter, each of which has a file. In all but Copies, a cell belongs to one thread, which applies
+// the cell's updates in their order along the axis. So there are no races, and the bits do not depend on the threads.
+// Run is false if an index is out of range.
 #pragma once
 
-#include "ops/scatter_elements/job.h"
+#include "ops/partition.h"
+#include "ops/scatter_elements/tiled_plan.h"
 
-namespace aicpu::lib_impl::scatter_elements {
+namespace aicpu::lib_impl::scatter {
 
-// Threads take tiles: each is loaded, and updated while it is still in cache. Planned as `direct` or `rows`, the tiles
-// are parts of y itself, to which all the data was copied first.
-bool ScatterTiles(const Job& job);
+// The definition of a scatter, on one thread.
+struct Plain : Plan {
+  static constexpr const char* kName = "plain";
+  static std::optional<Plain> Propose(const Estimates& estimates, const Machine& machine, const Budget& budget);
+  bool Run(const Job& job) const;
 
-// Sorts a plane's updates by the cache-sized window of y that they land in; then threads take windows.
-bool ScatterByWindows(const Job& job);
+  // For a call that is too small to plan. It takes no scratch from the host.
+  static constexpr int64_t kMostSmallWideCells = 64;
+  static bool IsSmall(const Scatter& scatter) {
+    const int64_t elements = std::max(scatter[kIndices].elements, scatter[kY].elements);
+    if (elements <= kMostSmallWideCells) return IsTooSmallToPlan(elements);
+    const bool may_be_wide = scatter.reduction == Reduction::kMean || kHalfTypes.Has(scatter[kY].dtype);
+    return !may_be_wide && IsTooSmallToPlan(elements, 256);
+  }
+  static bool RunSmall(const Scatter& scatter, const Machine& machine);
 
-// Sorts a plane's updates by row, and finishes a few rows of y at a time. So cells that accumulate need no memory, and
-// those that get no update no time.
-bool ScatterSorted(const Job& job);
+  Region wide_cells;
+};
+
+// Threads take groups of whole planes. Each group is copied from data, and updated while it is still in cache.
+struct Planes : TiledPlan {
+  static constexpr const char* kName = "planes";
+  static std::optional<Planes> Propose(const Estimates& estimates, const Machine& machine, const Budget& budget);
+};
+
+// The same with strips, for planes that are too large for the cache or too few for the threads.
+struct Strips : TiledPlan {
+  static constexpr const char* kName = "strips";
+  static std::optional<Strips> Propose(const Estimates& estimates, const Machine& machine, const Budget& budget);
+};
+
+// For planes of one column that all get the same indices. Several are transposed into a buffer, where one index
+// serves a row of them.
+struct Transposed : TiledPlan {
+  static constexpr const char* kName = "transposed";
+  static std::optional<Transposed> Propose(const Estimates& estimates, const Machine& machine, const Budget& budget);
+  bool Run(const Job& job) const;
+};
+
+// All of data is copied to y first, and threads then update planes, strips or rows of y itself.
+struct Direct : TiledPlan {
+  static constexpr const char* kName = "direct";
+  static std::optional<Direct> Propose(const Estimates& estimates, const Machine& machine, const Budget& budget);
+  bool Run(const Job& job) const;
+
+  Team copiers;
+};
+
+// Sorts a plane's updates by row, and finishes a few rows of y at a time. So wide cells need little memory, and those
+// that get no update no time.
+struct Sorted : Plan {
+  static constexpr const char* kName = "sorted";
+  static std::optional<Sorted> Propose(const Estimates& estimates, const Machine& machine, const Budget& budget);
+  bool Run(const Job& job) const;
+
+  Team copiers;
+  bool shares_planes = false;  // the team works on one plane at a time, rather than taking a plane each
+  // The rows of y that are finished together.
+  int64_t batch_rows = 0;
+  int64_t batch_columns = 0;
+  Region entries;
+  Region lists;
+  Region elements;
+  Region wide_cells;
+};
 
 // Each thread reduces a run of the rows into a copy of the plane, and the copies are merged in order. So it is for the
-// reductions that are exact.
-bool ScatterToCopies(const Job& job);
+// reductions in which that changes no bit.
+struct Copies : Plan {
+  static constexpr const char* kName = "copies";
+  static std::optional<Copies> Propose(const Estimates& estimates, const Machine& machine, const Budget& budget);
+  bool Run(const Job& job) const;
 
-}  // namespace aicpu::lib_impl::scatter_elements
+  Walk walk;
+  Region copies;
+};
+
+// Sorts a plane's updates by the cache-sized window of y that they land in; then threads take windows.
+struct Windows : Plan {
+  static constexpr const char* kName = "windows";
+  static std::optional<Windows> Propose(const Estimates& estimates, const Machine& machine, const Budget& budget);
+  bool Run(const Job& job) const;
+
+  Walk walk;
+  PartitionPlan partition;
+  int64_t writer_rows = 0;  // how many rows of updates a thread sorts at a time
+  Region wide_cells;
+};
+
+}  // namespace aicpu::lib_impl::scatter

@@ -1,24 +1,27 @@
+#include "ops/indexed/loops/row_loops.h"
+
 #include <cstring>
 
-#include "ops/scatter_elements/loops.h"
+#include "ops/indexed/loops/accumulator.h"
+#include "simd/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "ops/scatter_elements/rows.cc"
+#define HWY_TARGET_INCLUDE "ops/indexed/loops/row_loops.cc"
 #include "simd/for_each_isa.h"
 #include "simd/half_formats.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace aicpu::lib_impl::scatter_elements::HWY_NAMESPACE {
+namespace aicpu::lib_impl::scatter::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 using lib_impl::HWY_NAMESPACE::VisitHalfFormat;
 
-// Each of these three combines a piece of a row, whose length is a constant.
+// Combines a piece of a row, whose length is a constant.
 template <typename Reducer>
-struct Plain {
+struct Piece {
   using Cell = typename Reducer::Cell;
-  using Update = Cell;
+  using Update = typename Reducer::Update;
 
   // The compiler vectorizes this for each instruction set, from the reducers that every other loop uses.
   template <int kCount>
@@ -33,50 +36,37 @@ struct Plain {
 };
 
 template <int kInfinity, bool kMax>
-struct Plain<HalfExtreme<kInfinity, kMax>> : Plain<HalfExtreme<kInfinity, kMax, uint16_t>> {};
+struct Piece<HalfExtreme<kInfinity, kMax>> : Piece<HalfExtreme<kInfinity, kMax, uint16_t>> {};
 
-template <typename Format, Reduction kReduction>
-struct Widening {
-  using Cell = float;
+// The same for updates that are halves, which are widened to float32 first.
+template <typename Reducer, typename Format>
+struct PieceOfHalves {
+  using Cell = typename Reducer::Cell;
   using Update = uint16_t;
 
   template <int kCount>
   static HWY_INLINE void Combine(Cell* cells, const Update* updates) {
     const hn::CappedTag<uint32_t, kCount> bits;
     const hn::Rebind<float, decltype(bits)> d;
-    for (size_t i = 0; i < kCount; i += hn::Lanes(d)) {
-      auto value = hn::BitCast(d, Format::Widen(bits, hn::LoadU(hn::Rebind<Update, decltype(d)>(), updates + i)));
-      if constexpr (kReduction == Reduction::kAdd) value = hn::Add(hn::LoadU(d, cells + i), value);
-      if constexpr (kReduction == Reduction::kMul) value = hn::Mul(hn::LoadU(d, cells + i), value);
-      hn::StoreU(value, d, cells + i);
-    }
-  }
-};
-
-template <typename Format>
-struct Narrowing {
-  using Cell = uint16_t;
-  using Update = float;
-
-  template <int kCount>
-  static HWY_INLINE void Combine(Cell* cells, const Update* updates) {
-    const hn::CappedTag<uint32_t, kCount> bits;
-    const hn::Rebind<float, decltype(bits)> d;
-    for (size_t i = 0; i < kCount; i += hn::Lanes(d)) {
-      const auto halves = Format::Narrow(bits, hn::BitCast(bits, hn::LoadU(d, updates + i)));
-      hn::StoreU(halves, hn::Rebind<Cell, decltype(d)>(), cells + i);
+    constexpr int kLanes = hn::MaxLanes(d);
+    for (int i = 0; i < kCount; i += kLanes) {
+      float widened[kLanes];
+      const auto halves = hn::LoadU(hn::Rebind<Update, decltype(d)>(), updates + i);
+      hn::StoreU(hn::BitCast(d, Format::Widen(bits, halves)), d, widened);
+      Piece<Reducer>::template Combine<kLanes>(cells + i, widened);
     }
   }
 };
 
 // Rows lie anywhere, so the hardware cannot know which is next, and each loop here prefetches a later one as it goes.
-template <typename Piece>
+template <typename Pieces>
 struct RowLoops {
-  using Cell = typename Piece::Cell;
-  using Update = typename Piece::Update;
+  using Cell = typename Pieces::Cell;
+  using Update = typename Pieces::Update;
   static constexpr int64_t kLine = kCacheLine / std::min(sizeof(Cell), sizeof(Update));
 
-  // Rows whose elements lie side by side. With a `mask` of 0, one line of updates serves them all.
+  // Rows whose elements lie side by side. `mask` is applied to offsets in the updates: if it is 0, one cache line of
+  // updates serves all columns of all rows.
   struct Dense {
     Cell* CellsOf(int64_t k) const { return cells + targets[k]; }
     const Update* UpdatesOf(int64_t k) const { return updates + (sources[k] & mask); }
@@ -89,10 +79,10 @@ struct RowLoops {
     const Update* updates;
     const int64_t* sources;
     int64_t count;
-    int64_t mask;
+    int64_t mask = -1;
   };
 
-  // Whole lines of each row.
+  // For a number of columns that fills whole cache lines.
   static HWY_INLINE void CombineLines(Dense rows, int64_t columns) {
     const int64_t ahead = std::min(rows.count - 1, kReadAhead >> CeilLog2(columns / kLine * kCacheLine));
     for (int64_t k = 0; k < ahead; ++k) {
@@ -114,7 +104,7 @@ struct RowLoops {
         for (size_t byte = 0; byte < kLine * sizeof(Update); byte += kCacheLine) {
           PrefetchLineFar(AddressOf(updates) + to_later_updates + byte);
         }
-        Piece::template Combine<kLine>(cells, updates);
+        Pieces::template Combine<kLine>(cells, updates);
       }
       PrefetchLineFar(AddressOf(cells) + to_later_cells - 1);
       PrefetchLineFar(AddressOf(updates) + to_later_updates - 1);
@@ -133,7 +123,7 @@ struct RowLoops {
           PrefetchLine(AddressOf(rows.UpdatesOf(later) + kCount) - 1);
           if constexpr (kCount * sizeof(Cell) >= kCacheLine / 4) PrefetchLine(AddressOf(rows.CellsOf(later)));
         }
-        Piece::template Combine<kCount>(rows.CellsOf(k), rows.UpdatesOf(k));
+        Pieces::template Combine<kCount>(rows.CellsOf(k), rows.UpdatesOf(k));
       }
     }
     if constexpr (kCount > 1) CombineNarrow<kCount / 2>(rows.From(columns & kCount), columns);
@@ -145,63 +135,69 @@ struct RowLoops {
     if (in_lines < columns) CombineNarrow<kLine / 2>(rows.From(in_lines), columns);
   }
 
-  static void Combine(const Rows& given) {
-    const Rows rows = given;
-    auto* const cells = static_cast<Cell*>(rows.cells);
-    const auto* const updates = static_cast<const Update*>(rows.updates);
-    if (rows.cell_step == 1 && rows.update_step == 1) {
-      return CombineDense({cells, rows.targets, updates, rows.sources, rows.count, -1}, rows.columns);
+  // Rows of updates that each hold one value. The rows share a line of it if the value is the same for all.
+  static void CombineSpread(Dense rows, int64_t columns, bool all_the_same) {
+    alignas(kCacheLine) Update line[kLine];
+    const int64_t together = all_the_same ? rows.count : 1;
+    for (int64_t k = 0; k < rows.count; k += together) {
+      std::fill_n(line, kLine, *rows.UpdatesOf(k));
+      CombineDense({rows.cells, rows.targets + k, line, rows.sources + k, together, /*mask=*/0}, columns);
     }
-    const auto differs = [&](int64_t source) { return source != rows.sources[0]; };
-    const bool spreads = rows.cell_step == 1 && rows.update_step == 0;
-    const bool constant = spreads && std::none_of(rows.sources, rows.sources + rows.count, differs);
-    if (constant || (spreads && rows.columns >= kLine)) {
-      alignas(kCacheLine) Update line[kLine];
-      for (int64_t k = 0, count = constant ? rows.count : 1; k < rows.count; k += count) {
-        std::fill_n(line, kLine, updates[rows.sources[k]]);
-        CombineDense({cells, rows.targets + k, line, rows.sources + k, count, 0}, rows.columns);
-      }
-      return;
-    }
+  }
+
+  static void CombineStrided(Dense rows, int64_t columns, int64_t cell_step, int64_t update_step) {
     constexpr int64_t kAhead = 8;
     for (int64_t k = 0; k < rows.count; ++k) {
-      PrefetchLine(AddressOf(cells + rows.targets[std::min(k + kAhead, rows.count - 1)]));
-      Cell* cell = cells + rows.targets[k];
-      const Update* update = updates + rows.sources[k];
-      for (int64_t i = 0; i < rows.columns; ++i) {
-        Piece::template Combine<1>(cell + i * rows.cell_step, update + i * rows.update_step);
+      PrefetchLine(AddressOf(rows.CellsOf(std::min(k + kAhead, rows.count - 1))));
+      Cell* const cells = rows.CellsOf(k);
+      const Update* const updates = rows.UpdatesOf(k);
+      for (int64_t i = 0; i < columns; ++i) {
+        Pieces::template Combine<1>(cells + i * cell_step, updates + i * update_step);
       }
     }
+  }
+
+  static void Combine(const Targets& cells, const Sources& updates, int64_t count, int64_t columns) {
+    Dense rows;
+    rows.cells = reinterpret_cast<Cell*>(cells.origin);
+    rows.targets = cells.offsets;
+    rows.updates = reinterpret_cast<const Update*>(updates.origin);
+    rows.sources = updates.offsets;
+    rows.count = count;
+    if (columns == 1 || (cells.step == 1 && updates.step == 1)) return CombineDense(rows, columns);
+    if (cells.step == 1 && updates.step == 0) {
+      const bool all_the_same = std::equal(rows.sources + 1, rows.sources + count, rows.sources);
+      if (all_the_same || columns >= kLine) return CombineSpread(rows, columns, all_the_same);
+    }
+    CombineStrided(rows, columns, cells.step, updates.step);
   }
 };
 
-template <Reduction kReduction>
-RowLoop WideningRowLoop(DataType half) {
-  return VisitHalfFormat(half, [](auto format) { return &RowLoops<Widening<decltype(format), kReduction>>::Combine; });
-}
-
-RowLoop NarrowingRowLoop(DataType half) {
-  return VisitHalfFormat(half, [](auto format) { return &RowLoops<Narrowing<decltype(format)>>::Combine; });
-}
-
 RowLoop RowLoopFor(DataType dtype, Reduction reduction) {
-  if (AccumulatesInFloat(dtype, reduction)) {
-    return reduction == Reduction::kMul ? WideningRowLoop<Reduction::kMul>(dtype)
-                                        : WideningRowLoop<Reduction::kAdd>(dtype);
-  }
-  return VisitReducer(dtype, reduction, [](auto reducer) { return &RowLoops<Plain<decltype(reducer)>>::Combine; });
+  return VisitAccumulator(dtype, reduction, [dtype](auto type) {
+    using Reducer = typename decltype(type)::Reducer;
+    if constexpr (decltype(type)::kHalves) {
+      return VisitHalfFormat(dtype,
+                             [](auto format) { return &RowLoops<PieceOfHalves<Reducer, decltype(format)>>::Combine; });
+    } else {
+      return &RowLoops<Piece<Reducer>>::Combine;
+    }
+  });
+}
+
+RowLoop CopyingRowLoop(int64_t width) {
+  return VisitAssign(width, [](auto assign) { return &RowLoops<Piece<decltype(assign)>>::Combine; });
 }
 
 }  // namespace
-}  // namespace aicpu::lib_impl::scatter_elements::HWY_NAMESPACE
+}  // namespace aicpu::lib_impl::scatter::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace aicpu::lib_impl::scatter_elements {
+namespace aicpu::lib_impl::scatter {
 
 RowLoop RowLoopFor(DataType dtype, Reduction reduction) { return AICPU_ACTIVE(RowLoopFor)(dtype, reduction); }
-RowLoop WideningRowLoop(DataType half) { return AICPU_ACTIVE(WideningRowLoop<Reduction::kNone>)(half); }
-RowLoop NarrowingRowLoop(DataType half) { return AICPU_ACTIVE(NarrowingRowLoop)(half); }
+RowLoop CopyingRowLoop(int64_t width) { return AICPU_ACTIVE(CopyingRowLoop)(width); }
 
-}  // namespace aicpu::lib_impl::scatter_elements
+}  // namespace aicpu::lib_impl::scatter
 #endif

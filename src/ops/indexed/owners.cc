@@ -1,20 +1,21 @@
-#include "ops/scatter_elements/owners.h"
+#include "ops/indexed/owners.h"
 
 #include <algorithm>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "ops/scatter_elements/owners.cc"
+#define HWY_TARGET_INCLUDE "ops/indexed/owners.cc"
 #include "simd/for_each_isa.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace aicpu::lib_impl::scatter_elements::HWY_NAMESPACE {
+namespace aicpu::lib_impl::scatter::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr uint32_t kHashFactor = 0x9E3779B1U;
 
-// A bit for each of up to 64 rows. Every owner sees every row, so this is the work that more threads do not share.
+// Sets a bit for each of up to 64 rows that is this owner's. Every owner sees every row, so this is the work that more
+// threads do not share.
 HWY_INLINE uint64_t OwnBits(Owner owner, int64_t first_target, const int64_t* targets, int64_t count) {
   uint64_t bits = 0;
   int64_t k = 0;
@@ -55,22 +56,22 @@ int64_t KeepOwnRows(Owner owner, RowList rows, int64_t* own_targets, int64_t* ow
 }
 
 }  // namespace
-}  // namespace aicpu::lib_impl::scatter_elements::HWY_NAMESPACE
+}  // namespace aicpu::lib_impl::scatter::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace aicpu::lib_impl::scatter_elements {
+namespace aicpu::lib_impl::scatter {
 
-int GroupShift(const Problem& p, int64_t owners) {
+Owner::Owner(const Problem& p, int64_t own_number, int64_t owner_count) : number(own_number), owners(owner_count) {
   constexpr int64_t kGroupBytes = 16 * kKiB;
   constexpr int64_t kGroupsPerOwner = 64;  // with fewer, they would be shared unevenly
   const uint64_t span = Magnitude(p.rows.step[kY]) * p.length;
-  return CeilLog2(std::clamp<uint64_t>(span / (2 * kGroupsPerOwner * owners), 1, kGroupBytes / p.width));
+  group_shift = CeilLog2(std::clamp<uint64_t>(span / (2 * kGroupsPerOwner * owners), 1, kGroupBytes / p.width));
 }
 
 int64_t KeepOwnRows(const Owner& owner, const RowList& rows, int64_t* own_targets, int64_t* own_sources) {
   return AICPU_ACTIVE(KeepOwnRows)(owner, rows, own_targets, own_sources);
 }
 
-}  // namespace aicpu::lib_impl::scatter_elements
+}  // namespace aicpu::lib_impl::scatter
 #endif

@@ -1,5 +1,5 @@
-// How one update changes one cell, for every dtype and reduction. This is the only place where scatter's types are
-// chosen: VisitReducer turns them into a loop, and everything else moves bytes.
+// How one update changes one cell, for every dtype and reduction. A reducer has the types of its cells and updates,
+// the identity from which a cell starts if it forgets its old value, and Apply(cell, update).
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@
 
 #include "base/dtypes.h"
 
-namespace aicpu::lib_impl::scatter_elements {
+namespace aicpu::lib_impl::scatter {
 
 enum class Reduction { kNone, kAdd, kMul, kMin, kMax, kMean };
 
@@ -18,27 +18,39 @@ struct Complex {
   T imag;
 };
 
-// By width alone, and with no alignment, as a complex number is aligned to half its width.
+// An overwrite needs to know only the width. Its cells are unaligned, as a complex number is aligned to half its width.
 template <int kWidth>
 struct Assign {
   struct [[gnu::may_alias]] Cell {
     char bytes[kWidth];
   };
+  using Update = Cell;
   static constexpr Cell kIdentity = {};
   static Cell Apply(Cell /*cell*/, Cell update) { return update; }
 };
 
-// Integers are unsigned here, so that they wrap.
+// Add and Multiply take integers as unsigned, so that they wrap.
 template <typename T>
 struct Add {
   using Cell = T;
+  using Update = Cell;
   static constexpr T kIdentity = 0;
   static T Apply(T cell, T update) { return static_cast<T>(cell + update); }
+};
+
+// A sum that is kept in a wider type than its terms.
+template <typename Sum, typename T>
+struct WideAdd {
+  using Cell = Sum;
+  using Update = T;
+  static constexpr Sum kIdentity = 0;
+  static Sum Apply(Sum cell, T update) { return cell + update; }
 };
 
 template <typename T>
 struct Add<Complex<T>> {
   using Cell = Complex<T>;
+  using Update = Cell;
   static constexpr Cell kIdentity = {0, 0};
   static Cell Apply(Cell a, Cell b) { return {a.real + b.real, a.imag + b.imag}; }
 };
@@ -46,6 +58,7 @@ struct Add<Complex<T>> {
 template <typename T>
 struct Multiply {
   using Cell = T;
+  using Update = Cell;
   static constexpr T kIdentity = 1;
   // 1U keeps uint16_t from being promoted to int, which could overflow.
   static T Apply(T cell, T update) { return static_cast<T>(std::common_type_t<T, decltype(1U)>{cell} * update); }
@@ -65,16 +78,18 @@ T Rounded(T value) {
 template <typename T>
 struct Multiply<Complex<T>> {
   using Cell = Complex<T>;
+  using Update = Cell;
   static constexpr Cell kIdentity = {1, 0};
   static Cell Apply(Cell a, Cell b) {
     return {Rounded(a.real * b.real) - Rounded(a.imag * b.imag), Rounded(a.real * b.imag) + Rounded(a.imag * b.real)};
   }
 };
 
-// The cell stays on a tie, and a NaN on either side wins.
+// The minimum or maximum. The cell stays on a tie, and a NaN on either side wins.
 template <typename T, bool kMax>
 struct Extreme {
   using Cell = T;
+  using Update = Cell;
   using Limits = std::numeric_limits<T>;
   static constexpr T kIdentity = !Limits::has_infinity
                                      ? (kMax ? Limits::min() : Limits::max())
@@ -86,11 +101,12 @@ struct Extreme {
   }
 };
 
-// The same on the bits of a 16-bit float, whose infinity is kInfinity. Of two NaNs, either may win. It works in the top
-// bits of a Word: scalar code is slow on 16 bits, but a vector holds twice as many.
+// The minimum or maximum on the bits of a 16-bit float, whose infinity is kInfinity. Of two NaNs, either may win. It
+// works in the top bits of a Word: scalar code is slow on 16 bits, but a vector holds twice as many.
 template <int kInfinity, bool kMax, typename Word = uint32_t>
 struct HalfExtreme {
   using Cell = uint16_t;
+  using Update = Cell;
   static constexpr Cell kIdentity = kInfinity | (kMax ? 0x8000 : 0);
   // Grows towards the winner, with both zeros equal. The offset makes the losing side's NaNs wrap round to the top.
   static Word Rank(Cell half) {
@@ -107,6 +123,7 @@ struct HalfExtreme {
 template <bool kOr>
 struct Logical {
   using Cell = uint8_t;
+  using Update = Cell;
   static constexpr Cell kIdentity = kOr ? 0 : 1;
   static Cell Apply(Cell cell, Cell update) {
     const Cell a = cell != 0 ? 1 : 0;
@@ -115,16 +132,10 @@ struct Logical {
   }
 };
 
-// Sums and products of halves are kept in float32: their cells and updates are widened before a loop sees them.
-inline bool AccumulatesInFloat(DataType dtype, Reduction reduction) {
-  return kHalfTypes.Has(dtype) &&
-         (reduction == Reduction::kAdd || reduction == Reduction::kMul || reduction == Reduction::kMean);
-}
-
 // clang-format off
 template <typename Visitor>
-auto VisitAssign(DataType dtype, const Visitor& visit) {
-  switch (InfoOf(dtype).width) {
+auto VisitAssign(int64_t width, const Visitor& visit) {
+  switch (width) {
     case 1:  return visit(Assign<1>());
     case 2:  return visit(Assign<2>());
     case 4:  return visit(Assign<4>());
@@ -171,18 +182,18 @@ auto VisitExtreme(DataType dtype, const Visitor& visit) {
   return VisitNumber(dtype, [&](auto number) { return visit(Extreme<decltype(number), kMax>()); });
 }
 
+// For the reductions whose cells are the elements of y themselves. See accumulator.h for the others.
 template <typename Visitor>
 auto VisitReducer(DataType dtype, Reduction reduction, const Visitor& visit) {
   const bool logical = dtype == DT_BOOL;
   switch (reduction) {
-    case Reduction::kMean:
     case Reduction::kAdd: return logical ? visit(Logical<true>())  : VisitArithmetic<Add>(dtype, visit);
     case Reduction::kMul: return logical ? visit(Logical<false>()) : VisitArithmetic<Multiply>(dtype, visit);
     case Reduction::kMin: return logical ? visit(Logical<false>()) : VisitExtreme<false>(dtype, visit);
     case Reduction::kMax: return logical ? visit(Logical<true>())  : VisitExtreme<true>(dtype, visit);
-    default:              return VisitAssign(dtype, visit);
+    default:              return VisitAssign(InfoOf(dtype).width, visit);
   }
 }
 // clang-format on
 
-}  // namespace aicpu::lib_impl::scatter_elements
+}  // namespace aicpu::lib_impl::scatter

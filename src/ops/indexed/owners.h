@@ -3,18 +3,19 @@
 
 #include <cstdint>
 
-#include "ops/scatter_elements/problem.h"
+#include "ops/indexed/problem.h"
 
-namespace aicpu::lib_impl::scatter_elements {
+namespace aicpu::lib_impl::scatter {
 
 // Rows are dealt to owners by a hash, so that sorted or clustered indices are shared evenly too. Neighbours stay
 // together, as a core that prefetches past its own rows takes lines that another is writing.
 struct Owner {
+  Owner(const Problem& p, int64_t own_number, int64_t owner_count);
+
   uint32_t number;
   uint32_t owners;
-  int group_shift;
+  int group_shift;  // rows stay together if their offsets differ only in so many low bits
 };
-int GroupShift(const Problem& p, int64_t owners);
 
 // Update k has its row of cells at first_target + targets[k], and its own row at first_source + sources[k].
 struct RowList {
@@ -28,4 +29,4 @@ struct RowList {
 // Writes where the owner's updates have their two rows, in order. Returns how many there are.
 int64_t KeepOwnRows(const Owner& owner, const RowList& rows, int64_t* own_targets, int64_t* own_sources);
 
-}  // namespace aicpu::lib_impl::scatter_elements
+}  // namespace aicpu::lib_impl::scatter

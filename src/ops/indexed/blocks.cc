@@ -1,0 +1,51 @@
+#include "ops/indexed/blocks.h"
+
+#include <utility>
+
+#include "simd/prefetch.h"
+
+namespace aicpu::lib_impl::scatter {
+
+void Blocks::Cut(const Problem& p, const Tile& tile, CellLayout layout, int64_t most) {
+  tile_ = tile;
+  loops_.Clear();
+  tile.ForEachLoop(p, [&](const Loop<kTensors>& loop, int64_t packed_step, Along along) {
+    if (along == Along::kColumns && p.by_rows()) return;
+    Loop<kPlaces> walked = {loop.size, {}};
+    walked.step[kOfIndices] = loop.step[kIndices];
+    walked.step[kOfUpdates] = loop.step[kUpdates];
+    walked.step[kOfCells] = layout == CellLayout::kPacked ? packed_step : loop.step[kY];
+    if (along == Along::kRows) {
+      walked.size = tile.rows;
+      row_step_ = std::exchange(walked.step[kOfCells], 0);
+    }
+    loops_.AddInnermost(walked);
+  });
+
+  // Indices with gaps between them must be copied, so a block spans a gap only if it would otherwise be very short.
+  constexpr int64_t kShortBlock = 32;
+  level_ = loops_.depth() - 1;
+  step_size_ = 1;
+  for (int64_t size = cut().size; level_ > 0 && size <= most / 2; size *= loops_[--level_].size) {
+    const int64_t next_step = loops_[level_ - 1].step[kOfIndices];
+    if (size >= kShortBlock && !p.by_rows() && next_step != size && next_step != 0) break;
+    step_size_ = size;
+  }
+  block_steps_ = std::min(cut().size, most / step_size_);
+}
+
+BlockShape Blocks::ShapeIn(Place place) const {
+  BlockShape shape;
+  for (int level = level_; level < loops_.depth(); ++level) {
+    shape.loops.AddInnermost({level == level_ ? block_steps_ : loops_[level].size, {{loops_[level].step[place]}}});
+  }
+  // Blocks follow each other along the loop that is cut. If that soon ends at a gap, prefetch along the next loop.
+  constexpr int64_t kAhead = kReadAhead / sizeof(int64_t);
+  const int64_t size = cut().size * step_size_;
+  const bool goes_on = level_ == 0 || size > 4 * kAhead || loops_[level_ - 1].step[place] == cut().size * StepIn(place);
+  shape.ahead =
+      goes_on ? StepIn(place) * CeilDiv(kAhead, step_size_) : loops_[level_ - 1].step[place] * CeilDiv(kAhead, size);
+  return shape;
+}
+
+}  // namespace aicpu::lib_impl::scatter

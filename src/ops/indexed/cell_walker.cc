@@ -1,0 +1,100 @@
+#include "ops/indexed/walker.h"
+
+namespace aicpu::lib_impl::scatter {
+namespace {
+
+// Long enough to hide the calls, and short enough that reading ahead overlaps with the work on it.
+constexpr int64_t kBlock = kLongestBlock / 2;
+
+}  // namespace
+
+CellWalker::CellWalker(const Job& job, const Walk& walk, int slot)
+    : job_(job),
+      p_(job.p),
+      layout_(walk.layout),
+      loops_(CellLoopsFor(p_.dtype, p_.reduction, walk.prefetch_cells)),
+      buffers_(*job.scratch.At<Buffers>(walk.buffers, slot)),
+      indices_(p_.index_type, p_.range, job.machine, buffers_.indices),
+      updates_(p_.width, job.machine, buffers_.updates) {}
+
+void CellWalker::Aim(const Tile& tile) {
+  if (blocks_.AreCutFor(tile)) return;
+  blocks_.Cut(p_, tile, layout_, kBlock);
+  indices_.Aim(blocks_.ShapeIn(Blocks::kOfIndices), blocks_.ShapeIn(Blocks::kOfCells), blocks_.row_step());
+  updates_.Aim(blocks_.ShapeIn(Blocks::kOfUpdates),
+               p_.accumulator.halves ? std::optional(Mover::Widening(p_.dtype)) : std::nullopt);
+}
+
+[[gnu::always_inline]] inline Updates CellWalker::UpdatesAt(const char* indices, const char* updates,
+                                                            int64_t count) const {
+  const Updates block = {updates, count, indices_.reader().After(indices), updates_.After(updates)};
+  // The loops prefetch from the start of each batch of updates, which misses the last line of a short block.
+  block.Prefetch(count - 1);
+  return block;
+}
+
+// Calls visit(origin, offsets, updates) for each block. The updates have not been read yet.
+template <typename Visit>
+bool CellWalker::Decode(const Tile& tile, const Visit& visit) {
+  const char* const first_index = job_.At(kIndices, tile.corner);
+  const char* const first_update = job_.At(kUpdates, tile.corner);
+  return blocks_.All([&](const Blocks::Places& at, int64_t count) {
+    const char* const indices = first_index + at[Blocks::kOfIndices] * p_.index_width;
+    const Updates updates = UpdatesAt(indices, first_update + at[Blocks::kOfUpdates] * p_.width, count);
+    const int64_t* const offsets = indices_.Decode(indices, count);
+    if (offsets != nullptr) visit(at[Blocks::kOfCells], offsets, updates);
+    return offsets != nullptr;
+  });
+}
+
+bool CellWalker::ForEachBlock(const Tile& tile, FunctionRef<int64_t, const int64_t*, const Updates&> visit) {
+  Aim(tile);
+  return Decode(tile, [&](int64_t origin, const int64_t* offsets, Updates updates) {
+    updates.values = updates_.Read(updates.values, updates.count);
+    visit(origin, offsets, updates);
+  });
+}
+
+bool CellWalker::Forget(const Tile& tile, char* cells) {
+  Aim(tile);
+  const Accumulator& accumulator = p_.accumulator;
+  return Decode(tile, [&](int64_t origin, const int64_t* offsets, const Updates& updates) {
+    FillCells(cells + origin * accumulator.cell_bytes, accumulator.cell_bytes, offsets, updates.count,
+              accumulator.identity);
+  });
+}
+
+bool CellWalker::Reduce(const Tile& tile, char* cells, double* counts) {
+  Aim(tile);
+  const bool down_dense_columns =
+      blocks_.are_runs() && blocks_.StepIn(Blocks::kOfCells) == 0 && blocks_.row_step() == 1;
+  if (down_dense_columns && counts == nullptr && !p_.many_negative) return ReduceColumns(tile, cells);
+  return Decode(tile, [&](int64_t origin, const int64_t* offsets, Updates updates) {
+    updates.values = updates_.Read(updates.values, updates.count);
+    loops_.apply(cells + origin * p_.accumulator.cell_bytes, offsets, updates);
+    if (counts == nullptr) return;
+    for (int64_t k = 0; k < updates.count; ++k) counts[origin + offsets[k]] += 1;
+  });
+}
+
+// Down a dense column an index is an offset already, and the updates need not lie side by side.
+bool CellWalker::ReduceColumns(const Tile& tile, char* cells) {
+  const char* const first_index = job_.At(kIndices, tile.corner);
+  const char* const first_update = job_.At(kUpdates, tile.corner);
+  const bool converts = updates_.converts();
+  const int64_t pitch = converts ? int64_t{sizeof(float)} : blocks_.StepIn(Blocks::kOfUpdates) * p_.width;
+  const bool needs_buffers = converts || indices_.reader().buffers();
+  return blocks_.All(
+      [&](const Blocks::Places& at, int64_t count) {
+        const char* const raw_indices = first_index + at[Blocks::kOfIndices] * p_.index_width;
+        Updates updates = UpdatesAt(raw_indices, first_update + at[Blocks::kOfUpdates] * p_.width, count);
+        if (converts) updates.values = updates_.Read(updates.values, count);
+        const Indices indices = indices_.Read(raw_indices, count);
+        const ColumnLoop apply = indices.width() == 4 ? loops_.column_of_int32 : loops_.column_of_int64;
+        return apply(cells + at[Blocks::kOfCells] * p_.accumulator.cell_bytes, indices.data(), p_.range, updates,
+                     pitch);
+      },
+      /*whole_runs=*/!needs_buffers);
+}
+
+}  // namespace aicpu::lib_impl::scatter

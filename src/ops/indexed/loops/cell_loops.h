@@ -1,0 +1,51 @@
+// The inner loops that update one cell at a time.
+#pragma once
+
+#include <cstdint>
+
+#include "ops/indexed/index_range.h"
+#include "ops/indexed/loops/reducers.h"
+#include "simd/prefetch.h"
+
+namespace aicpu::lib_impl::scatter {
+
+// Memory that will be read soon. A loop prefetches it between its updates, which keeps memory busy while they run.
+struct Upcoming {
+  uintptr_t address;
+  int64_t pitch;  // how many bytes further on it is with each update
+
+  [[gnu::always_inline]] void Prefetch(int64_t k) const { PrefetchLine(address + k * pitch); }
+};
+
+// Some updates in order. Halves that are reduced in wide cells are float32 here.
+struct Updates {
+  const char* values;
+  int64_t count;
+  Upcoming later_indices;
+  Upcoming later_values;
+
+  [[gnu::always_inline]] void Prefetch(int64_t k) const {
+    later_indices.Prefetch(k);
+    later_values.Prefetch(k);
+  }
+};
+
+// Reduces update k into cells[offsets[k]].
+using ApplyLoop = void (*)(void* cells, const int64_t* offsets, const Updates& updates);
+
+// The same down one dense column, where indices serve as offsets and need no decoding, and for updates that lie `pitch`
+// bytes apart. False if an index is out of range.
+using ColumnLoop = bool (*)(void* cells, const void* indices, IndexRange range, const Updates& updates, int64_t pitch);
+
+struct CellLoops {
+  ApplyLoop apply;
+  ColumnLoop column_of_int32;
+  ColumnLoop column_of_int64;
+};
+// Loops that overwrite can prefetch each cell. The other reducers need not, as they load it.
+const CellLoops& CellLoopsFor(DataType dtype, Reduction reduction, bool prefetch_cells);
+
+// Sets cells[offsets[k]] to `value`, for cells of `cell_bytes`.
+void FillCells(void* cells, int64_t cell_bytes, const int64_t* offsets, int64_t count, const void* value);
+
+}  // namespace aicpu::lib_impl::scatter

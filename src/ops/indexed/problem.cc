@@ -1,0 +1,65 @@
+#include "ops/indexed/problem.h"
+
+namespace aicpu::lib_impl::scatter {
+namespace {
+
+// The tensor whose order in memory the loops follow: the largest, unless it is expanded.
+Tensor GuideOf(const Scatter& scatter) {
+  const Dims dims = scatter[kIndices].dims;
+  if (dims[scatter.axis] <= scatter.range.length) return kY;
+  for (Tensor tensor : {kUpdates, kIndices}) {
+    const Shape strides = scatter[tensor].Strides();
+    int64_t dim = 0;
+    while (dim < dims.rank() && (dims[dim] == 1 || strides[dim] != 0)) ++dim;
+    if (dim == dims.rank()) return tensor;
+  }
+  return kY;
+}
+
+std::array<const View*, kTensors> ViewsOf(const Scatter& scatter, bool in_place) {
+  std::array<const View*, kTensors> views;
+  for (size_t tensor = 0; tensor < kTensors; ++tensor) views[tensor] = scatter.tensors[tensor];
+  if (in_place) views[kData] = views[kY];
+  return views;
+}
+
+}  // namespace
+
+Problem::Problem(const Scatter& scatter, bool data_is_y)
+    : dtype(scatter[kY].dtype),
+      index_type(scatter[kIndices].dtype),
+      width(scatter[kY].width),
+      index_width(scatter[kIndices].width),
+      y_elements(scatter[kY].elements),
+      last_dim(scatter[kIndices].dims[scatter[kIndices].rank() - 1]),
+      reduction(scatter.reduction),
+      accumulator(AccumulatorFor(dtype, reduction)),
+      include_self(scatter.include_self),
+      in_place(data_is_y),
+      range(scatter.range),
+      planes(scatter[kIndices].dims, ViewsOf(scatter, in_place), scatter.axis),
+      rows{scatter[kIndices].dims[scatter.axis], {}},
+      length(range.length) {
+  const auto views = ViewsOf(scatter, in_place);
+  for (size_t tensor = 0; tensor < kTensors; ++tensor) rows.step[tensor] = views[tensor]->Strides()[scatter.axis];
+  const Tensor guide = GuideOf(scatter);
+  planes.OrderBy(guide);
+  const uint64_t row_step = Magnitude(rows.step[guide]);
+  if (row_step == 0 || Magnitude(planes.innermost().step[guide]) < row_step) columns = planes.TakeInnermost();
+  while (rows_level < planes.depth() && Magnitude(planes[rows_level].step[guide]) > row_step) ++rows_level;
+}
+
+int64_t Problem::InterleavedPlanes() const {
+  int64_t count = 1;
+  for (int level = rows_level; level < planes.depth(); ++level) count *= planes[level].size;
+  return count;
+}
+
+Problem Problem::WithPlanesAsColumns() const {
+  Problem joined = *this;
+  joined.columns = joined.planes.TakeInnermost();
+  joined.rows_level = joined.planes.depth();
+  return joined;
+}
+
+}  // namespace aicpu::lib_impl::scatter

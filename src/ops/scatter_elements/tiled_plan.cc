@@ -1,0 +1,166 @@
+#include "ops/scatter_elements/tiled_plan.h"
+
+#include "ops/copy_view.h"
+#include "simd/stream.h"
+
+namespace aicpu::lib_impl::scatter {
+namespace {
+
+// Whether a tile lies in y as it would in a buffer.
+bool IsOneRunOfY(const Problem& p, TileSize size) {
+  const bool planes_follow = p.planes.depth() == 1 && p.planes[0].step[kY] == p.plane_cells();
+  return size.columns == p.columns.size && p.HasDensePlanes(kY) &&
+         (size.planes == 1 || (planes_follow && p.InterleavedPlanes() == 1));
+}
+
+// One thread's means of making tiles.
+class TileMaker {
+ public:
+  TileMaker(const Job& job, const TiledPlan& plan, Tensor source, int slot, Walker& walker)
+      : job_(job),
+        p_(job.p),
+        plan_(plan),
+        source_(source),
+        walker_(walker),
+        buffer_(job.scratch.At(plan.elements, slot)),
+        wide_cells_(job.scratch.At(plan.wide_cells, slot)),
+        counts_(p_.accumulator.counts ? job.scratch.At<double>(plan.counts, slot) : nullptr),
+        writer_(buffer_) {}
+
+  bool Make(const Tile& tile) {
+    if (!tile.HasSizeOf(last_)) PlanMoves(tile);
+    const char* const source = job_.At(source_, tile.corner);
+    char* const y = job_.At(kY, tile.corner);
+    char* const elements = plan_.staged ? buffer_ : y;
+    if (elements != source) Move(elements, source, loads_);
+    if (!(p_.accumulator.wide ? UpdateWide(tile, elements) : Update(tile, elements))) return false;
+    if (plan_.streams) {
+      Stream(y, source);
+    } else if (plan_.staged) {
+      Move(y, elements, stores_);
+    }
+    return true;
+  }
+
+ private:
+  bool Update(const Tile& tile, char* cells) {
+    return (p_.include_self || walker_.Forget(tile, cells)) && walker_.Reduce(tile, cells, counts_);
+  }
+
+  bool UpdateWide(const Tile& tile, char* elements) {
+    const int64_t cells = tile.CellCount(p_);
+    const Counts counts{counts_, p_.by_rows() ? tile.columns : 1, p_.include_self};
+    if (counts_ != nullptr) std::fill_n(counts_, cells / counts.cells_each, 0);
+    p_.accumulator.load(p_.dtype, elements, cells, wide_cells_);
+    if (!Update(tile, wide_cells_)) return false;
+    p_.accumulator.finish(p_.dtype, wide_cells_, counts, cells, elements);
+    return true;
+  }
+
+  void PlanMoves(const Tile& tile) {
+    last_ = tile;
+    loads_.Clear();
+    stores_.Clear();
+    tile.ForEachLoop(p_, [&](const Loop<kTensors>& loop, int64_t packed_step, Along /*along*/) {
+      const int64_t step = plan_.staged ? packed_step : loop.step[kY];
+      loads_.AddInnermost({loop.size, {{step, loop.step[source_]}}});
+      stores_.AddInnermost({loop.size, {{loop.step[kY], step}}});
+    });
+  }
+
+  void Move(void* to, const void* from, const LoopNest<2>& nest) const {
+    if (nest.depth() <= 2) return mover_.Move(to, from, nest.next_to_innermost(), nest.innermost());
+    mover_.Move(to, from, nest, 0, nest.size());
+  }
+
+  // For a y whose planes are dense. Meanwhile it prefetches the next tile, if that follows this one in the source.
+  void Stream(char* y, const char* source) {
+    const int64_t bytes = stores_.innermost().size * p_.width;
+    const bool follows = loads_.depth() == 1 && loads_.innermost().step[Mover::kFrom] == 1;
+    for (int64_t run = 0, size = stores_.size(); run < size; run += stores_.innermost().size) {
+      const Offsets<2> at = stores_.At(run);
+      const char* const piece = buffer_ + at[Mover::kFrom] * p_.width;
+      writer_.MoveTo(y + at[Mover::kTo] * p_.width);
+      writer_.AppendPrefetching(piece, bytes, follows ? AddressOf(source) + (size + run) * p_.width : AddressOf(piece));
+    }
+  }
+
+  const Job& job_;
+  const Problem& p_;
+  const TiledPlan& plan_;
+  Tensor source_;
+  Walker& walker_;
+  char* buffer_;
+  char* wide_cells_;
+  double* counts_;
+  const Mover mover_ = Mover::Copying(p_.width, job_.machine);
+  // The moves from the source to the tile's elements, and from those to y, for tiles of the size of the last one.
+  Tile last_ = {};
+  LoopNest<2> loads_;
+  LoopNest<2> stores_;
+  StreamWriter writer_;
+};
+
+}  // namespace
+
+void TiledPlan::PlanTiles(const Estimates& estimates, const Machine& machine, const Budget& budget, TileSize tile_size,
+                          bool must_stage) {
+  const Problem& p = estimates.problem();
+  size = tile_size;
+  const Accumulator& accumulator = p.accumulator;
+  const int64_t tile_cells = size.planes * p.length * size.columns;
+  const int64_t tile_counts = !accumulator.counts ? 0 : p.by_rows() ? size.planes * p.length : tile_cells;
+  const int64_t within = tile_cells * accumulator.cell_bytes + tile_counts * int64_t{sizeof(double)};
+  const double passing_a_buffer = machine.PassTime(2.0 * p.y_bytes(), 2 * tile_cells * p.width);
+
+  staged = must_stage || (accumulator.wide && !IsOneRunOfY(p, size));
+  double moving = p.in_place ? (staged || accumulator.wide ? 2 * estimates.Pass(kY, size.columns) : 0)
+                             : estimates.Copying(size.columns);
+  const double streaming = estimates.Copying(size.columns, /*streams=*/true);
+  streams = !p.in_place && p.y_bytes() > machine.caches.share && p.HasDensePlanes(kY) &&
+            machine.StreamingPays(budget.threads) && streaming + (staged ? 0 : passing_a_buffer) < moving;
+  if (streams) moving = streaming;
+  staged = staged || streams;
+  walk.layout = staged || accumulator.wide ? CellLayout::kPacked : CellLayout::kAsInY;
+  walk.prefetch_cells = !p.nearby && machine.WorthPrefetchingStores(within);
+
+  const int64_t tiles = CeilDiv(p.planes.size(), size.planes) * CeilDiv(p.columns.size, size.columns);
+  const double widening = accumulator.wide ? machine.PassTime(2.0 * within * tiles, within) : 0;
+  const double work = moving + (staged ? passing_a_buffer : 0) + widening + estimates.WideCell() * p.cell_count() +
+                      estimates.Reading(size.columns) + estimates.Updating(size.columns, within, walk.layout) +
+                      tiles * 100 * machine.costs.step;
+  team = TeamFor(work, machine, budget).Limit(tiles);
+  time = TimeOf(work, team, machine, tiles);
+
+  if (staged) elements = scratch.Add(tile_cells * p.width, team.count());
+  if (accumulator.wide) wide_cells = scratch.Add(tile_cells * accumulator.cell_bytes, team.count());
+  counts = scratch.Add(tile_counts * int64_t{sizeof(double)}, team.count());
+  walk.Reserve(p, team.count(), scratch);
+}
+
+bool TiledPlan::Run(const Job& job, Tensor source) const {
+  const Tiles tiles(job.p, size);
+  return team.AllShards(tiles.count(), 1, [&](Shard shard) {
+    return WithWalker(job, walk, shard.slot, [&](Walker& walker) {
+      TileMaker maker(job, *this, source, shard.slot, walker);
+      return tiles.All(shard.begin, shard.end, [&](const Tile& tile) { return maker.Make(tile); });
+    });
+  });
+}
+
+Team CopiersFor(const Estimates& estimates, const Machine& machine, const Budget& budget) {
+  return TeamFor(estimates.Copying(estimates.problem().columns.size), machine, budget);
+}
+
+double CopyingTime(const Estimates& estimates, const Machine& machine, const Team& copiers) {
+  const Problem& p = estimates.problem();
+  const bool may_stream = p.HasDensePlanes(kY) && machine.StreamingPays(copiers.count());
+  const double work = std::min(estimates.Copying(p.columns.size), estimates.Copying(p.columns.size, may_stream));
+  return TimeOf(work, copiers, machine);
+}
+
+void CopyData(const Job& job, const Team& copiers) {
+  if (!job.p.in_place) CopyView(job.scatter[kY], job.scatter[kData], job.machine, copiers);
+}
+
+}  // namespace aicpu::lib_impl::scatter
