@@ -61,13 +61,14 @@ conda_environment() (
   echo "${*:2}" >"$1/packages"
 )
 
-# python_environment numpy|torch|tf: makes build/python/NAME, in which the Python package can be built and tested.
+# python_environment numpy|torch|old-torch|tf: makes build/python/NAME, in which the Python package can be built and tested.
 # conda-forge's PyTorch cannot share an environment with its ONNX or its TensorFlow.
 python_environment() {
   local packages=(pip numpy ml_dtypes nanobind scikit-build-core pytest)
   case $1 in
     numpy) packages+=(python=3.13 onnx) ;;
     torch) packages+=(python=3.13 pytorch-cpu=2.14 pytorch_geometric) ;;
+    old-torch) packages+=(python=3.13 pytorch-cpu=2.10 pytorch_geometric) ;;
     tf) packages+=(python=3.11 tensorflow-cpu=2.19 'onnxruntime=1.26.0=*cpu' onnx) ;;
   esac
   conda_environment "$PWD/build/python/$1" "${packages[@]}"
