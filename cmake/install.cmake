@@ -22,7 +22,8 @@ if(TARGET aicpu_cann)
   set_property(TARGET aicpu_cann APPEND PROPERTY INSTALL_RPATH $ORIGIN)
   set_target_properties(aicpu_cann_testing PROPERTIES EXPORT_NAME cann_testing)
   aicpu_install_library(aicpu-cann aicpu_cann aicpu_cann_testing)
-  install(DIRECTORY include/aicpu/cann DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/aicpu)
+  install(DIRECTORY include/aicpu/cann ${PROJECT_BINARY_DIR}/include/aicpu/cann
+    DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/aicpu)
 endif()
 
 if(TARGET aicpu_c)

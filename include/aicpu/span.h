@@ -4,6 +4,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "aicpu/export.h"
+
 namespace aicpu {
 
 // A borrowed array that is only read.

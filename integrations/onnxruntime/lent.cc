@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <cstring>
+#include <thread>
 
 namespace aicpu::onnxruntime {
 
-// The runtime does not tell how many threads it has, and a plan for far too many repeats work. So after its first call
-// a node plans for twice as many as it has seen, which leaves room for more to show up.
+// The runtime does not tell how many threads it has, and a plan for far too many repeats work. So a node first plans
+// for every CPU, and then for twice as many threads as it has seen, which leaves room for more to show up. The size of
+// the library's own pool, which OMP_NUM_THREADS can set, says nothing of the runtime's.
 int Lent::NumThreads() const {
+  static const int kCpus = std::max(static_cast<int>(std::thread::hardware_concurrency()), 1);
   const int seen = threads_seen_;
-  return seen == 0 ? GetNumThreads() : std::min(2 * seen, GetNumThreads());
+  return seen == 0 ? kCpus : std::min(2 * seen, kCpus);
 }
 
 void Lent::Run(int tasks, const std::function<void(int)>& task) {

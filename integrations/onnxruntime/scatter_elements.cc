@@ -1,6 +1,7 @@
 #include "scatter_elements.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "aicpu/errors.h"
 #include "aicpu/ops.h"
@@ -42,6 +43,20 @@ InputTensor TensorOf(Ort::ConstValue value) {
   return {dtype, dtype != DT_STRING ? value.GetTensorRawData() : nullptr, info.GetShape()};
 }
 
+size_t BytesOf(const InputTensor& tensor) { return CountOf(tensor.dims) * GetSizeByDataType(tensor.dtype); }
+
+// The library needs aligned elements, but a feed, or a tensor in a file of external data, may begin at any byte.
+bool IsAligned(const void* data, DataType dtype) {
+  return dtype == DT_STRING || reinterpret_cast<uintptr_t>(data) % GetSizeByDataType(dtype) == 0;
+}
+
+// Memory that is aligned for any of the runtime's dtypes.
+using Buffer = std::pmr::vector<uint64_t>;
+void* Resize(Buffer& buffer, size_t bytes) {
+  buffer.resize(bytes / sizeof(uint64_t) + 1);
+  return buffer.data();
+}
+
 // The runtime takes any rank, and the library 32. A tensor past that is empty, or has dims of 1, which can go.
 void LowerRank(std::vector<InputTensor>& inputs, int64_t& axis) {
   constexpr int64_t kMaxRank = 32;
@@ -71,13 +86,10 @@ ScatterElements::ScatterElements(Ort::ConstKernelInfo info) : axis_(info.GetAttr
 
   constexpr int kFirstOpsetWithReductions = 16;
   if (info.GetOperatorSinceVersion() < kFirstOpsetWithReductions) return;
-  const auto reduction = info.GetAttribute<std::string>("reduction");
-  if (reduction == "add" || reduction == "mul" || reduction == "min" || reduction == "max") {
-    reduction_ = reduction;
-  } else if (reduction != "none") {
-    const std::string message = "ScatterElements: ONNX has no reduction \"" + reduction +
-                                "\", so it counts as \"none\", as in the runtime's own kernel";
-    ORT_CXX_LOG(info.GetLogger(), ORT_LOGGING_LEVEL_WARNING, message.c_str());
+  reduction_ = info.GetAttribute<std::string>("reduction");
+  constexpr std::string_view kReductions[] = {"none", "add", "mul", "min", "max"};
+  if (std::find(std::begin(kReductions), std::end(kReductions), reduction_) == std::end(kReductions)) {
+    Refuse("ONNX has no reduction \"" + reduction_ + R"("; it must be "none", "add", "mul", "min" or "max")");
   }
 }
 
@@ -92,6 +104,11 @@ void ScatterElements::Compute(Ort::KernelContext context) const {
   LowerRank(inputs, axis);
 
   Lent lent(context, arena_, threads_seen_);
+  std::pmr::vector<Buffer> copies(lent.options().scratch_memory);
+  for (InputTensor& input : inputs) {
+    if (IsAligned(input.data, input.dtype)) continue;
+    input.data = std::memcpy(Resize(copies.emplace_back(), BytesOf(input)), input.data, BytesOf(input));
+  }
   const auto run = [&](void* output, const std::string& reduction) {
     const uint32_t status =
         RunOpWith(lent.options(), ops::kScatterElements, inputs, {{inputs[0].dtype, output, inputs[0].dims}},
@@ -99,7 +116,13 @@ void ScatterElements::Compute(Ort::KernelContext context) const {
     if (status == KERNEL_STATUS_OK) return;
     throw Ort::Exception(LastErrorMessage(), status == KERNEL_STATUS_PARAM_INVALID ? ORT_INVALID_ARGUMENT : ORT_FAIL);
   };
-  if (inputs[0].dtype != DT_STRING) return run(y.GetTensorMutableRawData(), reduction_);
+  if (inputs[0].dtype != DT_STRING) {
+    void* output = y.GetTensorMutableRawData();
+    void* aligned = IsAligned(output, inputs[0].dtype) ? output : Resize(copies.emplace_back(), BytesOf(inputs[0]));
+    run(aligned, reduction_);
+    if (aligned != output) std::memcpy(output, aligned, BytesOf(inputs[0]));
+    return;
+  }
 
   // The library has no strings. It checks the call by scattering bytes in their place.
   if (reduction_ != "none" && reduction_ != "add" && CountOf(inputs[1].dims) > 0) {

@@ -9,7 +9,12 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_library(aicpu_cann ${sources})
 add_library(aicpu::cann ALIAS aicpu_cann)
 
+set(forwarding_root ${PROJECT_BINARY_DIR}/include)
+include(${PROJECT_SOURCE_DIR}/cmake/cann-forwarding-headers.cmake)
+
 target_include_directories(aicpu_cann PUBLIC
+  $<BUILD_INTERFACE:${forwarding_root}>
+  $<BUILD_INTERFACE:${forwarding_root}/aicpu/cann>
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/aicpu/cann>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/aicpu/cann>)
 target_link_libraries(aicpu_cann PUBLIC aicpu::aicpu Eigen3::Eigen)
@@ -22,6 +27,7 @@ set_target_properties(aicpu_cann PROPERTIES
 add_library(aicpu_cann_testing INTERFACE)
 add_library(aicpu::cann_testing ALIAS aicpu_cann_testing)
 target_include_directories(aicpu_cann_testing INTERFACE
+  $<BUILD_INTERFACE:${forwarding_root}/aicpu/cann/testing>
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/aicpu/cann/testing>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/aicpu/cann/testing>)
 target_link_libraries(aicpu_cann_testing INTERFACE aicpu_cann)

@@ -50,8 +50,8 @@ void Register(const std::string& op, const std::function<void(CpuKernelContext&)
 struct Scatter {
   float data[4] = {1, 2, 3, 4}, updates[2] = {10, 20}, y[4] = {};
   int64_t indices[2] = {1, 1}, four = 4, two = 2;
-  DLTensor input_array[3] = {TensorOf(data, kFloat, 1, &four), TensorOf(indices, kInt64, 1, &two),
-                             TensorOf(updates, kFloat, 1, &two)};
+  DLTensor input_array[4] = {TensorOf(data, kFloat, 1, &four), TensorOf(indices, kInt64, 1, &two),
+                             TensorOf(updates, kFloat, 1, &two), TensorOf(&two, kInt64, 0, nullptr)};
   DLTensor output = TensorOf(y, kFloat, 1, &four);
   AicpuAttr attr_array[3] = {AicpuIntAttr("axis", 0), AicpuStringAttr("reduction", "add"),
                              AicpuBoolAttr("include_self", true)};
@@ -94,6 +94,7 @@ TEST(CApi, NamesTheCauseInEachFunction) {
       {"(axis) has a null tensor", [](Scatter& s) { s.attrs[0] = AicpuTensorAttr("axis", nullptr); }},
       {"axis is a list of ints, but", [](Scatter& s) { s.attrs[0] = AicpuListIntAttr("axis", axes, 2); }},
       {"axis is a shape, but must be an int", [](Scatter& s) { s.attrs[0] = AicpuShapeAttr("axis", axes, 2); }},
+      {"needs 3 inputs (data, indices, updates), but has 4", [](Scatter& s) { s.input_count = 4; }},
       {"colour", [](Scatter& s) { s.attrs[0].name = "colour"; }},
       {"axis is given twice", [](Scatter& s) { s.attrs[2] = s.attrs[0]; }},
   };
@@ -123,9 +124,44 @@ TEST(CApi, KeepsEachThreadsLastError) {
   Scatter scatter;
   scatter.op = "Nothing";
   EXPECT_EQ(scatter.Run(), AICPU_STATUS_INNER_ERROR);
-  std::thread([] { EXPECT_STREQ(AicpuLastError(), ""); }).join();
+  EXPECT_EQ(AicpuLastErrorKind(), AICPU_ERROR_UNKNOWN_OP);
+  std::thread([] {
+    EXPECT_STREQ(AicpuLastError(), "");
+    EXPECT_EQ(AicpuLastErrorKind(), AICPU_ERROR_NONE);
+  }).join();
   EXPECT_EQ(Scatter().Run(), AICPU_STATUS_OK);
   EXPECT_PRED_FORMAT2(testing::IsSubstring, "Nothing: unknown op", AicpuLastError());
+}
+
+TEST(CApi, ReadsPinnedAndManagedMemory) {
+  Scatter s;
+  s.inputs[0].device.device_type = kDLCUDAHost;
+  s.inputs[1].device.device_type = kDLROCMHost;
+  s.output.device.device_type = kDLCUDAManaged;
+  EXPECT_EQ(s.Run(), AICPU_STATUS_OK) << AicpuLastError();
+  EXPECT_EQ(s.y[1], 32);
+}
+
+TEST(CApi, RefusesAnInputOverTheLimit) {
+  Scatter s;
+  int64_t expanded = 0;
+  s.two = int64_t{1} << 44;
+  s.inputs[1].strides = s.inputs[2].strides = &expanded;
+  ExpectRefusal(s.Run(), "above the limit of 2^40 elements");
+}
+
+TEST(CApi, TellsTheDimsThatAKernelSet) {
+  Register("Shrinks", [](CpuKernelContext& ctx) {
+    ctx.Output(0)->GetTensorShape()->SetDimSizes({static_cast<int64_t>(ctx.GetAttr("rows")->GetFloat()), 1});
+  });
+  Scatter s;
+  const AicpuAttr rows = AicpuIntAttr("rows", 3);
+  const auto run = [&](AicpuSpec* specs) {
+    return AicpuRunOpWithSpecs("Shrinks", nullptr, 0, &s.output, 1, &rows, 1, nullptr, specs);
+  };
+  ASSERT_EQ(run(&s.spec), AICPU_STATUS_OK) << AicpuLastError();
+  EXPECT_EQ(std::vector(s.spec.shape, s.spec.shape + s.spec.ndim), (std::vector<int64_t>{3, 1}));
+  ExpectRefusal(run(nullptr), "written is null");
 }
 
 TEST(CApi, ASmallCallAllocatesNothing) {

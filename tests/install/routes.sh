@@ -162,11 +162,12 @@ fetch_content() {
 }
 
 shared_library() {
-  local library name dynamic
+  local library name dynamic soversion
   for library in "$prefix"/lib/libaicpu*.so; do
     name=$(basename "$library")
     dynamic=$(readelf -d "$library.$VERSION")
-    [[ $dynamic == *"soname: [$name.${VERSION%%.*}]"* ]] || fail "$name has the wrong SONAME"
+    [[ $name == libaicpu_c.so ]] && soversion=0 || soversion=${VERSION%.*}
+    [[ $dynamic == *"soname: [$name.$soversion]"* ]] || fail "$name has the wrong SONAME"
     [[ $dynamic == *NODELETE* ]] || fail "$name can be unloaded"
     [[ $(ldd -r "$library" 2>&1) != @(*"not found"*|*undefined*|*hwy*) ]] || fail "$name needs what it cannot have"
     strip -o stripped "$library"
@@ -180,7 +181,7 @@ exported_symbols() {
     sed -E 's/std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >/std::string/g' |
     LC_ALL=C sort -u >"$work/exported_symbols.txt"
   diff "$here/exported_symbols.txt" "$work/exported_symbols.txt" ||
-    fail "a symbol marked < is gone, which breaks programs. If one marked > is public for good, add it to the list"
+    fail "the exported symbols have changed. If that is meant, update the list, but no Aicpu function may go"
 }
 
 "$route"

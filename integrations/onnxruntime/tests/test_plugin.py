@@ -3,6 +3,7 @@
 import importlib
 import os
 import subprocess
+import sys
 
 import ml_dtypes
 import numpy as np
@@ -266,6 +267,62 @@ def test_messages():
         run(load(scatter_model(np.object_, np.int64, reduction="max")), words, np.int64([0]), words)
     with pytest.raises(Exception, match=r"INVALID_ARGUMENT.*ScatterElements: .*axis"):
         run(load(scatter_model(np.float32, np.int64, axis=2)), *SMALL)
+
+
+@pytest.mark.parametrize("reduction", ["sum", "mean", "Add", ""])
+def test_a_reduction_that_onnx_lacks_is_refused(reduction):
+    with pytest.raises(Exception, match=f'ONNX has no reduction "{reduction}"'):
+        load(scatter_model(np.float32, np.int64, reduction=reduction))
+
+
+def unaligned(array):
+    copy = np.zeros(array.nbytes + 1, np.uint8)[1:].view(array.dtype).reshape(array.shape)
+    copy[...] = array
+    assert not copy.flags.aligned
+    return copy
+
+
+def test_unaligned_feeds_and_outputs():
+    session = load(scatter_model(np.float64, np.int64, reduction="add"))
+    feeds = {"data": np.arange(3.0), "indices": np.array([2, 2, 0]), "updates": np.array([10.0, 20, 30])}
+    feeds = {name: unaligned(array) for name, array in feeds.items()}
+    assert run(session, **feeds).tolist() == [30, 1, 32]
+
+    y = unaligned(np.zeros(3))
+    binding = session.io_binding()
+    for name, array in feeds.items():
+        binding.bind_cpu_input(name, array)
+    binding.bind_output("y", "cpu", 0, y.dtype, y.shape, y.ctypes.data)
+    session.run_with_iobinding(binding)
+    assert y.tolist() == [30, 1, 32]
+
+
+def test_external_data_that_leaves_the_indices_unaligned(tmp_path):
+    model = scatter_model(np.float32, np.int64)
+    constants = {"updates": np.arange(257, dtype=np.float32), "indices": np.arange(257)[::-1]}
+    del model.graph.input[1:]
+    model.graph.initializer.extend(onnx.numpy_helper.from_array(array, name) for name, array in constants.items())
+    onnx.save(model, tmp_path / "model.onnx", save_as_external_data=True, location="weights")
+    options = onnxruntime.SessionOptions()
+    options.register_custom_ops_library(PLUGIN)
+    session = onnxruntime.InferenceSession(tmp_path / "model.onnx", options, providers=["CPUExecutionProvider"])
+    assert_same(session.run(None, {"data": np.zeros(257, np.float32)})[0], constants["updates"][::-1])
+
+
+def test_the_size_of_the_librarys_pool_does_not_change_the_plan():
+    script = """
+from test_plugin import *
+ones = np.ones((4096, 256), np.float32)
+run(load(scatter_model(np.float32, np.int64, axis=1), intra_op_num_threads=2), ones, ones.astype(np.int64), ones)
+"""
+
+    def logged_plan(**variables):
+        env = {**os.environ, "AICPU_LOG_LEVEL": "debug", **variables}
+        command = [sys.executable, "-B", "-c", script]
+        done = subprocess.run(command, cwd=os.path.dirname(__file__), env=env, capture_output=True, check=True)
+        return [line for line in done.stderr.splitlines() if line.startswith(b"aicpu debug")]
+
+    assert logged_plan(OMP_NUM_THREADS="1") == logged_plan(OMP_NUM_THREADS="64") != []
 
 
 def test_it_is_self_contained():

@@ -12,7 +12,9 @@ endif()
 find_package(Eigen3 REQUIRED NO_MODULE)
 get_target_property(eigen_dirs Eigen3::Eigen INTERFACE_INCLUDE_DIRECTORIES)
 list(TRANSFORM eigen_dirs PREPEND -isystem)
-set(own_dirs ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/aicpu/cann)
+set(roots ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include)
+list(TRANSFORM roots APPEND /aicpu/cann OUTPUT_VARIABLE cann_dirs)
+set(own_dirs ${roots} ${cann_dirs})
 
 function(add_parse_test name source)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "INCLUDE_WITH" "FLAGS;PROPERTIES")
@@ -56,7 +58,8 @@ foreach(folder "" utils/)
 endforeach()
 
 # Likewise for inference_spelling.cc. A header stands for those that only forward to the same one.
-list(APPEND own_dirs ${PROJECT_SOURCE_DIR}/include/aicpu/cann/testing)
+list(TRANSFORM cann_dirs APPEND /testing OUTPUT_VARIABLE testing_dirs)
+list(APPEND own_dirs ${testing_dirs})
 function(add_inference_spelling_test header)
   list(TRANSFORM ARGN PREPEND -DUSE_)
   add_parse_test(spelling.${header} inference_spelling.cc INCLUDE_WITH -I FLAGS -Werror "-DHEADER=<${header}>" ${ARGN})
@@ -71,7 +74,8 @@ add_inference_spelling_test(register/op_impl_registry_base.h VALUES SHAPE REGIST
 add_inference_spelling_test(op_tiling_context_builder.h VALUES SHAPE REGISTRY BUILDERS EVERY_SPELLING)
 
 add_test(NAME cann.cxx14 COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER}
-  -DINCLUDE=${PROJECT_SOURCE_DIR}/include -P ${CMAKE_CURRENT_SOURCE_DIR}/cxx14.cmake)
+  -DINCLUDE=${PROJECT_SOURCE_DIR}/include -DWRITTEN=${PROJECT_BINARY_DIR}/include
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/cxx14.cmake)
 set_tests_properties(cann.cxx14 PROPERTIES LABELS compile)
 
 # Each numbered line must get a warning, and none an error. An installed package's headers are system headers.

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "aicpu/cann/cpu_kernel.h"

@@ -1,4 +1,0 @@
-#pragma once
-
-#include "aicpu/cann/cpu_attr_value.h"
-#include "aicpu/node_def.h"

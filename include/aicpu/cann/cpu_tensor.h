@@ -1,4 +1,0 @@
-#pragma once
-
-#include "aicpu/cann/cpu_tensor_shape.h"
-#include "aicpu/tensor.h"

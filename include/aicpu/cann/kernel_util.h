@@ -1,3 +1,0 @@
-#pragma once
-
-#include "aicpu/cann/utils/kernel_util.h"

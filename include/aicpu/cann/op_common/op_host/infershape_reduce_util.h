@@ -1,3 +1,0 @@
-#pragma once
-
-#include "aicpu/cann/lib_impl/inference_helpers.h"

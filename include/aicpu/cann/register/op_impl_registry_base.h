@@ -1,3 +1,0 @@
-#pragma once
-
-#include "aicpu/cann/register/op_impl_registry.h"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "aicpu/cann/exe_graph/runtime/continuous_vector.h"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "aicpu/cann/exe_graph/runtime/infer_shape_range_context.h"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "aicpu/cann/testing/context_builders.h"
