@@ -23,7 +23,7 @@ _aicpu_forward(status.h utils/status.h TO status.h)
 _aicpu_forward(utils/log.h TO cann/log.h)
 _aicpu_forward(bcast.h utils/bcast.h TO cann/cpu_context.h cann/lib_impl/broadcast.h)
 _aicpu_forward(eigen_tensor.h utils/eigen_tensor.h TO cann/cpu_tensor.h cann/lib_impl/eigen_views.h cann/log.h)
-set(helpers arithmetic.h constants.h core_count.h eigen.h file_size.h memory.h tensor_checks.h text.h)
+set(helpers arithmetic.h constants.h eigen.h memory.h system.h tensor_checks.h text.h)
 list(TRANSFORM helpers PREPEND cann/lib_impl/)
 _aicpu_forward(kernel_util.h utils/kernel_util.h TO cann/cpu_context.h ${helpers} cann/log.h status.h)
 

@@ -11,7 +11,7 @@ namespace aicpu::c {
 // Empty if DLPack has no such dtype.
 std::optional<DLDataType> ToDlpack(DataType dtype);
 
-// These throw a Refusal.
+// These throw a Refusal if the argument is malformed.
 DataType FromDlpack(DLDataType dtype);
 TensorView ViewOf(const DLTensor& tensor);
 Attribute AttributeOf(const AicpuAttr& attr);

@@ -10,7 +10,7 @@ namespace aicpu::c {
 
 class LentHost final : private Executor, private std::pmr::memory_resource {
  public:
-  // `host` may be null. It throws a Refusal.
+  // Throws a Refusal if `host`, which may be null, is malformed.
   LentHost(const char* op, const AicpuHost* host);
 
   CallOptions options();

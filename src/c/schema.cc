@@ -17,7 +17,7 @@ static_assert(AICPU_ATTR_INT == static_cast<int>(Kind::kInt) &&
 
 DLDataType TypeOrZero(DataType dtype) { return ToDlpack(dtype).value_or(DLDataType{}); }
 
-// It owns all that the struct points to.
+// An AicpuSchema that owns all that it points to.
 class OwnedSchema : public AicpuSchema {
  public:
   explicit OwnedSchema(const OperatorSchema& schema) : AicpuSchema{} {

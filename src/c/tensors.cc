@@ -63,7 +63,7 @@ DataType FromDlpack(DLDataType dtype) {
 }
 
 TensorView ViewOf(const DLTensor& tensor) {
-  // It may hold a device that this version of DLPack lacks, which C++ must not read as the enum.
+  // The field may hold a device that this version of DLPack lacks, which C++ must not read as the enum.
   int32_t device = 0;
   std::memcpy(&device, &tensor.device.device_type, sizeof device);
   if (std::find(std::begin(kHostDevices), std::end(kHostDevices), device) == std::end(kHostDevices)) {

@@ -25,7 +25,7 @@ class Event {
   bool raised_ = false;
 };
 
-// The last copy raises the event too, so a kernel that fails before it starts its work does not hang its caller.
+// Destroying the callback's last copy raises the event too, so a kernel that never calls it does not hang its caller.
 AsyncCpuKernel::DoneCallback CallbackFor(const std::shared_ptr<Event>& event) {
   const std::shared_ptr<Event> raiser(event.get(), [event](Event* /*same*/) { event->Raise(); });
   return [raiser](uint32_t /*status*/) { raiser->Raise(); };

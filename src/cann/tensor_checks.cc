@@ -16,32 +16,18 @@ uint32_t Refuse(const CpuKernelContext& ctx, const Parts&... parts) {
   return KERNEL_STATUS_PARAM_INVALID;
 }
 
-std::string Count(uint32_t count, const char* noun) { return ConcatString(count, ' ', noun, count == 1 ? "" : "s"); }
-
-uint32_t CheckData(const CpuKernelContext& ctx, const char* role, uint32_t index, Tensor* tensor) {
-  if (tensor->GetData() != nullptr || IsEmptyTensor(tensor)) return KERNEL_STATUS_OK;
-  return Refuse(ctx, role, ' ', index, " has the shape [", VectorToString(tensor->GetTensorShape()->GetDimSizes()),
-                "], but its data is null");
+uint32_t RefuseCount(const CpuKernelContext& ctx, const char* role, uint32_t wanted, uint32_t given) {
+  return Refuse(ctx, "needs ", wanted, ' ', role, wanted == 1 ? "" : "s", ", but has ", given);
 }
 
-uint32_t CheckInputs(const CpuKernelContext& ctx, uint32_t count) {
-  if (count == static_cast<uint32_t>(kDynamicInput)) return KERNEL_STATUS_OK;
-  if (ctx.GetInputsSize() < count) {
-    return Refuse(ctx, "needs ", Count(count, "input"), ", but has ", ctx.GetInputsSize());
-  }
+// `tensor_at` is the context's Input or Output.
+uint32_t CheckData(const CpuKernelContext& ctx, const char* role, uint32_t count,
+                   Tensor* (CpuKernelContext::*tensor_at)(uint32_t) const) {
   for (uint32_t i = 0; i < count; ++i) {
-    if (const uint32_t status = CheckData(ctx, "input", i, ctx.Input(i))) return status;
-  }
-  return KERNEL_STATUS_OK;
-}
-
-uint32_t CheckOutputs(const CpuKernelContext& ctx, uint32_t count) {
-  if (count == static_cast<uint32_t>(kDynamicOutput)) return KERNEL_STATUS_OK;
-  if (ctx.GetOutputsSize() != count) {
-    return Refuse(ctx, "needs ", Count(count, "output"), ", but has ", ctx.GetOutputsSize());
-  }
-  for (uint32_t i = 0; i < count; ++i) {
-    if (const uint32_t status = CheckData(ctx, "output", i, ctx.Output(i))) return status;
+    Tensor* tensor = (ctx.*tensor_at)(i);
+    if (tensor->GetData() != nullptr || IsEmptyTensor(tensor)) continue;
+    return Refuse(ctx, role, ' ', i, " has the shape [", VectorToString(tensor->GetTensorShape()->GetDimSizes()),
+                  "], but its data is null");
   }
   return KERNEL_STATUS_OK;
 }
@@ -49,8 +35,12 @@ uint32_t CheckOutputs(const CpuKernelContext& ctx, uint32_t count) {
 }  // namespace
 
 uint32_t NormalCheck(CpuKernelContext& ctx, uint32_t inputs, uint32_t outputs) {
-  if (const uint32_t status = CheckInputs(ctx, inputs)) return status;
-  return CheckOutputs(ctx, outputs);
+  if (inputs == static_cast<uint32_t>(kDynamicInput)) inputs = 0;
+  if (ctx.GetInputsSize() < inputs) return RefuseCount(ctx, "input", inputs, ctx.GetInputsSize());
+  if (const uint32_t status = CheckData(ctx, "input", inputs, &CpuKernelContext::Input)) return status;
+  if (outputs == static_cast<uint32_t>(kDynamicOutput)) return KERNEL_STATUS_OK;
+  if (ctx.GetOutputsSize() != outputs) return RefuseCount(ctx, "output", outputs, ctx.GetOutputsSize());
+  return CheckData(ctx, "output", outputs, &CpuKernelContext::Output);
 }
 
 uint32_t NormalCheck(CpuKernelContext& ctx, uint32_t inputs, uint32_t outputs, const std::vector<std::string>& attrs) {

@@ -21,7 +21,8 @@ std::optional<int64_t> AsInteger(const Value& value, Rule rule) {
   if (const auto* truth = std::get_if<bool>(&value)) return *truth;
   if (const auto* dtype = std::get_if<DataType>(&value)) return *dtype;
   const auto* real = std::get_if<float>(&value);
-  const bool is_whole = real != nullptr && std::trunc(*real) == *real && *real >= -0x1p63F && *real < 0x1p63F;
+  // From 2^24 on, a float may be the rounded form of another integer.
+  const bool is_whole = real != nullptr && std::trunc(*real) == *real && std::abs(*real) < 0x1p24F;
   if (is_whole && rule == Rule::kExact) return static_cast<int64_t>(*real);
   return std::nullopt;
 }
@@ -34,7 +35,7 @@ Value ConvertNumber(const Value& value, AttrKind kind, Rule rule) {
   if (kind == AttrKind::kBool && (*number == 0 || *number == 1)) return *number == 1;
   if (kind == AttrKind::kType && *number >= 0 && *number < DT_MAX) return static_cast<DataType>(*number);
   const auto real = static_cast<float>(*number);
-  if (kind == AttrKind::kFloat && (rule == Rule::kDeclared || AsInteger(real, rule) == number)) return real;
+  if (kind == AttrKind::kFloat && (rule == Rule::kDeclared || real == static_cast<long double>(*number))) return real;
   return {};
 }
 

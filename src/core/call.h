@@ -1,5 +1,5 @@
-// One call of a built-in op: it binds the arguments, checks them and executes. For an op of the usual size, nothing
-// here allocates unless it refuses.
+// One call of a built-in op: it binds the arguments, checks them and executes. Nothing here allocates, unless the call
+// is refused or the op has unusually many tensors or attributes.
 #pragma once
 
 #include <cstddef>
@@ -19,7 +19,7 @@
 
 namespace aicpu::lib_impl {
 
-// kBound is for asking how much scratch a run can take. It has a run's shapes, but no data.
+// A call in kBound only asks how much scratch a run can take. It has a run's shapes, but perhaps no data.
 enum class Mode { kInfer, kBound, kRun };
 
 // What an entry point lets pass beside the inputs and attributes that the op declares.
@@ -60,18 +60,18 @@ struct BuiltinOp {
   bool in_place = false;  // the first output may be the very same view as the first input
 };
 
-// An op states each output's shape. Inference records it; a run holds the output to it. So one function of the op
-// serves both, and they cannot disagree.
+// An op states each output's shape with SetOutputShape. Inference records that shape, and a run refuses an output that
+// has another. So one function of the op serves both, and they cannot disagree.
 class Call {
  public:
   // A tensor of the call, and how far the checks on its buffer have got.
   struct Binding : Operand {
     bool written = false;
-    bool placed = true;  // its buffer has passed its checks, and been compared with all the others that have
-    Binding* next_unplaced = nullptr;
+    bool placed = true;                // whether its buffer has been checked, and compared with the other placed ones
+    Binding* next_unplaced = nullptr;  // the unplaced tensors form a list, so that a rerun checks only those
   };
 
-  // Binds and checks.
+  // Refuses whatever is wrong with the dtypes, dims and attributes. Execute() checks the buffers.
   Call(const BuiltinOp& op, Mode mode, const Arguments& arguments);
 
   void Execute(const Host& host) {
@@ -83,7 +83,7 @@ class Call {
 
   int64_t BoundScratch(const Host& host);
 
-  // A tensor may move between one Execute() and the next.
+  // A context keeps its call, and may give a tensor another buffer between one Execute() and the next.
   Binding& input_binding(size_t i) { return inputs_[i]; }
   Binding& output_binding(size_t i) { return outputs_[i]; }
   void Move(Binding& tensor, void* data, uint64_t stated_bytes) {
@@ -93,18 +93,19 @@ class Call {
     Unplace(tensor);
   }
 
-  // Whether an output's dims were worked out here, and so must be passed on.
+  // Whether an output's dims were worked out here, and so must be told to the caller.
   bool sized_outputs() const { return sized_outputs_; }
   size_t input_count() const { return op_.schema.inputs.size(); }
   size_t output_count() const { return op_.schema.outputs.size(); }
 
-  // The rest is for the op. In a run, inputs have known dims and usable data; so has an output once its shape is set.
+  // Ops use the members from here on. In a run, an input has known dims and usable data, and so has an output once its
+  // shape is set.
   const Operand& input(size_t i) const { return inputs_[i]; }
   const Operand& output(size_t i) const { return outputs_[i]; }
   // False for an optional input that is absent. input(i) is then empty, and has no dtype.
   bool has_input(size_t i) const { return inputs_[i].dtype != DT_UNDEFINED; }
 
-  // The given value or the default. T is the kind that the schema declares.
+  // An attribute's given value, or its default. T is the kind that the schema declares.
   template <typename T>
   T Attr(size_t i) const {
     return std::get<T>(attrs_[i].value);
@@ -124,7 +125,7 @@ class Call {
   const Machine& machine() const { return machine_; }
   const Host& host() const { return *host_; }
 
-  // For work on so many elements. A small call is not worth asking how many threads there are.
+  // The threads for work on this many elements. For a small call, asking how many there are would cost too much.
   Budget BudgetFor(int64_t elements) const { return elements < kKiB ? Budget() : host_->Available(); }
 
   void SetOutputShape(size_t i, Dims dims) {

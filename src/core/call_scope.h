@@ -19,7 +19,7 @@ namespace aicpu::lib_impl {
 
 // Ends the call. The boundary puts the op's name before the message, and turns the kind into a status.
 [[noreturn, gnu::cold]] void Fail(ErrorKind kind, std::initializer_list<Part> message);
-// The same, for bad input.
+// As Fail, for bad input.
 [[noreturn, gnu::cold]] void Refuse(std::initializer_list<Part> message);
 
 // One running call. Its shards share it, whichever threads they are on.
@@ -76,7 +76,8 @@ uint32_t Guarded(std::string_view name, const Body& body) noexcept {
   }
 }
 
-// Surrounds the splitting of a user's work. Its shards may block, throw, report errors and split again.
+// Lives while a user's work is split into shards. Unlike a built-in op's, those may block, throw, report errors and
+// split again.
 class UsersWork {
  public:
   UsersWork() : role_(ThreadState::Get(), {CurrentRole().call, /*splits_users_work=*/true, CurrentRole().in_shard}) {}

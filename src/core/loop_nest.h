@@ -34,15 +34,15 @@ struct Loop {
   }
 };
 
-// It has as few loops as it can: a dim of 1 is dropped, and dims that lie end to end in every tensor are merged. So
+// A nest has as few loops as it can: a dim of 1 is dropped, and dims that lie end to end in every tensor are merged. So
 // dense tensors have one loop, whatever their rank. No dim may be 0.
 template <size_t N>
 class LoopNest {
  public:
-  // One element.
+  // A nest over one element.
   LoopNest() { Clear(); }
 
-  // Row-major order. The dim `skipped`, if there is one, is left out.
+  // A nest in row-major order. The dim `skipped`, if there is one, is left out.
   LoopNest(Dims dims, const std::array<const View*, N>& views, int64_t skipped = -1) : LoopNest() {
     Shape strides[N];
     for (size_t i = 0; i < N; ++i) strides[i] = views[i]->Strides();
@@ -77,7 +77,7 @@ class LoopNest {
   }
   Loop<N> TakeInnermost() { return Take(depth_ - 1); }
 
-  // For work that may be done in any order: makes it the order in which this tensor lies in memory.
+  // For work that may be done in any order: reorders the loops to go through this tensor as it lies in memory.
   void OrderBy(size_t tensor) {
     const int depth = depth_;
     for (Loop<N>* loop = loops_; loop != loops_ + depth; ++loop) {
@@ -130,7 +130,7 @@ class LoopNest {
     }
   }
 
-  // The same, with calls of visit(at, count).
+  // As ForEachSlab, with calls of visit(at, count).
   template <typename Visit>
   void ForEachRun(int64_t begin, int64_t end, const Visit& visit) const {
     ForEachSlab(begin, end, [&](const Offsets<N>& at, int64_t runs, int64_t count) {

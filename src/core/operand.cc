@@ -7,7 +7,7 @@
 namespace aicpu::lib_impl {
 namespace {
 
-// For a tensor with no size: its dims may be unknown, but not wrong.
+// A tensor's size cannot be worked out if it overflows or a dim is negative. Of these, only unknown dims are allowed.
 [[gnu::noinline]] void CheckUnsizedDims(const Operand& tensor) {
   if (!tensor.dims.HasUnknowns()) {
     Refuse({tensor.name, " has shape ", tensor.dims, ", whose size in ", tensor.elements < 0 ? "elements" : "bytes",

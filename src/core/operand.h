@@ -1,4 +1,4 @@
-// A call's tensor once it has been measured, and the checks that ops make of it.
+// A call's tensor with its sizes worked out, and the checks that ops make of it.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@ namespace aicpu::lib_impl {
 // An expanded view can have so many elements that going through them would take hours.
 inline constexpr int64_t kMostInputElements = int64_t{1} << 40;
 
-// An operand is dense() whenever its layout is, with strides or without; so is an empty tensor.
+// An operand is dense() if it is empty or lies in row-major order, even if its caller gave strides.
 struct Operand : View {
   const char* name;
   int64_t elements;  // -1 if unknown, which only inference allows
@@ -26,7 +26,7 @@ struct Operand : View {
 
   bool HasValue() const { return elements == 0 || (elements > 0 && data != nullptr); }
 
-  // kUnknownDim if the rank is unknown.
+  // The length of an axis, or kUnknownDim if the rank is unknown.
   int64_t Dim(int64_t axis) const { return dims.HasUnknownRank() ? kUnknownDim : dims[axis]; }
 
   // The stride of a tensor of rank 0 or 1.
@@ -37,7 +37,7 @@ struct Operand : View {
 
   // The element at row-major position `i`, for any rank and integer dtype. A uint64 wraps.
   int64_t IntegerAt(int64_t i) const;
-  // "name[3, 17] = 9", for that element.
+  // "name[3, 17] = 9", for the element at row-major position `i`.
   std::string DescribeAt(int64_t i) const;
 
   void RequireWithinLimit() const {

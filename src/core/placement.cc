@@ -42,8 +42,8 @@ class Distances {
     }
   }
 
-  // Whether one of them is in [target - slack, target]. It tries the longest strides first. For views of one dense
-  // tensor that leaves a choice or two in each dim, but in general the problem is NP-complete.
+  // Whether some distance is in [target - slack, target]. The search tries the longest strides first. For views of one
+  // dense tensor that leaves a choice or two in each dim, but in general the problem is NP-complete.
   Answer Reach(uint64_t target, uint64_t slack, int first = 0) {
     if (target <= slack) return Answer::kYes;
     if (--tries_left_ < 0) return Answer::kTooHard;
@@ -84,7 +84,7 @@ Distances::Answer Overlap(const Operand& a, const Operand& b) {
   const Extent of_a(a);
   const Extent of_b(b);
   if (of_a.last < of_b.first || of_b.last < of_a.first) return Distances::Answer::kNo;
-  // They meet if steps up from one's first byte and steps down from the other's last byte end in one element.
+  // The tensors overlap if steps up from a's first byte and steps down from b's last byte can end in one element.
   Distances distances;
   distances.Add(a);
   distances.Add(b);

@@ -1,14 +1,14 @@
-// Checks where a call's tensors lie in memory. All of these are for tensors that are not empty.
+// Checks where a call's tensors lie in memory. No function here takes an empty tensor.
 #pragma once
 
 #include "core/operand.h"
 
 namespace aicpu::lib_impl {
 
-// Whether they have the same elements at the same addresses.
+// Whether two tensors have the same elements at the same addresses.
 bool IsSameView(const Operand& a, const Operand& b);
 
-// The slow half of the check below.
+// RequireUsable's slow path, which finds the fault and names it.
 void CheckBuffer(const Operand& tensor);
 
 // Refuses data that is null or unaligned, or elements that lie outside the stated size or the address space.
@@ -22,14 +22,14 @@ inline void RequireUsable(const Operand& tensor) {
 // tensor passes.
 void RequireDistinctElements(const Operand& output);
 
-// False if it is quick to see that they share no byte.
+// A quick test before MayOverlap: false only for two dense tensors that share no byte.
 inline bool MayMeet(const Operand& a, const Operand& b) {
   const uintptr_t last_of_b = reinterpret_cast<uintptr_t>(b.data) + b.bytes - 1;
   return last_of_b - reinterpret_cast<uintptr_t>(a.data) < static_cast<uintptr_t>(a.bytes) + b.bytes - 1 ||
          (a.strides.rank() | b.strides.rank()) != 0;
 }
 
-// Whether they share a byte, or that is too hard to tell. Views that only interleave share none.
+// Whether two tensors share a byte, or that is too hard to tell. Views that only interleave share none.
 bool MayOverlap(const Operand& a, const Operand& b);
 // Refuses an output that may overlap `other`.
 void RequireApart(const Operand& output, const Operand& other, bool may_be_same);

@@ -25,7 +25,7 @@ struct Port {
       : name(port_name), like(static_cast<int>(other.input)), optional(presence == kOptional) {}
 
   const char* name;
-  DataTypeSet dtypes = {};  // of an output, just one
+  DataTypeSet dtypes = {};  // an output has exactly one
   int like = -1;            // the input whose dtype it has, if not negative
   bool optional;
 };

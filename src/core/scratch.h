@@ -1,5 +1,5 @@
-// A call's working memory. Its plan lays it all out, and it is taken in one piece before anything is written, so that
-// a lack of it cannot leave an in-place call half done.
+// A call's working memory. The plan lays all of it out, and it is allocated in one piece before anything is written, so
+// that a lack of memory cannot leave an in-place call half done.
 #pragma once
 
 #include <cstdint>
@@ -20,7 +20,7 @@ inline constexpr int64_t kStackScratch = 2 * kKiB;  // so that a small call does
 
 class ScratchLayout {
  public:
-  // Slots are aligned to cache lines, and so far apart that fetching ahead in one takes no line of the next.
+  // Slots are aligned to cache lines, and so far apart that prefetching in one takes no line of the next.
   Region Add(int64_t slot_bytes, int64_t slots = 1) {
     constexpr int64_t kGap = 4 * kKiB;
     const Region region{bytes_, RoundUp(slot_bytes, kCacheLine) + (slots > 1 && slot_bytes > 0 ? kGap : 0)};
@@ -29,7 +29,7 @@ class ScratchLayout {
   }
 
   int64_t bytes() const { return bytes_; }
-  // What it takes of the host's memory.
+  // The bytes that the layout takes of the host's memory: none if it fits on the stack.
   int64_t taken() const { return bytes_ > kStackScratch ? bytes_ : 0; }
 
   bool Fits(const CallOptions& options) const {
@@ -42,7 +42,7 @@ class ScratchLayout {
   int64_t bytes_ = 0;
 };
 
-// Uninitialized.
+// The memory for a layout. It is not initialized.
 class Scratch {
  public:
   Scratch(const ScratchLayout& layout, const CallOptions& options) {
@@ -64,7 +64,7 @@ class Scratch {
   void Release();
 
   char* aligned_ = small_;
-  // These are set once there is something to release.
+  // These three are set only if the memory is not `small_`.
   std::pmr::memory_resource* resource_;
   int64_t bytes_;
   char* heap_;

@@ -7,7 +7,7 @@
 
 namespace aicpu::lib_impl {
 
-// A tensor as every entry point hands it over. All of it is borrowed.
+// A tensor as ops see it, whichever entry point it came through. Its data, dims and strides are borrowed.
 struct View {
   DataType dtype;
   void* data;  // element [0, ..., 0]

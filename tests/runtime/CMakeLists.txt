@@ -1,4 +1,5 @@
 add_library(aicpu_sample_calls STATIC sample_calls.cc)
+target_include_directories(aicpu_sample_calls PUBLIC .)
 target_link_libraries(aicpu_sample_calls PUBLIC aicpu::aicpu)
 set_target_properties(aicpu_sample_calls PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
@@ -13,20 +14,20 @@ endif()
 compile_as_one_file(aicpu_runtime_test)
 gtest_discover_tests(aicpu_runtime_test TEST_PREFIX runtime. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 300)
 
-add_executable(aicpu_static_lifetime static_lifetime.cc)
+add_executable(aicpu_static_lifetime programs/static_lifetime.cc)
 target_link_libraries(aicpu_static_lifetime PRIVATE aicpu_sample_calls)
 add_test(NAME runtime.OpsRunInStaticConstructorsAndDestructors COMMAND aicpu_static_lifetime)
 
-add_library(aicpu_plugin MODULE plugin.cc)
+add_library(aicpu_plugin MODULE programs/plugin.cc)
 target_link_libraries(aicpu_plugin PRIVATE aicpu_sample_calls)
-add_executable(aicpu_plugin_host plugin_host.cc)
+add_executable(aicpu_plugin_host programs/plugin_host.cc)
 target_link_libraries(aicpu_plugin_host PRIVATE ${CMAKE_DL_LIBS})
 add_test(NAME runtime.PluginLoadsAndUnloadsInALoop COMMAND aicpu_plugin_host $<TARGET_FILE:aicpu_plugin>)
 
 # The host must not bring the C++ runtime along: dlopen is to load that too.
-add_library(aicpu_starved_plugin MODULE starved_plugin.cc)
+add_library(aicpu_starved_plugin MODULE programs/starved_plugin.cc)
 target_link_libraries(aicpu_starved_plugin PRIVATE aicpu::aicpu)
-add_executable(aicpu_starving_host starving_host.cc)
+add_executable(aicpu_starving_host programs/starving_host.cc)
 target_link_libraries(aicpu_starving_host PRIVATE ${CMAKE_DL_LIBS})
 target_compile_options(aicpu_starving_host PRIVATE -fno-exceptions)
 target_link_options(aicpu_starving_host PRIVATE LINKER:--as-needed)

@@ -121,13 +121,11 @@ TEST_F(Attributes, AGetterOfAnotherKindIsExactOrFailsTheCall) {
 
     EXPECT_EQ(Through(entry, {{"scale", 2.5}}, integer),
               "attribute scale is a float, and the kernel cannot read it exactly as an int");
-    const std::pair<Attribute, std::string> inexact[] = {{{"scale", (1 << 24) + 1}, real},
-                                                         {{"scale", INT64_MAX}, real},
-                                                         {{"scale", 1e19}, integer},
-                                                         {{"scale", "2"}, integer},
-                                                         {{"scale", {1, 2}}, integer},
-                                                         {{"scale", 2}, truth},
-                                                         {{"scale", {1, (1 << 24) + 1}}, reals}};
+    const std::pair<Attribute, std::string> inexact[] = {
+        {{"scale", (1 << 24) + 1}, real},      {{"scale", INT64_MAX}, real},
+        {{"scale", 16777217.0}, integer},      {{"scale", "2"}, integer},
+        {{"scale", {1, 2}}, integer},          {{"scale", 2}, truth},
+        {{"scale", {1, (1 << 24) + 1}}, reals}};
     for (const auto& [attr, op] : inexact) {
       EXPECT_TRUE(Contains(Through(entry, {attr}, op), "attribute scale is "));
       EXPECT_EQ(LastErrorKind(), ErrorKind::kBadInput);

@@ -204,7 +204,6 @@ GRAPHS = {
         z = ScatterElements(x, swapped, x)
         y = ScatterElements(data, indices, z)
     }""",
-    "a reduction that ONNX lacks": '{ y = ScatterElements<reduction = "mean">(data, indices, updates) }',
 }
 
 

@@ -18,7 +18,7 @@ uint64_t KeptCall::WatchNode(const Node& node) {
   };
   tensors_.clear();
   attrs_.clear();
-  // The tensor that moved last is checked first.
+  // Call checks the last tensor to be moved first, so this order makes it name the first faulty input.
   for (size_t i = call_->output_count(); i-- > 0;) watch(*node.outputs[i], call_->output_binding(i));
   const size_t inputs = std::min(call_->input_count(), node.inputs.size());  // optional ones may be left off
   for (size_t i = inputs; i-- > 0;) watch(*node.inputs[i], call_->input_binding(i));

@@ -13,23 +13,24 @@ namespace aicpu::lib_impl {
 
 struct Node;
 
-// The part of a Tensor that a rerun reads. Each `revision` counts the changes that call for new checks.
+// The part of a Tensor that a rerun reads.
 struct TensorBuffer {
   void* data = nullptr;
   uint64_t data_size = 0;
-  uint64_t revision = 0;
+  uint64_t revision = 0;  // counts the changes after which the call must be checked anew
 };
 
 class KeptCall {
  public:
-  // So that a run need not allocate.
+  // Makes room to watch the node's tensors and attributes, so that a run need not allocate.
   void Reserve(const Node& node);
 
-  // False if there is no call whose checks still hold.
+  // Runs the kept call on the node's current buffers. False if there is none, or the node has changed in another way.
   bool Rerun(const Host& host) {
-    // No revision ever falls, so the sum changes if any does. A user's kernel may have replaced the op.
+    // No revision ever falls, so their sum changes if any does. The count of users' kernels is part of the sum, as a
+    // new one may have replaced the op.
     uint64_t revision = user_kernel_count.load(std::memory_order_acquire);
-    // Marked as unchecked until the run has succeeded.
+    // The call is marked as unchecked until the run has succeeded.
     const uint64_t checked = std::exchange(checked_revision_, kUnchecked);
     if (checked == kUnchecked) return false;
     for (const Watch& watch : tensors_) {
@@ -58,14 +59,14 @@ class KeptCall {
  private:
   static constexpr uint64_t kUnchecked = UINT64_MAX;
 
-  // These outlive a handle's being assigned another state.
+  // What a rerun reads of one tensor. The pointers are shared, as its handles may be assigned other states.
   struct Watch {
     std::shared_ptr<const TensorBuffer> buffer;
     std::shared_ptr<const uint64_t> shape_revision;
     Call::Binding* binding;
   };
 
-  // Returns the sum of its revisions.
+  // Starts to watch the node's tensors and attributes, and returns the sum of their revisions.
   uint64_t WatchNode(const Node& node);
 
   std::optional<Call> call_;

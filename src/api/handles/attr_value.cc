@@ -55,7 +55,7 @@ void Append(AttrValue& attr, const std::vector<T>& items) {
   list->insert(list->end(), items.begin(), items.end());
 }
 
-// Copying a handle would only alias it.
+// A deep copy. Copying a handle would only alias it.
 TensorShape Clone(const TensorShape& shape) {
   TensorShape clone = *Access::Make<TensorShape>();
   Access::StateOf(clone) = Access::StateOf(shape);

@@ -1,4 +1,4 @@
-// What the public handles hold, and the one door through which the library reaches it.
+// What the public handles hold, and Access, the one friend through which the library reaches it.
 #pragma once
 
 #include <map>
@@ -30,7 +30,7 @@ struct AICPU_HIDDEN Tensor::State : lib_impl::TensorBuffer {
 struct AICPU_HIDDEN AttrValue::State {
   Attribute::Value value;
   uint64_t revision = 0;
-  // If set, a getter of another kind converts the value exactly, or else makes this call fail and gives it the name.
+  // If set, a getter of another kind converts the value exactly, or else fails `call` with a message that has `name`.
   lib_impl::CallScope* call = nullptr;
   std::string_view name;
 };

@@ -49,7 +49,7 @@ class NameTable {
     std::atomic<Entry*> next{nullptr};
   };
 
-  // Every call pays for this, so it looks at little of the name.
+  // Every call by name computes this hash, so it reads only the name's length and its two ends.
   static size_t BucketOf(std::string_view name) {
     return name.empty() ? 0 : (name.size() * 17 + static_cast<size_t>(name.front() * 5 + name.back())) % kBuckets;
   }

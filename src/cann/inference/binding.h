@@ -26,4 +26,16 @@ Runs BindOutputs(const OperatorSchema& schema, const CpuKernelContext& ctx);
 // The call's value, in the declared kind, or else the default.
 Attribute::Value BindAttr(const OperatorSchema::Attr& declared, const CpuKernelContext& ctx);
 
+// A port's declared type, parsed. It is kept as text, as real protos have many types that are not valid C++.
+struct DeclaredType {
+  std::string symbol;                 // empty if the text is a list
+  std::vector<DataType> dtypes;       // those allowed; DT_UNDEFINED stands for any that the library does not know
+  std::vector<std::string> promotes;  // the symbols of which it is the common type, if it is that
+};
+DeclaredType ParseType(const OperatorSchema& schema, const std::string& text);
+
+// The dtype that a port's declared type implies in this call, or DT_UNDEFINED.
+DataType DeclaredDataType(const OperatorSchema& schema, const std::string& type, const Runs& inputs,
+                          const CpuKernelContext& ctx);
+
 }  // namespace aicpu::lib_impl

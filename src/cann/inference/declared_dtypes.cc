@@ -1,8 +1,6 @@
 // The outputs' dtypes, for an op that has no rule for them.
-#include "declared_dtypes.h"
-
+#include "binding.h"
 #include "conversions.h"
-#include "type_text.h"
 
 namespace aicpu::lib_impl {
 namespace {

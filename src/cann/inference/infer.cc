@@ -6,7 +6,6 @@
 #include "aicpu/status.h"
 #include "binding.h"
 #include "conversions.h"
-#include "declared_dtypes.h"
 
 namespace aicpu::lib_impl {
 namespace {

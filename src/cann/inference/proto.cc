@@ -3,7 +3,7 @@
 
 #include "aicpu/cann/graph/operator_reg.h"
 #include "aicpu/cann/lib_impl/text.h"
-#include "type_text.h"
+#include "binding.h"
 
 namespace aicpu::lib_impl {
 namespace {
@@ -51,11 +51,6 @@ void AddDataTypes(const Words& words, std::set<DataType>& dtypes) {
   }
 }
 
-OperatorSchema::Port PortOf(const char* name, OperatorSchema::Arity arity, std::string type) {
-  type.erase(std::remove(type.begin(), type.end(), ' '), type.end());
-  return {name, arity, {}, {}, type};
-}
-
 }  // namespace
 
 DeclaredType ParseType(const OperatorSchema& schema, const std::string& text) {
@@ -76,30 +71,17 @@ DeclaredType ParseType(const OperatorSchema& schema, const std::string& text) {
   return type;
 }
 
-Proto& Proto::Input(const char* name, OperatorSchema::Arity arity, const char* types) {
-  schema_.inputs.push_back(PortOf(name, arity, types));
-  return *this;
-}
-
-Proto& Proto::Output(const char* name, OperatorSchema::Arity arity, const char* types) {
-  schema_.outputs.push_back(PortOf(name, arity, types));
-  return *this;
-}
-
-Proto& Proto::Symbol(const char* name, const char* types) {
-  schema_.symbols[name] = types;
-  return *this;
-}
-
 // The ports' dtypes are filled in last, as a DATATYPE clause may follow the ports that use its symbol.
 bool Proto::Register() {
   for (auto* ports : {&schema_.inputs, &schema_.outputs}) {
     for (OperatorSchema::Port& port : *ports) {
-      const DeclaredType type = ParseType(schema_, port.declared_type);
+      std::string& text = port.declared_type;
+      text.erase(std::remove(text.begin(), text.end(), ' '), text.end());
+      const DeclaredType type = ParseType(schema_, text);
       std::remove_copy(type.dtypes.begin(), type.dtypes.end(), std::back_inserter(port.dtypes), DT_UNDEFINED);
       // Only a symbol ties ports together: two that merely list the same dtypes may differ.
       const auto first = std::find_if(schema_.inputs.begin(), schema_.inputs.end(),
-                                      [&](const auto& input) { return input.declared_type == port.declared_type; });
+                                      [&](const auto& input) { return input.declared_type == text; });
       if (!type.symbol.empty() && first != schema_.inputs.end() && &*first != &port) port.same_dtype_as = first->name;
     }
   }

@@ -33,16 +33,25 @@ using ListType = std::vector<Type>;
 using ListListInt = std::vector<ListInt>;
 }  // namespace attr_kinds
 
-inline std::shared_ptr<AttrValue> AttrOf(ge::Tensor /*empty*/) { return AttrOf(CpuKernelUtils::CreateTensor().get()); }
+inline std::shared_ptr<AttrValue> AttrOf(ge::Tensor /*empty*/) { return AttrOf(*CpuKernelUtils::CreateTensor()); }
 
 // Types come as text, since real protos have many that are not valid C++.
 class AICPU_API Proto {
  public:
   explicit Proto(const char* op) : op_(op) {}
 
-  Proto& Input(const char* name, OperatorSchema::Arity arity, const char* types);
-  Proto& Output(const char* name, OperatorSchema::Arity arity, const char* types);
-  Proto& Symbol(const char* name, const char* types);
+  Proto& Input(const char* name, OperatorSchema::Arity arity, const char* type) {
+    schema_.inputs.push_back({name, arity, {}, {}, type});
+    return *this;
+  }
+  Proto& Output(const char* name, OperatorSchema::Arity arity, const char* type) {
+    schema_.outputs.push_back({name, arity, {}, {}, type});
+    return *this;
+  }
+  Proto& Symbol(const char* name, const char* type) {
+    schema_.symbols[name] = type;
+    return *this;
+  }
 
   template <typename Kind>
   Proto& Attr(const char* name, bool required, const Kind& value) {

@@ -1,16 +1,14 @@
 // An attribute's value, from the C++ types that protos, registrations and tests give it as.
 #pragma once
 
+#include "aicpu/attribute.h"
 #include "aicpu/cann/graph/types.h"
-#include "aicpu/node_def.h"
 
 namespace aicpu::lib_impl {
 
 template <typename T>
 std::shared_ptr<AttrValue> AttrOf(const T& value) {
-  const std::shared_ptr<NodeDef> node = NodeDefBuilder::CreateNodeDef();
-  NodeDefBuilder(node.get(), "", "").Attr("value", value);
-  return node->Attrs().at("value");
+  return MakeAttrValue(Attribute("", value).value);
 }
 
 inline std::shared_ptr<AttrValue> AttrOf(ge::DataType dtype) { return AttrOf(static_cast<DataType>(dtype)); }

@@ -1,4 +1,6 @@
-#include "aicpu/cann/lib_impl/core_count.h"
+#include "aicpu/cann/lib_impl/system.h"
+
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -13,6 +15,11 @@ int64_t GetMaxCompilerCoreNum() {
   const int64_t wanted = std::strtoll(text, &end, 10);
   const int64_t processors = std::max(std::thread::hardware_concurrency(), 1U);
   return *end == '\0' ? std::clamp<int64_t>(wanted, 1, processors) : 1;
+}
+
+uint64_t CalFileSize(const std::string& path) {
+  struct stat status = {};
+  return stat(path.c_str(), &status) == 0 ? status.st_size : 0;
 }
 
 }  // namespace aicpu
