@@ -9,8 +9,6 @@ from . import _native
 from ._layout import unexpanded
 from ._messages import quote
 
-_has_met_pytorch = False
-
 
 def is_pytorch_tensor(value: object) -> bool:
     return isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ()))
@@ -34,11 +32,8 @@ def _share(tensor: Any, to_write: bool) -> NDArray[Any]:
 
 def _share_pytorch(tensor: Any, to_write: bool) -> NDArray[Any]:
     """DLPack shows a tensor's memory, but not what PyTorch keeps beside it: derivatives, a sign, or a conjugation."""
-    global _has_met_pytorch
     torch = sys.modules["torch"]
-    if not _has_met_pytorch:
-        _native.meet_pytorch(torch)  # from now on, the extension reads ordinary tensors itself
-        _has_met_pytorch = True
+    _native.meet_pytorch(torch)  # from now on, the extension reads ordinary tensors itself
     if tensor.layout != torch.strided or tensor.is_nested:
         raise ValueError(f"it is not dense: its layout is {'nested' if tensor.is_nested else tensor.layout}")
     if torch._C._functorch.is_functorch_wrapped_tensor(tensor):

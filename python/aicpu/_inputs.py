@@ -27,14 +27,13 @@ def bind(schema: Schema | None, inputs: Sequence[Any], built_in: bool, out: Arra
         for value, port in zip(values, ports, strict=True)
     ]
     untyped = [i for i, value in enumerate(values) if _convert.is_untyped(value)]
-    typed = [(ports[i], array) for i, array in enumerate(arrays) if i not in untyped]
-    if built_in and schema and out is not None and schema.outputs[0].same_dtype_as:
-        typed.append((schema.outputs[0], out))
-    dtypes = {i: _dtype_for(i, ports, arrays, typed, built_in) for i in untyped}
+    if built_in and schema and out is not None and out.dtype.name in schema.outputs[0].dtypes:
+        ports, arrays = [*ports, schema.outputs[0]], [*arrays, out]  # its dtype counts as an input's does
+    dtypes = {i: _dtype_for(i, ports, arrays, untyped, built_in) for i in untyped}
     for i, dtype in dtypes.items():
         if dtype != arrays[i].dtype:
             arrays[i] = _convert.as_values(values[i], ports[i].name, dtype)
-    return [(port.name, array) for port, array in zip(ports, arrays, strict=True)]
+    return [(ports[i].name, arrays[i]) for i in range(len(values))]
 
 
 def _flattened(ports: Sequence[Port], inputs: Sequence[Any]) -> list[Any]:
@@ -65,14 +64,12 @@ def _ports(declared: Sequence[Port], count: int) -> list[Port]:
     return ports[:count] + [Port(f"input {i}", "one", (), None) for i in range(len(ports), count)]
 
 
-def _dtype_for(
-    i: int, ports: list[Port], arrays: list[Array], typed: list[tuple[Port, Array]], built_in: bool
-) -> np.dtype[Any]:
+def _dtype_for(i: int, ports: list[Port], arrays: list[Array], untyped: list[int], built_in: bool) -> np.dtype[Any]:
     port = ports[i]
-    for other, array in typed:
-        if _are_kin(port, other, built_in):
-            return array.dtype
     kin = [k for k, other in enumerate(ports) if _are_kin(port, other, built_in)]
+    if typed := [k for k in kin if k not in untyped]:
+        dtype = arrays[typed[0]].dtype
+        return np.dtype(np.int64) if dtype.kind in "mM" else dtype  # no number becomes a date or a duration
     dtype = np.result_type(*(arrays[k] for k in kin))
     if arrays[i].size == 0 and len(kin) == 1 and "int64" in port.dtypes and "float64" not in port.dtypes:
         return np.dtype(np.int64)

@@ -46,8 +46,7 @@ def run_op(name: str, /, *inputs: Input | None, out: Any = None, **attrs: Any) -
     given = {f"out[{i}]": item for i, item in enumerate(out)} if is_sequence else {} if out is None else {"out": out}
     outputs = [(label, None if item is None else _convert.as_output(item, label)) for label, item in given.items()]
     call = _Call(name, inputs, attrs, None if out is None else outputs)
-    written = call.run_built_in() if call.built_in else call.run_loaded()
-    results = [_result(item, *pair) for item, pair in zip_longest(given.values(), written)]
+    results = [_result(item, *pair) for item, pair in zip_longest(given.values(), call.run())]
     return results[0] if len(results) == 1 else tuple(results)
 
 
@@ -94,12 +93,11 @@ class _Call:
             for dtype, dims in _native.infer(self.op, self.built_in, self.inputs, count or 0, self.attrs)
         ]
 
-    def run_built_in(self) -> list[tuple[Array, list[int]]]:
-        outputs = self.outputs or [(port.name, None) for port in op_schema(self.op).outputs]
-        return _native.run(self.op, True, self.inputs, outputs, self.attrs)
-
-    def run_loaded(self) -> list[tuple[Array, list[int]]]:
+    def run(self) -> list[tuple[Array, list[int]]]:
         """Returns each output, with the dims that the kernel gave it."""
+        if self.built_in:
+            unallocated = [(port.name, None) for port in op_schema(self.op).outputs]
+            return _native.run(self.op, True, self.inputs, self.outputs or unallocated, self.attrs)
         outputs = self._sized_outputs()
         # An op with no output is there to write to some of its inputs, and nothing says which.
         targets = outputs or self.inputs

@@ -101,6 +101,7 @@ nb::object FromCapsule(nb::handle capsule, bool to_write) {
 }
 
 void MeetPyTorch(nb::handle module) {
+  if (torch.tensor_type) return;
   const nb::object type = Attr(module, "Tensor");
   torch.api = Contents<ExchangeApi>(nb::getattr(type, "__dlpack_c_exchange_api__", nb::none()), "dlpack_exchange_api");
   if (torch.api == nullptr || torch.api->major_version != 1 || torch.api->describe_tensor == nullptr) return;

@@ -189,6 +189,7 @@ REFUSALS = {
     r"output 1 overlaps output 0": lambda: run_op("Deal", X, out=[X.copy()] * 2),
     "needs 3 inputs .*, but has 4": lambda: run_op("ScatterElements", X, [[0]], [[1]], 1),
     "needs 1 input .*, but has 2": lambda: infer_op("InvertPermutation", [0], [0]),
+    "y has dtype float32, but must be int64": lambda: run_op("InvertPermutation", [0], out=floats(0)),
     "attribute mode is unknown": lambda: run_op("ScatterElements", X, [[0]], [[1]], mode="add"),
     "attribute count is a float": lambda: described("DescribeWithNoProto", count=2.5),
     "attribute scale is an int": lambda: described("DescribeWithNoProto", scale=2**24 + 1),

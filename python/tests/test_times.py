@@ -19,6 +19,7 @@ def test_times_are_moved(x, form):
     assert_same(aicpu.run_op("ScatterElements", form(x), [2, 1, 0], form(x), reduction="none"), x[::-1])
     assert_same(aicpu.scatter_elements(form(x), [1], x[0]), x[[0, 0, 2]])
     assert_same(aicpu.scatter_elements(form(x), [], []), x)
+    assert_same(aicpu.run_op("ScatterElements", form(x), [], []), x)
     assert aicpu.infer_op("RepeatInterleave", form(x), 2) == [aicpu.TensorSpec(x.dtype, (6,))]
 
 
@@ -33,6 +34,7 @@ REFUSALS = {
     "data has dtype datetime64": lambda: aicpu.run_op("ScatterElements", DATES, [0], DATES, reduction="add"),
     r"updates has dtype datetime64\[s\], but must": lambda: aicpu.scatter_elements(DATES, [0], DATES.astype("M8[s]")),
     "updates has dtype int64, but must have that of data": lambda: aicpu.scatter_elements(DATES, [0], [5]),
+    "updates has dtype int64": lambda: aicpu.run_op("ScatterElements", DATES, [0], [5]),
     "updates has dtype datetime64": lambda: aicpu.scatter_elements([1], [0], DATES),
     "updates has dtype timedelta64": lambda: aicpu.scatter_elements([1], [0, 0], [1, np.timedelta64(2, "M")]),
     r"updates\[1\] = .* does not fit": lambda: aicpu.scatter_elements([1.0], [0, 0], [0.5, np.timedelta64(2, "M")]),
