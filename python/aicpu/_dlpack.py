@@ -33,7 +33,8 @@ def _share(tensor: Any, to_write: bool) -> NDArray[Any]:
 def _share_pytorch(tensor: Any, to_write: bool) -> NDArray[Any]:
     """DLPack shows a tensor's memory, but not what PyTorch keeps beside it: derivatives, a sign, or a conjugation."""
     torch = sys.modules["torch"]
-    _native.meet_pytorch(torch)  # from now on, the extension reads ordinary tensors itself
+    if (ordinary := _native.from_tensor(torch, tensor, to_write)) is not None:
+        return ordinary
     if tensor.layout != torch.strided or tensor.is_nested:
         raise ValueError(f"it is not dense: its layout is {'nested' if tensor.is_nested else tensor.layout}")
     if torch._C._functorch.is_functorch_wrapped_tensor(tensor):

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import repeat
 from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -42,11 +42,11 @@ def run_op(name: str, /, *inputs: Input | None, out: Any = None, **attrs: Any) -
     >>> run_op("RepeatInterleave", [[1, 2], [3, 4]], 2, axis=0).tolist()
     [[1, 2], [1, 2], [3, 4], [3, 4]]
     """
-    is_sequence = isinstance(out, list | tuple)
-    given = {f"out[{i}]": item for i, item in enumerate(out)} if is_sequence else {} if out is None else {"out": out}
+    given = {f"out[{i}]": item for i, item in enumerate(out)} if isinstance(out, list | tuple) else {"out": out}
     outputs = [(label, None if item is None else _convert.as_output(item, label)) for label, item in given.items()]
     call = _Call(name, inputs, attrs, None if out is None else outputs)
-    results = [_result(item, *pair) for item, pair in zip_longest(given.values(), call.run())]
+    outs = repeat(None) if out is None else given.values()
+    results = [_result(item, *pair) for item, pair in zip(outs, call.run(), strict=False)]
     return results[0] if len(results) == 1 else tuple(results)
 
 

@@ -8,7 +8,6 @@
 
 #include "aicpu/aicpu.h"
 #include "array_call.h"
-#include "dtypes.h"
 
 namespace aicpu::python {
 namespace {
@@ -22,7 +21,7 @@ using PlainValue = std::variant<int64_t, bool, float, std::string, std::vector<i
 thread_local std::vector<std::pair<std::string, bool>> registrations;
 
 // The tensor borrows the data of `array`, which is dense.
-Tensor ToTensor(nb::handle array, Memory& memory) {
+Attribute::Value ToTensor(nb::handle array, Memory& memory) {
   const TensorView view = ViewOfArray(array, RequireDtype("a tensor attribute", DtypeOf(array)), memory);
   const std::shared_ptr<Tensor> tensor = CpuKernelUtils::CreateTensor();
   tensor->SetDataType(view.dtype);

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "aicpu/aicpu.h"
-#include "dtypes.h"
 
 namespace aicpu::python {
 namespace {
@@ -64,7 +63,7 @@ void ArrayCall::Infer(size_t output_count) {
   const OpCall call = Describe();
   const SpecSink sink = SinkToSpecs();
   // Only one op reads enough here to be worth a wait for the GIL: it sums its counts.
-  const bool is_slow = op_ == ops::kRepeatInterleave && call.inputs.size() > 1 && IsLarge(input(1));
+  const bool is_slow = op_ == ops::kRepeatInterleave && input_count() > 1 && IsLarge(input(1));
   const uint32_t status = WithoutGilIf(is_slow, [&]() noexcept { return call.Infer(sink, output_count); });
   if (status != KERNEL_STATUS_OK && LastErrorKind() == ErrorKind::kUndeclared) {
     throw nb::value_error((LastErrorMessage() + ". Or give run_op's out= an array for each output.").c_str());
@@ -91,7 +90,7 @@ nb::object ArrayCall::Run() {
 }
 
 nb::object ArrayCall::OutputDtype(DataType dtype) const {
-  return arguments_.size() > output_count_ && input(0).time_dtype ? input(0).time_dtype : ToNumpyDtype(dtype);
+  return input_count() > 0 && input(0).time_dtype ? input(0).time_dtype : ToNumpyDtype(dtype);
 }
 
 void ArrayCall::Allocate(Argument& output, const TensorView& spec) {
@@ -127,17 +126,13 @@ std::vector<nb::object> ArrayCall::KeepApart() {
     if (!output(i).given) continue;
     const TensorView& written = output(i).view;
     const Extent extent(written);
-    bool is_in_place = false;
+    const bool is_in_place = input_count() > 0 && IsSameView(input(0).view, written) && RunsInPlace(op_);
     bool overlaps = false;
-    for (size_t k = output_count_; k < arguments_.size(); ++k) {
+    for (size_t k = output_count_ + (is_in_place ? 1 : 0); k < arguments_.size(); ++k) {
       Argument& read = arguments_[k];
       if (!extent.Meets(Extent(read.view))) continue;
-      if (k == output_count_ && IsSameView(read.view, written) && RunsInPlace(op_)) {
-        is_in_place = true;
-      } else {
-        overlaps = true;
-        read.ViewCopyOf(ArrayOfView(read.view, read.NumpyDtype(), false), memory_);
-      }
+      overlaps = true;
+      read.ViewCopyOf(ArrayOfView(read.view, read.NumpyDtype(), false), memory_);
     }
     if (!overlaps || is_in_place) continue;
     restorers.push_back(CallIn("aicpu._layout", "restorer", ArrayOfView(written, output(i).NumpyDtype(), true)));
@@ -150,8 +145,7 @@ OpCall ArrayCall::Describe() {
   if (std::any_of(arguments_.begin(), arguments_.end(), is_time)) RequireTimesAreOnlyMoved();
   auto* views = std::pmr::polymorphic_allocator<TensorView>(&memory_).allocate(arguments_.size());
   for (size_t i = 0; i < arguments_.size(); ++i) views[i] = arguments_[i].view;
-  const Span<TensorView> inputs(views + output_count_, arguments_.size() - output_count_);
-  return {op_, inputs, {views, output_count_}, attrs_, {}, /*isolate_tensors=*/true};
+  return {op_, {views + output_count_, input_count()}, {views, output_count_}, attrs_, {}, /*isolate_tensors=*/true};
 }
 
 SpecSink ArrayCall::SinkToSpecs() {

@@ -40,6 +40,7 @@ class ArrayCall {
   Memory& memory() { return memory_; }
 
  private:
+  size_t input_count() const { return arguments_.size() - output_count_; }
   const Argument& input(size_t i) const { return arguments_.at(output_count_ + i); }
   void Allocate(Argument& output, const TensorView& spec);
   void RequireTimesAreOnlyMoved() const;

@@ -56,15 +56,17 @@ TensorView ViewOfArray(nb::handle array, DataType dtype, Memory& memory) {
   return {dtype, PyArray_DATA(fields), dims, {strides, rank}};
 }
 
-nb::object ArrayOfView(const TensorView& view, nb::object dtype, bool writable) {
+nb::object ArrayOfView(const TensorView& view, nb::object dtype, bool writable, nb::handle owner) {
   if (dtype.is_none()) throw nb::value_error("a loaded shape rule gave an output no dtype that NumPy has. Give out=.");
   std::array<npy_intp, NPY_MAXDIMS> strides;
   const size_t stride_count = view.data == nullptr ? 0 : view.strides.size();
   for (size_t i = 0; i < stride_count; ++i) strides[i] = view.strides[i] * GetSizeByDataType(view.dtype);
   const int flags = writable && view.data != nullptr ? NPY_ARRAY_WRITEABLE : 0;
-  return Checked(PyArray_NewFromDescr(&PyArray_Type, DescrOf(dtype.release()), static_cast<int>(view.dims.size()),
-                                      view.dims.data(), stride_count > 0 ? strides.data() : nullptr, view.data, flags,
-                                      nullptr));
+  nb::object array = Checked(
+      PyArray_NewFromDescr(&PyArray_Type, DescrOf(dtype.release()), static_cast<int>(view.dims.size()),
+                           view.dims.data(), stride_count > 0 ? strides.data() : nullptr, view.data, flags, nullptr));
+  if (owner && PyArray_SetBaseObject(ArrayOf(array), owner.inc_ref().ptr()) < 0) throw nb::python_error();
+  return array;
 }
 
 Extent::Extent(const TensorView& view) : begin(reinterpret_cast<uintptr_t>(view.data)), end(begin) {

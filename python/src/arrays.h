@@ -26,8 +26,8 @@ DataType RequireDtype(const char* name, nb::handle dtype);
 const char* ObstacleIn(nb::handle array, bool to_write);
 TensorView ViewOfArray(nb::handle array, DataType dtype, Memory& memory);
 
-// A NumPy array of the view's memory, which must outlive it. If the view has null data, NumPy allocates some.
-nb::object ArrayOfView(const TensorView& view, nb::object dtype, bool writable);
+// A NumPy array of the view's memory, which keeps any `owner` alive. If the view has null data, NumPy allocates some.
+nb::object ArrayOfView(const TensorView& view, nb::object dtype, bool writable, nb::handle owner = {});
 
 // The bytes of a view that is not empty lie in [begin, end).
 struct Extent {

@@ -77,31 +77,7 @@ bool IsPlain(nb::handle tensor, const nb::dlpack::dltensor& description) {
   return (address & (width - 1)) == 0 && Call(torch.is_neg, tensor).is(Py_False);
 }
 
-}  // namespace
-
-nb::object FromCapsule(nb::handle capsule, bool to_write) {
-  const auto* managed = Contents<ManagedTensor>(capsule, "dltensor_versioned");
-  const auto* tensor = managed != nullptr ? &managed->tensor : Contents<nb::dlpack::dltensor>(capsule, "dltensor");
-  if (tensor == nullptr) throw nb::value_error("its __dlpack__ returned no DLPack capsule");
-  if (managed != nullptr && managed->major_version != 1) throw nb::value_error("it uses another version of DLPack");
-  if (const char* obstacle = ObstacleIn(*tensor)) throw nb::value_error(obstacle);
-
-  Memory memory;
-  const TensorView view = ViewOf(*tensor, memory);
-  const bool writable = managed != nullptr && (managed->flags & kReadOnlyOrCopied) == 0;
-  nb::object array = ArrayOfView(view, ToNumpyDtype(view.dtype), writable);
-  // A capsule that is never marked as used releases its tensor when it goes.
-  if (PyArray_SetBaseObject(ArrayOf(array), capsule.inc_ref().ptr()) < 0) throw nb::python_error();
-  if (to_write && managed == nullptr && view.data != nullptr) {
-    throw nb::value_error(
-        "its DLPack is older than 1.0, as in PyTorch before 2.9, and does not tell whether a tensor is read-only. "
-        "Upgrade, or pass a NumPy view of it");
-  }
-  return array;
-}
-
 void MeetPyTorch(nb::handle module) {
-  if (torch.tensor_type) return;
   const nb::object type = Attr(module, "Tensor");
   torch.api = Contents<ExchangeApi>(nb::getattr(type, "__dlpack_c_exchange_api__", nb::none()), "dlpack_exchange_api");
   if (torch.api == nullptr || torch.api->major_version != 1 || torch.api->describe_tensor == nullptr) return;
@@ -113,6 +89,27 @@ void MeetPyTorch(nb::handle module) {
   torch.increment_version = Attr(Import("torch._C"), "_increment_version").release();
   torch.parameter_type = Attr(Import("torch.nn"), "Parameter").release();
   torch.tensor_type = type.inc_ref();
+}
+
+}  // namespace
+
+nb::object FromCapsule(nb::handle capsule, bool to_write) {
+  const auto* managed = Contents<ManagedTensor>(capsule, "dltensor_versioned");
+  const auto* tensor = managed != nullptr ? &managed->tensor : Contents<nb::dlpack::dltensor>(capsule, "dltensor");
+  if (tensor == nullptr) throw nb::value_error("its __dlpack__ returned no DLPack capsule");
+  if (managed != nullptr && managed->major_version != 1) throw nb::value_error("it uses another version of DLPack");
+  if (const char* obstacle = ObstacleIn(*tensor)) throw nb::value_error(obstacle);
+
+  if (to_write && managed == nullptr && tensor->data != nullptr) {
+    throw nb::value_error(
+        "its DLPack is older than 1.0, as in PyTorch before 2.9, and does not tell whether a tensor is read-only. "
+        "Upgrade, or pass a NumPy view of it");
+  }
+  Memory memory;
+  const TensorView view = ViewOf(*tensor, memory);
+  const bool writable = managed != nullptr && (managed->flags & kReadOnlyOrCopied) == 0;
+  // A capsule that is never marked as used releases its tensor when it goes.
+  return ArrayOfView(view, ToNumpyDtype(view.dtype), writable, capsule);
 }
 
 std::optional<TensorView> ViewOfTensor(nb::handle value, bool to_write, Memory& memory) {
@@ -128,6 +125,13 @@ std::optional<TensorView> ViewOfTensor(nb::handle value, bool to_write, Memory& 
   // Autograd then refuses to use a value that it saved before the write.
   if (to_write) Call(torch.increment_version, nb::make_tuple(value));
   return view;
+}
+
+nb::object FromTensor(nb::handle torch_module, nb::handle tensor, bool to_write) {
+  if (!torch.tensor_type) MeetPyTorch(torch_module);
+  Memory memory;
+  const std::optional<TensorView> view = ViewOfTensor(tensor, to_write, memory);
+  return view ? ArrayOfView(*view, ToNumpyDtype(view->dtype), true, tensor) : nb::none();
 }
 
 }  // namespace aicpu::python

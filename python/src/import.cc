@@ -1,7 +1,6 @@
 #include "import.h"
 
 #include "dlpack.h"
-#include "dtypes.h"
 #include "numbers.h"
 
 namespace aicpu::python {
@@ -25,8 +24,6 @@ std::optional<TensorView> ImportQuickly(nb::handle value, Role role, DataType dt
 }
 
 }  // namespace
-
-nb::object Argument::NumpyDtype() const { return time_dtype ? time_dtype : ToNumpyDtype(view.dtype); }
 
 void Argument::ViewCopyOf(nb::handle array, Memory& memory) {
   converted = CallIn("aicpu._layout", "copy", array);

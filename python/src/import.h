@@ -2,6 +2,7 @@
 #pragma once
 
 #include "arrays.h"
+#include "dtypes.h"
 
 namespace aicpu::python {
 
@@ -23,7 +24,7 @@ struct Argument {
   nb::object time_dtype = {};  // the dtype of dates or durations, which the view shows as int64
 
   nb::object result() const { return given ? nb::borrow(given) : converted; }
-  nb::object NumpyDtype() const;
+  nb::object NumpyDtype() const { return time_dtype ? time_dtype : ToNumpyDtype(view.dtype); }
   // Makes the view that of a copy, which is aligned and in native byte order.
   void ViewCopyOf(nb::handle array, Memory& memory);
 };

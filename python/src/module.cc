@@ -145,7 +145,7 @@ void Define(nb::module_& module) {
   module.def("repeat_interleave", RepeatInterleave, any, any, any, any);
   module.def("linspace", LinSpace, any, any, any, any, any);
   module.def("from_capsule", FromCapsule, any, nb::arg());
-  module.def("meet_pytorch", MeetPyTorch);
+  module.def("from_tensor", FromTensor);
   module.def("store_items", StoreItems);
   module.def("set_num_threads", SetNumThreads);
   module.def("get_num_threads", GetNumThreads);
