@@ -192,6 +192,7 @@ REFUSALS = {
     "y has dtype float32, but must be int64": lambda: run_op("InvertPermutation", [0], out=floats(0)),
     "attribute mode is unknown": lambda: run_op("ScatterElements", X, [[0]], [[1]], mode="add"),
     "attribute count is a float": lambda: described("DescribeWithNoProto", count=2.5),
+    "cannot read it exactly": lambda: described("DescribeWithNoProto", count=2.0**24 + 1),
     "attribute scale is an int": lambda: described("DescribeWithNoProto", scale=2**24 + 1),
     "table has masked elements": lambda: described(table=np.ma.masked_equal(X, 1)),
     "x has dtype timedelta64": lambda: run_op("Scale", X.astype("m8[s]"), out=X.copy()),

@@ -31,6 +31,12 @@ def test_reductions(dtype, reduction, include_self):
     assert_same(result, (np.floor(expected) if dtype.kind == "i" else expected).astype(dtype))
 
 
+def test_a_mean_neither_wraps_nor_drifts():
+    for terms, mean in [(np.uint8([200, 100]), 150), (np.full(10**6, 293.15, np.float32), np.float32(293.15))]:
+        index = np.broadcast_to(0, terms.shape)
+        assert aicpu.scatter_elements(terms[:1], index, terms, 0, "mean", include_self=False) == mean
+
+
 def test_include_self_is_a_bool():
     for no in (np.False_, 0):
         assert aicpu.scatter_elements([5], [0], [1], 0, "add", include_self=no).tolist() == [1]
