@@ -1,5 +1,5 @@
-// How to write an output in order: as much as stays in cache beside the inputs goes there, and the rest is streamed if
-// the CPU gains by that. Either way alone is slower by half at some size, which differs from machine to machine.
+// How to write an output in order. As much of it as stays in cache beside the inputs is written there, and the rest is
+// streamed past the cache, if the CPU gains by that. Caching all of it, or streaming all, is slower at some sizes.
 #pragma once
 
 #include <algorithm>
@@ -11,36 +11,30 @@ namespace aicpu::lib_impl {
 
 class Streaming {
  public:
-  // None.
+  // Streams nothing.
   Streaming() = default;
 
   Streaming(const Machine& machine, const Team& team, int64_t input_bytes, int64_t output_bytes) {
-    const int64_t room = std::max<int64_t>(machine.caches.last - input_bytes, 0);
+    // One core streams about as fast as it writes to the last cache. Several share the memory's speed, and so do better
+    // to bet on all of that cache, which is usually twice what plans count on.
+    const int64_t room = std::max<int64_t>(machine.caches.last * std::min(team.count(), 2) - input_bytes, 0);
     if (output_bytes <= room || !machine.StreamingPays(team.count())) return;
     output_bytes_ = output_bytes;
     cached_bytes_ = room;
   }
 
   bool any() const { return output_bytes_ > 0; }
+  int64_t streamed_bytes() const { return output_bytes_ - cached_bytes_; }
 
-  // Like the team's AllShards, but it calls write(shard, stream).
+  // Like the team's For, but it calls write(shard, stream). Each shard streams its last part.
   template <typename Write>
-  bool AllShards(const Team& team, int64_t total, int64_t grain, const Write& write) const {
-    return team.AllShards(total, grain, [&](Shard shard) {
+  void For(const Team& team, int64_t total, int64_t grain, const Write& write) const {
+    team.For(total, grain, [&](Shard shard) {
       if (!any()) return write(shard, false);
       const auto cached = static_cast<int64_t>(static_cast<Uint128>(shard.size()) * cached_bytes_ / output_bytes_);
       const int64_t border = shard.begin + RoundDown(cached, grain);
-      return (border == shard.begin || write(Shard{shard.begin, border, shard.slot}, false)) &&
-             write(Shard{border, shard.end, shard.slot}, true);
-    });
-  }
-
-  // The same for writes that cannot fail.
-  template <typename Write>
-  void For(const Team& team, int64_t total, int64_t grain, const Write& write) const {
-    AllShards(team, total, grain, [&](Shard shard, bool stream) {
-      write(shard, stream);
-      return true;
+      if (border > shard.begin) write(Shard{shard.begin, border, shard.slot}, false);
+      write(Shard{border, shard.end, shard.slot}, true);
     });
   }
 

@@ -3,14 +3,13 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 
 #if defined(__x86_64__)
 #include <cpuid.h>
 #endif
 
-#include "aicpu/logging.h"
-#include "base/text.h"
 #include "platform/setting.h"
 
 namespace aicpu::lib_impl {
@@ -34,16 +33,15 @@ Isa BestIsa() {
   return Isa::kBaseline;
 }
 
+std::atomic<const char*> ignored_cap{nullptr};
+
 Isa ChooseIsa() {
   const Isa best = BestIsa();
   const char* cap = std::getenv("AICPU_MAX_ISA");
   if (cap == nullptr || *cap == '\0') return best;
   if (strcasecmp(cap, "baseline") == 0) return best == Isa::kNeon ? best : Isa::kBaseline;
   if (strcasecmp(cap, "avx2") == 0) return std::min(best, Isa::kAvx2);
-  if (strcasecmp(cap, "avx512") != 0 && strcasecmp(cap, "neon") != 0) {
-    WriteLog(LogLevel::kWarning,
-             Text({"AICPU_MAX_ISA=", cap, " is ignored: it is not baseline, avx2, avx512 or neon"}));
-  }
+  if (strcasecmp(cap, "avx512") != 0 && strcasecmp(cap, "neon") != 0) ignored_cap = cap;
   return best;
 }
 
@@ -52,5 +50,7 @@ Setting<Isa, ChooseIsa> active_isa;
 }  // namespace
 
 Isa ActiveIsa() { return active_isa.Get(); }
+
+const char* TakeIgnoredIsaCap() { return ignored_cap != nullptr ? ignored_cap.exchange(nullptr) : nullptr; }
 
 }  // namespace aicpu::lib_impl

@@ -9,4 +9,8 @@ enum class Isa { kBaseline, kNeon, kAvx2, kAvx512 };
 // The best that this CPU has and AICPU_MAX_ISA allows.
 Isa ActiveIsa();
 
+// The value of AICPU_MAX_ISA if ActiveIsa() found that it names no instruction set, or else null. Only the first call
+// gets it, so that its caller warns once.
+const char* TakeIgnoredIsaCap();
+
 }  // namespace aicpu::lib_impl

@@ -5,7 +5,6 @@
 
 #include "support/harness.h"
 #include "support/reference.h"
-#include "support/strategy_cases.h"
 
 namespace aicpu::test {
 namespace {
@@ -89,7 +88,7 @@ bool DamageAndRun(Random& random, Case call, std::vector<Value> outputs) {
   }
   const std::optional<Case> claimed = AsClaimed(call, prepared);
 
-  SetNumThreads(random.Pick<int>({1, 2, 7}));
+  Setting{random.OneIn(2) ? kZen : kTiny, random.Pick<int>({1, 2, 7})}.Apply();
   const uint32_t status = prepared.Run();
   if (status != KERNEL_STATUS_OK) {
     EXPECT_EQ(status, KERNEL_STATUS_PARAM_INVALID) << call << LastErrorMessage();
@@ -121,13 +120,9 @@ TEST(Malformed, CallsAreRightOrRefused) {
     const std::vector<Value> outputs = Reference(call).value();
     for (; times > 0 && !HasFailure(); --times, ++made) refused += DamageAndRun(random, call, outputs) ? 1 : 0;
   };
-  for (const StrategyCase& strategy : StrategyCases()) {
-    const int64_t times = calls / (strategy.large ? 20000 : 1000);
-    if (times > 0) damage(strategy.make(random), times);
-  }
   while (made < calls && !HasFailure()) {
     const std::string op = random.Pick(kOps);
-    damage(AnyCase(random, op, random.OneIn(4) ? 6000 : 60), 5);
+    damage(AnyCase(random, op, random.OneIn(40) ? 100000 : random.OneIn(4) ? 6000 : 60), 5);
   }
   EXPECT_GT(refused, made / 4);
   EXPECT_LT(refused, made * 9 / 10);

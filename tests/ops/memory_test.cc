@@ -1,12 +1,10 @@
 // What a call allocates, and what happens when it cannot. This program replaces operator new to find out.
 #include <atomic>
-#include <cstdio>
 #include <cstdlib>
 #include <new>
 
-#include "support/harness.h"
+#include "support/forcing.h"
 #include "support/reference.h"
-#include "support/strategy_cases.h"
 
 namespace {
 
@@ -74,31 +72,25 @@ TEST(Memory, TinyCallsAllocateNothing) {
 
 TEST(Memory, ScratchIsBoundedAndItsLackIsHarmless) {
   Random random(2);
-  for (const StrategyCase& strategy : StrategyCases()) {
-    // The other ops' streamed strategies differ from their plain ones only in their stores.
-    if (strategy.stepped || (strategy.strategy.rfind("streamed", 0) == 0 && strategy.strategy != "streamed-tiles"))
-      continue;
-    SCOPED_TRACE(strategy.name);
-    const Case call = strategy.make(random);
-    const std::vector<Value> expected = Reference(call).value();
-    const Prepared prepared(call, expected);
-    for (int64_t threads : {1, 32, 7}) {
-      SetNumThreads(static_cast<int>(threads));
-      const int64_t bytes = RunCounted(prepared).bytes;
+  int failures = 0;
+  ForRandomCalls(random, 20, 1000000, [&](const Case& call, const std::vector<Value>& expected) {
+    const auto run = [&] { Prepared(call, expected).Run(); };
+    const int threads = random.Pick<int>({1, 7, 32});
+    Setting{kSmall, threads}.Apply();
+    ForEachStrategy(run, [&](const std::string& /*strategy*/) {
+      const Prepared prepared(call, expected);
       const int64_t counts = call.reduction == "mean" ? 8 * expected[0].size() : 0;
-      EXPECT_LE(bytes, threads * 1000000 + 2 * BytesOf(expected) + counts);
-      if (bytes > 1000)
-        std::printf("%-42s %ld threads: %8ld bytes, for an output of %ld\n", strategy.name.c_str(), threads, bytes,
-                    BytesOf(expected));
-    }
+      EXPECT_LE(RunCounted(prepared).bytes, threads * 1000000 + 2 * BytesOf(expected) + counts);
 
-    if (call.op == ops::kScatterElements) prepared.output(0).SetData(prepared.input(0).GetData());
-    for (int64_t failing = 0; RunCounted(prepared, failing).status != KERNEL_STATUS_OK; ++failing) {
-      ASSERT_EQ(LastErrorMessage(), call.op + ": out of memory");
-      ASSERT_TRUE(prepared.NothingElseChanged(call));
-    }
-    EXPECT_TRUE(prepared.OutputsAre(expected));
-  }
+      if (call.op == ops::kScatterElements) prepared.output(0).SetData(prepared.input(0).GetData());
+      for (int64_t failing = 0; RunCounted(prepared, failing).status != KERNEL_STATUS_OK; ++failing, ++failures) {
+        ASSERT_EQ(LastErrorMessage(), call.op + ": out of memory");
+        ASSERT_TRUE(prepared.NothingElseChanged(call));
+      }
+      EXPECT_TRUE(prepared.OutputsAre(expected));
+    });
+  });
+  EXPECT_GT(failures, 10);
 }
 
 // The bytes that RunOp allocates, and those that its logged plan names.

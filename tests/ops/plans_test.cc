@@ -1,84 +1,114 @@
-// Which strategy, team and scratch each machine's plan has. No tensor exists here, as a plan touches none.
-#include "ops/invert_permutation/plan.h"
-#include "ops/lin_space/plan.h"
-#include "ops/repeat_interleave/plan.h"
-#include "ops/sparse_reshape/plan.h"
+// The choices that each machine's plans make for large calls. No tensor has data here, as a plan touches none.
+#include "ops/invert_permutation/strategies.h"
+#include "ops/lin_space/strategies.h"
+#include "ops/repeat_interleave/strategies.h"
+#include "ops/sparse_reshape/strategies.h"
 #include "support/harness.h"
 
 namespace aicpu::test {
 namespace {
 
-using Planner = std::function<lib_impl::BasicPlan(const lib_impl::Machine&, const lib_impl::Budget&)>;
+using lib_impl::invert_permutation::Spread;
+using Planner = std::function<lib_impl::Plan(const lib_impl::Machine&, const lib_impl::Budget&)>;
 
-template <typename Problem>
-Planner PlannerOf(const Problem& problem) {
-  return [problem](const lib_impl::Machine& machine, const lib_impl::Budget& budget) -> lib_impl::BasicPlan {
-    return MakePlan(problem, machine, budget);
+// It borrows the dims and strides.
+lib_impl::Operand OperandOf(DataType dtype, const Dims& dims, const Dims& strides = {}) {
+  return lib_impl::Operand::Of({dtype, nullptr, dims, strides, 0}, "");
+}
+
+Planner InversionOf(DataType dtype, int64_t count, Spread spread) {
+  return [=, dims = Dims{count}](const auto& machine, const auto& budget) {
+    const auto x = OperandOf(dtype, dims);
+    namespace op = lib_impl::invert_permutation;
+    return PlanOf(op::Strategies::Choose(op::Problem{x, x, spread}, machine, budget));
   };
 }
 
-// "strategy threads scratch" for budgets of 1, 2, 16 and 64 threads, with the scratch in KiB.
-std::string Describe(const Planner& planner, const NamedMachine& kind) {
-  std::string text;
-  for (int threads : {1, 2, 16, 64}) {
-    const lib_impl::BasicPlan plan = planner(*kind.machine, {threads});
-    text += (text.empty() ? "" : ", ") + std::string(plan.streams ? "streamed-" : "") + plan.name + " " +
-            std::to_string(plan.team.count()) + " " + std::to_string(lib_impl::CeilDiv(plan.scratch.bytes(), 1024));
-  }
-  return text;
+enum Counts { kOneCount, kVaryingCounts };
+
+// A float32 x of shape [periods, length, columns], whose middle axis grows by a factor.
+Planner RepeatOf(const Dims& dims, int64_t factor, Counts counts, const Dims& strides = {}) {
+  return [=](const auto& machine, const auto& budget) {
+    const int64_t period = counts == kOneCount ? 1 : dims[1];
+    const Dims count_dims = {period}, y_dims = {dims[0], dims[1] * factor, dims[2]};
+    const auto x = OperandOf(DT_FLOAT, dims, strides), y = OperandOf(DT_FLOAT, y_dims);
+    const auto repeats = OperandOf(DT_INT64, count_dims);
+    namespace op = lib_impl::repeat_interleave;
+    const op::CountTotals totals{};
+    const op::Problem problem{x, repeats, y, totals, dims[0] * dims[1], 4 * dims[2], period, period * factor};
+    return PlanOf(op::Strategies::Choose(problem, machine, budget));
+  };
+}
+
+Planner ReshapeOf(int64_t rows, int64_t dense_size) {
+  return [=, dims = Dims{rows, 2}, rank = Dims{2}](const auto& machine, const auto& budget) {
+    const auto indices = OperandOf(DT_INT64, dims), shape = OperandOf(DT_INT64, rank);
+    namespace op = lib_impl::sparse_reshape;
+    return PlanOf(op::Strategies::Choose(op::Problem{indices, shape, indices, shape, dense_size}, machine, budget));
+  };
+}
+
+Planner RampOf(int64_t count) {
+  return [=, dims = Dims{count}](const auto& machine, const auto& budget) {
+    const auto output = OperandOf(DT_FLOAT, dims);
+    namespace op = lib_impl::lin_space;
+    return PlanOf(op::Strategies::Choose(op::Problem{{}, count, output}, machine, budget));
+  };
 }
 
 struct PlanRow {
   const char* name;
   Planner planner;
-  // For Zen, Skylake, Arm and small caches. An empty one is like Zen's.
-  std::vector<std::string> plans;
+  std::string strategy;
+  std::string without_scratch = strategy;
 };
 
-TEST(PlanTable, EachMachineHasItsPlans) {
-  using lib_impl::invert_permutation::Spread;
-  using Invert = lib_impl::invert_permutation::Problem;
-  using Repeat = lib_impl::repeat_interleave::Problem;
-  using Reshape = lib_impl::sparse_reshape::Problem;
-  using LinSpace = lib_impl::lin_space::Problem;
-  // clang-format off
+TEST(PlanTable, LargeCallsTakeTheirStrategiesAndAllTheThreads) {
   const PlanRow table[] = {
-    {"a small inversion", PlannerOf(Invert{1 << 16, 4, Spread::kFar}),
-     {"direct 1 0, copies 2 256, copies 3 520, copies 3 520", "", "", ""}},
-    {"an inversion in the last cache", PlannerOf(Invert{1 << 20, 4, Spread::kFar}),
-     {"direct 1 0, copies 2 4096, windows 16 8323, windows 16 8323", "", "",
-      "windows 1 4354, windows 2 4626, windows 16 8323, windows 16 8323"}},
-    {"a large inversion", PlannerOf(Invert{1 << 24, 4, Spread::kFar}),
-     {"windows 1 66051, windows 2 66324, windows 16 70034, windows 64 82754", "", "", ""}},
-    {"a local inversion", PlannerOf(Invert{1 << 24, 8}),
-     {"marked 1 16384, marked 2 16384, marked 16 16384, marked 64 16384", "", "", ""}},
-    {"long slices by 4", PlannerOf(Repeat{8, 1 << 20, 1, 4}),
-     {"streamed-copy 1 0, streamed-copy 2 0, streamed-copy 16 0, streamed-copy 64 0",
-      "copy 1 0, copy 2 0, streamed-copy 16 0, streamed-copy 64 0",
-      "copy 1 0, copy 2 0, copy 16 0, copy 64 0", ""}},
-    {"columns by their counts", PlannerOf(Repeat{1 << 20, 4, 1024, 4096}),
-     {"replay 1 38, replay 2 92, replay 16 736, replay 64 2944", "", "", ""}},
-    {"a view with a count for each element", PlannerOf(Repeat{1 << 20, 4, 1 << 20, 1 << 22, /*dense_inputs=*/false}),
-     {"broadcast 1 33, broadcast 2 81, broadcast 16 644, broadcast 64 2576", "", "",
-      "broadcast 1 7, broadcast 2 29, broadcast 16 228, broadcast 64 912"}},
-    {"coordinates", PlannerOf(Reshape{1 << 21, 3, 2, 8, /*vectors=*/true}),
-     {"streamed-vectors 1 2, streamed-vectors 2 12, streamed-vectors 16 96, streamed-vectors 64 384",
-      "vectors 1 0, vectors 2 0, streamed-vectors 16 96, streamed-vectors 64 384",
-      "vectors 1 0, vectors 2 0, vectors 16 0, vectors 64 0", ""}},
-    {"a long ramp", PlannerOf(LinSpace{1 << 24, DT_FLOAT, /*dense=*/true}),
-     {"streamed-floats 1 0, streamed-floats 2 0, streamed-floats 16 0, streamed-floats 64 0",
-      "floats 1 0, floats 2 0, streamed-floats 16 0, streamed-floats 64 0",
-      "floats 1 0, floats 2 0, floats 16 0, floats 64 0", ""}},
+      {"a random permutation", InversionOf(DT_INT32, 1 << 26, Spread::kFar), "windows", "direct"},
+      {"a nearly sorted one", InversionOf(DT_INT64, 1 << 26, Spread::kNear), "marked", "direct"},
+      {"a transposition", InversionOf(DT_INT32, 1 << 24, Spread::kTransposed), "columns"},
+      {"elements by 2", RepeatOf({1, 1 << 22, 1}, 2, kOneCount), "shuffle"},
+      {"elements by their counts", RepeatOf({1, 1 << 22, 1}, 4, kVaryingCounts), "broadcast"},
+      {"the same of a view", RepeatOf({1, 1 << 22, 1}, 4, kVaryingCounts, {0, 2, 1}), "broadcast"},
+      {"columns by their counts", RepeatOf({4096, 1024, 1}, 2, kVaryingCounts), "replay", "broadcast"},
+      {"short rows", RepeatOf({1, 1 << 18, 16}, 4, kVaryingCounts), "stamp"},
+      {"long rows", RepeatOf({1, 1 << 14, 256}, 4, kVaryingCounts), "copy"},
+      {"transposed planes", RepeatOf({1, 8, 1 << 20}, 4, kOneCount, {0, 1, 8}), "chunks"},
+      {"coordinates", ReshapeOf(1 << 22, int64_t{1} << 49), "vectors"},
+      {"coordinates past doubles", ReshapeOf(1 << 22, int64_t{1} << 50), "scalars"},
+      {"a ramp", RampOf(1 << 24), "vectors"},
   };
-  // clang-format on
   for (const PlanRow& row : table) {
-    auto expected = row.plans.begin();
-    for (const NamedMachine& kind : {kZen, kSkylake, kArm, kSmall}) {
-      EXPECT_EQ(Describe(row.planner, kind), expected->empty() ? row.plans[0] : *expected)
-          << row.name << " on " << kind.name;
-      ++expected;
+    for (const NamedMachine& kind : {kZen, kSkylake, kArm}) {
+      for (int threads : {1, 2, 16}) {
+        SCOPED_TRACE(testing::Message() << row.name << " on " << kind.name << ", " << threads << " threads");
+        lib_impl::Budget budget{threads};
+        const lib_impl::Plan plan = row.planner(*kind.machine, budget);
+        EXPECT_EQ(plan.name, row.strategy);
+        EXPECT_EQ(plan.team.count(), threads);
+
+        budget.scratch = 1;
+        const lib_impl::Plan limited = row.planner(*kind.machine, budget);
+        EXPECT_EQ(limited.name, row.without_scratch);
+        EXPECT_EQ(limited.scratch.taken(), 0);
+      }
     }
   }
+}
+
+TEST(PlanTable, ThreadsDoNotShareACachedInversion) {
+  for (const NamedMachine& kind : {kZen, kSkylake, kArm}) {
+    EXPECT_STREQ(InversionOf(DT_INT32, 1 << 18, Spread::kFar)(*kind.machine, {2}).name, "copies") << kind.name;
+  }
+}
+
+TEST(PlanTable, OnlyOutputsPastTheCacheAreStreamedAndOnlyWhereThatPays) {
+  EXPECT_FALSE(RampOf(1 << 20)(*kZen.machine, {2}).streams);
+  EXPECT_TRUE(RampOf(1 << 26)(*kZen.machine, {2}).streams);
+  EXPECT_FALSE(RampOf(1 << 26)(*kSkylake.machine, {2}).streams);
+  EXPECT_TRUE(RampOf(1 << 26)(*kSkylake.machine, {16}).streams);
+  EXPECT_FALSE(RampOf(1 << 26)(*kArm.machine, {16}).streams);
 }
 
 }  // namespace

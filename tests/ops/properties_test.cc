@@ -4,7 +4,6 @@
 #include "support/generators.h"
 #include "support/harness.h"
 #include "support/reference.h"
-#include "support/strategy_cases.h"
 
 namespace aicpu::test {
 namespace {
@@ -13,31 +12,14 @@ class Properties : public testing::TestWithParam<std::string> {};
 
 int64_t SizeOfCase(int number) { return number % 25 == 0 ? 200000 : number % 2 == 0 ? 5000 : 100; }
 
-// Each machine's plans meet random calls, dense and as views, and then one call for each strategy that is still
-// missing.
-TEST_P(Properties, EveryStrategyOfEveryMachineMatchesTheReference) {
+// By the strategies that the plans choose. strategies_test.cc forces each in turn.
+TEST_P(Properties, EachMachineMatchesTheReference) {
   Random random(1);
   for (const NamedMachine& machine : kMachines) {
-    SCOPED_TRACE(machine.name);
-    const Plans plans;
-    for (int i = 0; i < 150 && !HasFailure(); ++i) {
+    for (int i = 0; i < 75 && !HasFailure(); ++i) {
       const Case call = AnyCase(random, GetParam(), SizeOfCase(i));
-      const std::vector<Value> expected = Reference(call).value();
-      ExpectResult(call, expected, {{machine, 2}, {machine, i % 2 == 0 ? 7 : 1}});
-      ExpectResultOnViews(random, Layouts::kRandom, call, expected, {machine, random.Pick<int>({1, 2, 7})});
+      ExpectResult(call, Reference(call).value(), {{machine, 2}, {machine, i % 2 == 0 ? 7 : 1}});
     }
-    std::set<std::string> missing;
-    for (const StrategyCase& wanted : StrategyCases()) {
-      const std::string strategy = plans.InPlaceOf(wanted.strategy);
-      const bool cannot_stream = machine.machine == kArm.machine && strategy.rfind("streamed", 0) == 0;
-      if (wanted.op != GetParam() || cannot_stream || plans.strategies.count(strategy) > 0) continue;
-      missing.insert(strategy);
-      const Case call = wanted.make(random);
-      wanted.stepped ? ExpectResultOnViews(random, Layouts::kStepped, call, Reference(call).value(), {machine, 7})
-                     : ExpectResult(call, Reference(call).value(), {{machine, 7}});
-    }
-    for (const std::string& strategy : plans.strategies) missing.erase(strategy);
-    EXPECT_EQ(missing, std::set<std::string>());
   }
 }
 

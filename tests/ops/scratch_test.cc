@@ -2,9 +2,8 @@
 #include <memory_resource>
 #include <thread>
 
-#include "support/harness.h"
+#include "support/forcing.h"
 #include "support/reference.h"
-#include "support/strategy_cases.h"
 
 namespace aicpu::test {
 namespace {
@@ -36,7 +35,7 @@ class WatchedMemory : public std::pmr::memory_resource {
   std::deque<GuardedBuffer> buffers_;
 };
 
-// Returns the bound under the limit, or 0 if no plan fits.
+// Returns the scratch that the call took.
 size_t ExpectRunWithin(size_t limit, const Case& call, const ViewedCall& viewed, const std::vector<Value>& expected) {
   SCOPED_TRACE(testing::Message() << "limit " << limit << ", " << viewed);
   WatchedMemory memory;
@@ -58,7 +57,7 @@ size_t ExpectRunWithin(size_t limit, const Case& call, const ViewedCall& viewed,
     // Only cells that are wider than their elements cannot do without.
     EXPECT_TRUE(call.reduction == "mean" || IsOneOf(call.inputs[0].dtype, {DT_FLOAT16, DT_BFLOAT16}));
   }
-  return bound;
+  return memory.peak;
 }
 
 TEST(Scratch, RandomCallsKeepToTheirBoundsAndLimits) {
@@ -74,37 +73,38 @@ TEST(Scratch, RandomCallsKeepToTheirBoundsAndLimits) {
   }
 }
 
-// One case of each strategy.
-TEST(Scratch, TheBoundIsReachedAndASmallerLimitGivesTheSameBits) {
+TEST(Scratch, EachStrategyStaysInsideItsScratchAndGivesWayUnderALimit) {
   Random random(42);
-  std::set<std::string> seen;
-  for (const StrategyCase& strategy : StrategyCases()) {
-    if (strategy.strategy.rfind("streamed", 0) == 0 || !seen.insert(strategy.op + strategy.strategy).second) continue;
-    SCOPED_TRACE(strategy.name);
-    Setting{kZen, 3}.Apply();
-    const Case call = strategy.make(random);
-    const std::vector<Value> expected = Reference(call).value();
-    const Prepared prepared(call, expected);
-    CpuKernelContext ctx(HOST);
-    ctx.Init(&prepared.node());
-    size_t limit = 0;
-    for (int step = 0; step < 2; ++step) {
-      WatchedMemory memory;
-      ctx.SetScratch(&memory, limit);
-      size_t bound = 0;
-      if (CpuKernelRegister::Instance().ScratchBound(ctx, &bound) != KERNEL_STATUS_OK) break;
-      ASSERT_EQ(CpuKernelRegister::Instance().RunCpuKernel(ctx), KERNEL_STATUS_OK) << LastErrorMessage();
-      EXPECT_TRUE(prepared.OutputsAre(expected));
-      EXPECT_LE(memory.peak, bound);
-      EXPECT_LE(bound, limit == 0 ? SIZE_MAX : limit);
-      // These are the hungriest, so no other values could take more.
-      const bool hungriest = strategy.strategy == "windows" || strategy.strategy == "copies";
-      if ((hungriest || call.op == ops::kRepeatInterleave || call.op == ops::kLinSpace) && limit == 0) {
-        EXPECT_EQ(memory.peak, bound);
-      }
-      if (memory.peak == 0) break;
-      limit = memory.peak - 1;
-    }
+  Setting{kTiny, 3}.Apply();
+  int with_scratch = 0;
+  ForRandomCalls(random, 20, 50000, [&](const Case& call, const std::vector<Value>& expected) {
+    ForEachStrategy(random, Layouts::kRandom, call, expected, [&](const ViewedCall& viewed, const std::string&) {
+      const size_t taken = ExpectRunWithin(0, call, viewed, expected);
+      if (taken == 0) return;
+      ++with_scratch;
+      ExpectRunWithin(taken - 1, call, ViewedCall(random, Layouts::kRandom, call, expected), expected);
+    });
+  });
+  EXPECT_GT(with_scratch, 20);
+}
+
+TEST(Scratch, AContextTakesAllOfItsBoundWhereValuesDoNotMatter) {
+  Random random(44);
+  Setting{kZen, 3}.Apply();
+  const Case call = MakeRepeat(random, DT_FLOAT, {300, 500}, 1, 3, /*varying=*/true);
+  const std::vector<Value> expected = Reference(call).value();
+  const Prepared prepared(call, expected);
+  CpuKernelContext ctx(HOST);
+  ctx.Init(&prepared.node());
+  for (size_t limit : {0, 50000, 1}) {
+    WatchedMemory memory;
+    ctx.SetScratch(&memory, limit);
+    size_t bound = 0;
+    ASSERT_EQ(CpuKernelRegister::Instance().ScratchBound(ctx, &bound), KERNEL_STATUS_OK);
+    ASSERT_EQ(CpuKernelRegister::Instance().RunCpuKernel(ctx), KERNEL_STATUS_OK) << LastErrorMessage();
+    EXPECT_TRUE(prepared.OutputsAre(expected));
+    EXPECT_EQ(memory.peak, bound);
+    EXPECT_LE(bound, limit == 0 ? SIZE_MAX : limit);
   }
 }
 

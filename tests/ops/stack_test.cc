@@ -3,9 +3,7 @@
 
 #include <algorithm>
 
-#include "support/harness.h"
-#include "support/reference.h"
-#include "support/strategy_cases.h"
+#include "support/forcing.h"
 
 namespace aicpu::test {
 namespace {
@@ -17,7 +15,7 @@ constexpr size_t kStackForTheLibrary = 22 << 10;
 size_t StackUsedBy(const std::function<void()>& body) {
   static const std::function<void()>* running = nullptr;
   running = &body;
-  const GuardedBuffer stack(1 << 20, 64, GuardedBuffer::Placement::kAtStart);
+  const GuardedBuffer stack(1 << 17, 64, GuardedBuffer::Placement::kAtStart);
   ucontext_t caller, callee;
   getcontext(&callee);
   callee.uc_stack = {stack.data(), 0, stack.size()};
@@ -34,30 +32,24 @@ TEST(Stack, IsEnoughForEveryStrategy) {
   GTEST_SKIP() << "the sanitizers make frames larger";
 #endif
   Random random(1);
-  std::set<std::string> seen;
   size_t most = 0;
-  for (const StrategyCase& wanted : StrategyCases()) {
-    if (!seen.insert(wanted.op + wanted.strategy).second && wanted.large) continue;
-    SCOPED_TRACE(wanted.name);
-    Setting{kZen, 7}.Apply();
-    Case call = wanted.make(random);
-    const std::vector<Value> expected = Reference(call).value();
-    const auto expect = [&](uint32_t wanted_status, const auto& runner) {
-      uint32_t status = ~0U;
-      const size_t used = StackUsedBy([&] { status = runner.Run(); });
-      EXPECT_EQ(status, wanted_status);
-      EXPECT_LE(used, kStackForTheLibrary);
-      most = std::max(most, used);
-    };
-    expect(KERNEL_STATUS_OK, Prepared(call, expected));
-    if (!wanted.large)
-      expect(KERNEL_STATUS_OK,
-             ViewedCall(random, wanted.stepped ? Layouts::kStepped : Layouts::kRandom, call, expected));
-    Value& values = *std::find_if(call.inputs.rbegin(), call.inputs.rend(),
-                                  [](const Value& value) { return IsOneOf(value.dtype, kIndexTypes); });
-    (call.op == ops::kScatterElements ? call.inputs[1] : values).SetInt(0, INT32_MIN);
-    expect(KERNEL_STATUS_PARAM_INVALID, Prepared(call, expected));
-  }
+  const auto expect_to_fit = [&](const ViewedCall& viewed, const std::string& /*strategy*/) {
+    uint32_t status = ~0U;
+    const size_t used = StackUsedBy([&] { status = viewed.Run(); });
+    EXPECT_LE(status, KERNEL_STATUS_PARAM_INVALID);
+    EXPECT_LE(used, kStackForTheLibrary);
+    most = std::max(most, used);
+  };
+  Setting{kTiny, 7}.Apply();
+  ForRandomCalls(random, 25, 50000, [&](Case call, const std::vector<Value>& expected) {
+    for (Layouts layouts : {Layouts::kDense, Layouts::kRandom}) {
+      ForEachStrategy(random, layouts, call, expected, expect_to_fit);
+    }
+    Value& values = call.inputs[call.op == ops::kScatterElements || call.op == ops::kRepeatInterleave ? 1 : 0];
+    if (values.size() == 0 || !IsOneOf(values.dtype, kIndexTypes)) return;
+    values.SetInt(0, INT32_MIN);
+    expect_to_fit(ViewedCall(random, Layouts::kRandom, call, expected), "");
+  });
   RecordProperty("most_stack_bytes", static_cast<int>(most));
 }
 

@@ -1,97 +1,218 @@
-// Each strategy is reached, gives the reference's bits, and names the first bad value.
-#include "support/harness.h"
+// Each strategy of each op gives the reference's bits, on every machine's plans, and notices a bad value.
+#include <sys/mman.h>
+
+#include <algorithm>
+
+#include "support/forcing.h"
 #include "support/reference.h"
-#include "support/strategy_cases.h"
 
 namespace aicpu::test {
 namespace {
 
-class Strategy : public testing::TestWithParam<size_t> {};
-
-// "[3, 17]"
-std::string PositionOf(const Dims& dims, int64_t at) {
-  std::string text;
-  for (auto dim = dims.rbegin(); dim != dims.rend(); at /= *dim++)
-    text.insert(0, std::to_string(at % *dim) + (text.empty() ? "" : ", "));
-  return "[" + text + "]";
-}
-
-// Spoils two values, the later of which another thread is likely to meet first. Returns the message for the earlier.
-std::string Spoil(Case& call) {
-  const bool second_input = call.op == ops::kScatterElements || call.op == ops::kRepeatInterleave;
-  Value& values = call.inputs[second_input ? 1 : 0];
-  const int64_t first = values.size() * 3 / 7;
-  const std::string position = values.dims.empty() ? "" : PositionOf(values.dims, first);
-  values.SetInt(values.size() / 2, INT32_MIN);
-  if (call.op == ops::kInvertPermutation) {
-    values.SetInt(values.size() / 2, values.Int(1));
-    values.SetInt(first, values.Int(2));
-    return "x" + position + " = " + std::to_string(values.Int(2)) +
-           " repeats x[2], but a permutation holds each value once";
-  }
-  if (call.op == ops::kRepeatInterleave) {
-    values.SetInt(first, -1);
-    return "repeats" + position + " = -1, but a count must be at least 0";
-  }
-  const bool scatter = call.op == ops::kScatterElements;
-  const int64_t axis = scatter ? *call.axis : first % values.dims[1];
-  const int64_t length = scatter ? call.inputs[0].dims[axis] : call.inputs[1].Int(axis);
-  values.SetInt(first, length);
-  const std::string n = std::to_string(length);
-  return "indices" + position + " = " + n + " is outside " +
-         (scatter ? "[-" + n + ", " + std::to_string(length - 1) + "], the range of axis " + std::to_string(axis)
-                  : "[0, " + n + "), the range of shape[" + std::to_string(axis) + "]");
-}
-
-TEST_P(Strategy, IsReachedAndRight) {
-  const StrategyCase& wanted = StrategyCases()[GetParam()];
-  Random random(GetParam());
-  Case call = wanted.make(random);
-  const std::vector<Value> expected = Reference(call).value();
-  const Setting on_views = {kMachines[GetParam() % std::size(kMachines)], 7};
-  {
+// Returns the strategies that ran on several threads, by their names in the log.
+std::set<std::string> ExpectEachStrategyRight(Random& random, Layouts layouts, const Case& call,
+                                              const std::vector<Value>& expected) {
+  std::set<std::string> threaded;
+  ForEachStrategy(random, layouts, call, expected, [&](const ViewedCall& viewed, const std::string& strategy) {
     const Plans plans;
-    wanted.stepped ? ExpectResultOnViews(random, Layouts::kStepped, call, expected, {kZen, 7})
-                   : ExpectResult(call, expected);
-    const bool tiny = expected[0].size() < 100;
-    const std::string strategy = plans.InPlaceOf(wanted.strategy);
-    EXPECT_EQ((tiny || wanted.large ? plans.strategies : plans.threaded).count(strategy), 1U)
-        << testing::PrintToString(plans.strategies) << ", and with threads " << testing::PrintToString(plans.threaded);
-  }
-  if (!wanted.large) ExpectResultOnViews(random, Layouts::kRandom, call, expected, on_views);
-  if (call.op == ops::kLinSpace) return;
-  const std::string message = Spoil(call);
-  ExpectRefusal(call, expected, message);
+    ASSERT_EQ(viewed.Run(), KERNEL_STATUS_OK) << LastErrorMessage();
+    EXPECT_GT(plans.strategies.count(strategy) + plans.strategies.count("streamed-" + strategy), 0U);
+    EXPECT_TRUE(viewed.OutputsAre(expected));
+    EXPECT_TRUE(viewed.NothingElseChanged());
+    threaded.insert(plans.threaded.begin(), plans.threaded.end());
+  });
+  return threaded;
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, Strategy, testing::Range(size_t{0}, StrategyCases().size()),
-                         [](const auto& param) { return StrategyCases()[param.param].name; });
+// Spoils one index or count, so that no check of another can stand in for its own. Returns part of the message, or
+// nothing if the call has no such value.
+std::string SpoilOneValue(Random& random, Case& call) {
+  Value& values = call.inputs[call.op == ops::kScatterElements || call.op == ops::kRepeatInterleave ? 1 : 0];
+  if (call.op == ops::kLinSpace || values.size() == 0 || !IsOneOf(values.dtype, kIndexTypes)) return "";
+  const int64_t at = random.OneIn(2) ? values.size() - 1 : random.Between(0, values.size() - 1);
+  if (call.op == ops::kRepeatInterleave) {
+    values.SetInt(at, -1);
+    return " = -1, but a count must be at least 0";
+  }
+  if (call.op == ops::kInvertPermutation && at > 0 && random.OneIn(2)) {
+    values.SetInt(at, values.Int(0));
+    return "x[" + std::to_string(at) + "] = " + std::to_string(values.Int(0)) + " repeats x[0]";
+  }
+  const Dims& dims = call.inputs[0].dims;
+  const auto rank = static_cast<int64_t>(dims.size());
+  const int64_t length = call.op == ops::kSparseReshape ? call.inputs[1].Int(at % dims[1])
+                         : rank == 0                    ? 1
+                                                        : dims[(call.axis.value_or(0) + rank) % rank];
+  // Past 32 bits, an index that is checked after narrowing would look fine.
+  const int64_t too_wide = values.width() == 8 ? std::max(length, (int64_t{1} << 62) + 1) : INT32_MAX;
+  const auto bad = random.Pick<int64_t>({too_wide, length, -length - 1});
+  values.SetInt(at, bad);
+  return " = " + std::to_string(bad) + " is outside";
+}
 
-// One bad value alone, which no other check can stand in for.
-TEST(Strategies, NoticeOneBadValue) {
-  Random random(7);
-  for (const StrategyCase& wanted : StrategyCases()) {
-    if (wanted.stepped || (wanted.large && wanted.strategy != "windows")) continue;
-    const Case call = wanted.make(random);
-    if (call.op == ops::kLinSpace || call.op == ops::kRepeatInterleave) continue;
-    SCOPED_TRACE(wanted.name);
-    const int input = call.op == ops::kScatterElements ? 1 : 0;
-    const Value& values = call.inputs[input];
-    Value output = call.inputs[0];
-    std::vector<Value> outputs = {output};
-    if (call.op == ops::kSparseReshape) outputs = Reference(call).value();
-    const Prepared prepared(call, outputs);
-    uint8_t* data = prepared.buffer(input).data();
-    // Past 32 bits, an index that is checked after narrowing would look fine.
-    const int64_t too_wide = values.width() == 8 ? (int64_t{1} << 62) + 1 : INT32_MAX;
-    // The least that is too large, for the last value.
-    const int64_t length = call.op == ops::kSparseReshape ? call.inputs[1].Int(values.dims[1] - 1)
-                                                          : call.inputs[0].dims[call.axis.value_or(0)];
-    for (int64_t bad : {too_wide, length, -length - 1}) {
-      const int64_t at = (bad == too_wide ? random.Between(0, values.size() - 1) : values.size() - 1) * values.width();
-      std::memcpy(data + at, &bad, values.width());
-      EXPECT_NE(prepared.Refusal().find(" = " + std::to_string(bad) + " is outside"), std::string::npos);
-      std::memcpy(data + at, &values.bytes[at], values.width());
+void ExpectEachStrategyToRefuse(Random& random, Layouts layouts, Case call, const std::vector<Value>& outputs) {
+  const std::string message = SpoilOneValue(random, call);
+  if (message.empty()) return;
+  const auto expect_refusal = [&](const ViewedCall& viewed, const std::string& /*strategy*/) {
+    ASSERT_EQ(viewed.Run(), KERNEL_STATUS_PARAM_INVALID);
+    EXPECT_NE(LastErrorMessage().find(message), std::string::npos) << LastErrorMessage() << " lacks " << message;
+    EXPECT_TRUE(viewed.NothingElseChanged(/*failed=*/true));
+  };
+  // A call may be refused before it is planned, and then has no strategies.
+  expect_refusal(ViewedCall(random, layouts, call, outputs), "");
+  ForEachStrategy(random, layouts, call, outputs, expect_refusal);
+}
+
+class EveryStrategy : public testing::TestWithParam<std::string> {};
+
+TEST_P(EveryStrategy, IsRightOnRandomCalls) {
+  Random random(1);
+  for (const NamedMachine& machine : {kZen, kSkylake, kArm, kSmall, kTiny, kTiny}) {
+    for (int i = 0; i < 50 && !HasFailure(); ++i) {
+      const Case call = AnyCase(random, GetParam(), i % 10 == 0 ? 200000 : i % 2 == 0 ? 20000 : 300);
+      SCOPED_TRACE(call);
+      SCOPED_TRACE((Setting{machine, random.Pick<int>({1, 2, 7})}).Apply());
+      const std::vector<Value> expected = Reference(call).value();
+      for (Layouts layouts : {Layouts::kDense, Layouts::kRandom}) {
+        ExpectEachStrategyRight(random, layouts, call, expected);
+      }
+      ExpectEachStrategyToRefuse(random, i % 4 < 2 ? Layouts::kDense : Layouts::kRandom, call, expected);
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Of, EveryStrategy, testing::ValuesIn(kOps), [](const auto& param) { return param.param; });
+
+// For the calls at the limits of an op's loops, which random ones seldom draw. `wanted` must all run on several
+// threads.
+void ExpectEachStrategyRightOn(Random& random, const std::vector<Case>& calls, const std::set<std::string>& wanted) {
+  std::set<std::string> missing = wanted;
+  for (const Case& call : calls) {
+    SCOPED_TRACE(call);
+    const std::vector<Value> expected = Reference(call).value();
+    for (const auto& [layouts, machine] :
+         {std::pair{Layouts::kDense, kTiny}, {Layouts::kRandom, kTiny}, {Layouts::kStepped, kSkylake}}) {
+      SCOPED_TRACE((Setting{machine, 7}).Apply());
+      for (const std::string& ran : ExpectEachStrategyRight(random, layouts, call, expected)) missing.erase(ran);
+    }
+    ExpectEachStrategyToRefuse(random, Layouts::kDense, call, expected);
+  }
+  EXPECT_EQ(missing, std::set<std::string>());
+}
+
+bool HasShuffles() { return lib_impl::ActiveIsa() != lib_impl::Isa::kBaseline; }
+
+TEST(AtTheirLimits, RepeatInterleave) {
+  Random random(2);
+  const auto same = [&](DataType dtype, const Dims& dims, int64_t axis, int64_t count) {
+    return MakeRepeat(random, dtype, dims, axis, count, /*varying=*/false);
+  };
+  const auto varying = [&](DataType dtype, const Dims& dims, int64_t axis, int64_t count) {
+    return MakeRepeat(random, dtype, dims, axis, count, /*varying=*/true);
+  };
+  Case long_runs_and_gaps = varying(DT_INT16, {2, 20001}, 1, 0);
+  for (int64_t at : {4100, 4101, 19999}) long_runs_and_gaps.inputs[1].SetInt(at, at == 4101 ? 1 : 7000 + at);
+  std::set<std::string> wanted = {"stamp", "copy", "streamed-copy", "chunks", "streamed-chunks"};
+  if (HasShuffles()) wanted.insert({"shuffle", "streamed-shuffle", "broadcast", "replay"});
+  ExpectEachStrategyRightOn(random, {same(DT_UINT8, {31, 500, 3}, 1, 2),   same(DT_FLOAT, {20000}, 0, 2),
+                                     same(DT_DOUBLE, {901}, 0, 16),        same(DT_INT8, {2001}, 0, 37),
+                                     same(DT_INT8, {501}, 0, 129),         same(DT_COMPLEX128, {2001}, 0, 3),
+                                     same(DT_COMPLEX128, {3}, 0, 3001),    same(DT_FLOAT, {75, 128}, 0, 3),
+                                     same(DT_FLOAT, {50001}, 0, 1),        same(DT_INT16, {2, 503}, 0, 71),
+                                     same(DT_DOUBLE, {1, 20001}, 0, 3),    varying(DT_FLOAT, {3001, 6}, 1, 3),
+                                     varying(DT_INT8, {20001, 2}, 1, 3),   varying(DT_INT16, {9, 1365, 3}, 1, 5),
+                                     varying(DT_INT8, {9, 501}, 1, 40),    varying(DT_COMPLEX128, {20, 301}, 1, 4),
+                                     varying(DT_INT8, {3, 601, 17}, 1, 4), varying(DT_INT8, {2, 41, 513}, 1, 4),
+                                     varying(DT_FLOAT, {90001}, 0, 1),     long_runs_and_gaps},
+                            wanted);
+}
+
+TEST(AtTheirLimits, SparseReshape) {
+  Random random(3);
+  const auto reshape = [&](DataType dtype, const Dims& from, const Dims& to) {
+    return MakeReshape(random, dtype, 1501, from, to);
+  };
+  // The largest sizes for 32-bit lanes, for doubles and for int64; sizes just past them; and the longest rows.
+  ExpectEachStrategyRightOn(
+      random,
+      {reshape(DT_INT32, {2, 1073741823}, {3, 7, -1}), reshape(DT_INT32, {2, 1073741823}, {3, 1, 7, 2, 11, 31, -1}),
+       reshape(DT_INT32, {2, 1 << 30}, {1 << 16, -1}), reshape(DT_INT32, {1 << 19, 1 << 30}, {1 << 30, 8, -1}),
+       reshape(DT_INT64, {127, 4432676798593}, {-1, 127}), reshape(DT_INT64, {127, 4432676798593}, {1, 127, 1, -1, 1}),
+       reshape(DT_INT32, {70000000, 70000000}, {35000000, -1}),
+       reshape(DT_INT64, {7, 7, 73, 127, 337, 92737, 649657}, {-1, 649657}),
+       reshape(DT_INT32, {1 << 16, 1 << 16}, Dims(32, 2)), reshape(DT_INT64, Dims(35, 3), Dims(35, 3)),
+       reshape(DT_INT64, {4, 4, 4, 4, 4, 4, 4, 4, 1 << 24}, Dims(40, 2))},
+      {"scalars", HasShuffles() ? "vectors" : "scalars"});
+}
+
+TEST(AtTheirLimits, InvertPermutation) {
+  Random random(4);
+  ExpectEachStrategyRightOn(random,
+                            {MakeInvert(random, DT_INT32, 140001), MakeInvert(random, DT_INT64, 131072),
+                             MakeInvert(random, DT_INT64, 70001, /*reach=*/100),
+                             MakeTransposition(DT_INT32, {37, 1100}, 5), MakeTransposition(DT_INT64, {1024, 45}, 0),
+                             MakeTransposition(DT_INT32, {16, 2001}, 3), MakeTransposition(DT_INT32, {45, 17, 31}, 0),
+                             MakeTransposition(DT_INT32, Dims(14, 2), 0), MakeTransposition(DT_INT32, {5001, 4}, 0)},
+                            {"direct", "columns", "marked", "copies", "windows"});
+}
+
+TEST(AtTheirLimits, LinSpace) {
+  Random random(5);
+  const auto between = [](const Value& start, const Value& stop) {
+    return Case{ops::kLinSpace, {start, stop, Ints(DT_INT64, {30001})}};
+  };
+  ExpectEachStrategyRightOn(random,
+                            {between(Reals(DT_FLOAT, {-3.1}), Reals(DT_FLOAT, {7.7})),
+                             between(Reals(DT_BFLOAT16, {3e38}), Reals(DT_BFLOAT16, {-3e38})),
+                             between(Reals(DT_DOUBLE, {1e-310}), Reals(DT_DOUBLE, {-0.3})),
+                             between(Reals(DT_DOUBLE, {1e-310}), Reals(DT_DOUBLE, {-3e-308})),
+                             between(Ints(DT_INT64, {INT64_MAX}), Ints(DT_INT64, {INT64_MIN}))},
+                            {"vectors", "streamed-vectors"});
+}
+
+// A repeat first adds up its counts, and then writes its runs. Between the two, this makes some counts unreadable.
+class HidingExecutor : public Executor {
+ public:
+  HidingExecutor(uint8_t* hidden, size_t bytes) : hidden_(hidden), bytes_(bytes) {}
+  ~HidingExecutor() override { mprotect(hidden_, bytes_, PROT_READ | PROT_WRITE); }
+
+  int NumThreads() const override { return 64; }
+  void Run(int tasks, const std::function<void(int)>& task) override {
+    if (++runs == 2) mprotect(hidden_, bytes_, PROT_NONE);
+    for (int i = 0; i < tasks; ++i) task(i);
+  }
+
+  int runs = 0;
+
+ private:
+  uint8_t* hidden_;
+  size_t bytes_;
+};
+
+// If one shard walked the zeros beside the run that it writes, each would, and more threads would take more time.
+TEST(OneLongRun, IsWrittenWithoutReadingTheZeroCountsAroundIt) {
+  constexpr int64_t kCounts = 1 << 16, kCopies = 1 << 14, kCountBytes = kCounts * 8, kVisibleBytes = 1 << 16;
+  Setting{kTiny, 1}.Apply();
+  const GuardedBuffer counts(kCountBytes, 8, GuardedBuffer::Placement::kAtStart);
+  const std::vector<int32_t> x(kCounts + 64, 7);
+  for (const int64_t at : {int64_t{0}, kCounts - 1}) {
+    std::memset(counts.data(), 0, kCountBytes);
+    std::memcpy(counts.data() + at * 8, &kCopies, 8);
+    for (const int64_t columns : {1, 64}) {
+      for (const int64_t stride : {1, 0}) {
+        std::vector<int32_t> y(kCopies * columns);
+        const auto run = [&] {
+          HidingExecutor executor(counts.data() + (at == 0 ? kVisibleBytes : 0), kCountBytes - kVisibleBytes);
+          std::fill(y.begin(), y.end(), 0);
+          EXPECT_EQ(RunOpWith({&executor}, ops::kRepeatInterleave,
+                              {{x.data(), {kCounts, columns}, {stride, 1}}, {DT_INT64, counts.data(), {kCounts}}},
+                              {{y.data(), {kCopies, columns}}}, {{"axis", 0}}),
+                    KERNEL_STATUS_OK);
+          EXPECT_EQ(std::count(y.begin(), y.end(), 7), kCopies * columns);
+          return executor.runs;
+        };
+        ForEachStrategy(run, [&](const std::string& strategy) { EXPECT_EQ(run(), strategy == "plain" ? 1 : 2); });
+      }
     }
   }
 }

@@ -164,17 +164,13 @@ Plans::Plans() {
     std::string op, strategy, threads, isa, scratch;
     words >> op >> strategy >> threads >> isa >> scratch;
     const auto value_of = [](const std::string& word) { return word.substr(word.find('=') + 1); };
+    if (strategy.rfind("candidate=", 0) == 0) candidates.insert(value_of(strategy));
+    if (strategy.rfind("strategy=", 0) != 0) return;
     strategies.insert(value_of(strategy));
     if (value_of(threads) != "1") threaded.insert(value_of(strategy));
     isas.insert(value_of(isa));
     last_scratch = std::stoll(value_of(scratch));
   });
-}
-
-std::string Plans::InPlaceOf(const std::string& strategy) const {
-  const bool shuffles =
-      strategy.find("shuffle") != std::string::npos || strategy == "replay" || strategy == "broadcast";
-  return shuffles && isas.count("baseline") > 0 ? "stamp" : strategy;
 }
 
 Plans::~Plans() { SetLogSink(LogLevel::kOff, nullptr); }

@@ -58,11 +58,9 @@ class Plans {
   Plans& operator=(const Plans&) = delete;
   ~Plans();
 
-  // The strategy that stands in for this one on the instruction set that ran.
-  std::string InPlaceOf(const std::string& strategy) const;
-
-  std::set<std::string> strategies;
-  std::set<std::string> threaded;  // those that ran on more than one thread
+  std::set<std::string> candidates;  // the strategies that offered themselves
+  std::set<std::string> strategies;  // those that ran
+  std::set<std::string> threaded;    // those that ran on more than one thread
   std::set<std::string> isas;
   int64_t last_scratch = 0;
 };

@@ -14,6 +14,14 @@ inline constexpr lib_impl::Machine kSmallCaches = {
     lib_impl::Isa::kAvx2,           /*threads_to_stream=*/1,      /*memcpy_is_slow=*/true,
     /*store_misses_queue_up=*/true, /*last_cache_is_slow=*/false, {4 << 10, 16 << 10, 256 << 10, 512 << 10}};
 
+// Its threads cost so little, and its caches hold so little, that calls on a few thousand elements split and stream.
+inline constexpr lib_impl::Machine kTinyCaches = [] {
+  lib_impl::Machine machine = kSmallCaches;
+  machine.caches.share = machine.caches.last = 32 << 10;
+  machine.costs.wake_thread = 20;
+  return machine;
+}();
+
 struct NamedMachine {
   const char* name;
   const lib_impl::Machine* machine;
@@ -23,6 +31,7 @@ inline constexpr NamedMachine kSkylake = {"Skylake", &lib_impl::kSkylakeServer};
 inline constexpr NamedMachine kZen = {"Zen", &lib_impl::kZen};
 inline constexpr NamedMachine kArm = {"Arm", &lib_impl::kArm};
 inline constexpr NamedMachine kSmall = {"small caches", &kSmallCaches};
+inline constexpr NamedMachine kTiny = {"tiny caches", &kTinyCaches};
 inline constexpr NamedMachine kMachines[] = {kSkylake, kZen, kArm, kSmall};
 
 struct Setting {

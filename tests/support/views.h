@@ -11,6 +11,7 @@
 namespace aicpu::test {
 
 enum class Layouts {
+  kDense,
   kRandom,   // dense, or any mix of permuted, stepped, reversed, padded and expanded
   kStepped,  // every other element
 };

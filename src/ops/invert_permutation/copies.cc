@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <cstring>
-
 #include "ops/invert_permutation/place.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -13,7 +10,7 @@ namespace {
 
 // A hole has every bit set, so a cell that one copy holds survives the AND. The compiler vectorizes this.
 template <typename Y>
-bool MergeInto(const Copies& copies, int64_t count, Y y) {
+bool MergeInto(const Sources& copies, int64_t count, Y y) {
   const auto [a, b, c] = copies;
   int32_t signs = 0;
   for (int64_t i = 0; i < count; ++i) {
@@ -25,7 +22,7 @@ bool MergeInto(const Copies& copies, int64_t count, Y y) {
 }
 
 template <typename T>
-bool Merge(const Copies& copies, int64_t count, Vector<T> y) {
+bool Merge(const Sources& copies, int64_t count, Vector<T> y) {
   return y.step == 1 ? MergeInto(copies, count, y.data) : MergeInto(copies, count, y);
 }
 
@@ -37,38 +34,56 @@ HWY_AFTER_NAMESPACE();
 namespace aicpu::lib_impl::invert_permutation {
 
 template <typename T>
-bool Merge(const Copies& copies, int64_t count, Vector<T> y) {
+bool Merge(const Sources& copies, int64_t count, Vector<T> y) {
   return AICPU_ACTIVE(Merge<T>)(copies, count, y);
 }
 
-template <typename T>
-bool InvertByCopies(const Job<T>& job) {
-  const Plan& plan = job.plan;
-  const int copies_in_y = plan.y_is_a_copy ? 1 : 0;
-  // A thread that comes too late for any work leaves its copy null.
-  int32_t* copies[kMaxCopies] = {};
-  const bool in_range = plan.team.AllShards(job.n, kGrain, [&](Shard shard) {
-    int32_t*& copy = copies[shard.slot];
-    if (copy == nullptr) {
-      copy = shard.slot < copies_in_y ? reinterpret_cast<int32_t*>(job.y.data)
-                                      : job.scratch.template At<int32_t>(plan.copies, shard.slot - copies_in_y);
-      std::memset(copy, -1, job.n * sizeof(int32_t));
-    }
-    return PlaceEach(job, shard, Vector<int32_t>{copy, 1});
-  });
-  int32_t* any = nullptr;
-  for (int32_t* copy : copies) any = copy != nullptr ? copy : any;
-  std::replace(copies, copies + kMaxCopies, static_cast<int32_t*>(nullptr), any);
-  return in_range && plan.team.AllShards(job.n, kGrain, [&](Shard shard) {
-    const int64_t at = shard.begin;
-    return Merge<T>({copies[0] + at, copies[1] + at, copies[2] + at}, shard.size(), {&job.y[at], job.y.step});
-  });
+template bool Merge(const Sources&, int64_t, Vector<int32_t>);
+template bool Merge(const Sources&, int64_t, Vector<int64_t>);
+
+namespace {
+
+// A dense int32 y serves as the first thread's copy.
+int CopiesInY(const Problem& p) { return p.y.dtype == DT_INT32 && p.y.dense() ? 1 : 0; }
+
+}  // namespace
+
+std::optional<Copies> Copies::Propose(const Problem& p, const Machine& machine, const Budget& budget) {
+  if (p.size() > INT32_MAX) return std::nullopt;
+  const int64_t copy_bytes = p.size() * int64_t{sizeof(int32_t)};
+  const double placing = p.size() * (machine.costs.step + AccessTime(p, machine, sizeof(int32_t)));
+  Copies plan;
+  plan.team = TeamFor(placing / 2, machine, budget).Limit(kMaxCopies);  // it is woken twice
+  const int threads = plan.team.count();
+  plan.copies = plan.scratch.Add(copy_bytes, threads - CopiesInY(p));
+  const double passes = PassesTime(p, machine, 2, /*in_vectors=*/1) +
+                        machine.PassTime(2.0 * threads * copy_bytes, 2 * p.x.bytes + threads * copy_bytes);
+  plan.time = TimeOf(placing + passes, plan.team, machine);
+  return plan;
 }
 
-template bool Merge(const Copies&, int64_t, Vector<int32_t>);
-template bool Merge(const Copies&, int64_t, Vector<int64_t>);
-template bool InvertByCopies(const Job<int32_t>&);
-template bool InvertByCopies(const Job<int64_t>&);
+bool Copies::Run(const Problem& p, const Workspace& workspace) const {
+  // A thread that comes too late for any work leaves its copy null.
+  int32_t* made[kMaxCopies] = {};
+  return VisitVectors(p, [&](auto x, auto y) {
+    const bool in_range = team.AllShards(p.size(), kGrain, [&](Shard shard) {
+      int32_t*& copy = made[shard.slot];
+      if (copy == nullptr) {
+        const int in_scratch = shard.slot - CopiesInY(p);
+        copy = in_scratch < 0 ? p.y.as<int32_t>() : workspace.scratch.At<int32_t>(copies, in_scratch);
+        std::memset(copy, kHole, p.size() * sizeof(int32_t));
+      }
+      return PlaceEach(p, workspace.machine, shard, x, Vector<int32_t>{copy, 1});
+    });
+    int32_t* any = nullptr;
+    for (int32_t* copy : made) any = copy != nullptr ? copy : any;
+    std::replace(made, made + kMaxCopies, static_cast<int32_t*>(nullptr), any);
+    return in_range && team.AllShards(p.size(), kGrain, [&](Shard shard) {
+      const int64_t at = shard.begin;
+      return Merge({made[0] + at, made[1] + at, made[2] + at}, shard.size(), decltype(y){&y[at], y.step});
+    });
+  });
+}
 
 }  // namespace aicpu::lib_impl::invert_permutation
 #endif

@@ -1,54 +1,85 @@
-// Each strategy sets y[x[i]] = i, and returns whether x is a permutation of [0, n). All look for a hole, as n values
-// in range that leave none can have no duplicate.
+// The strategies of InvertPermutation. Each sets y[x[i]] = i, and returns whether x is a permutation of [0, n).
+//
+// A hole is a cell of y that no value has reached. Values in range that leave no hole can have no duplicate, so the
+// fast strategies look for holes once, after they have placed all the values.
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <type_traits>
-
-#include "ops/invert_permutation/plan.h"
-#include "simd/prefetch.h"
+#include "ops/strategy_set.h"
 
 namespace aicpu::lib_impl::invert_permutation {
 
-// A step of 1 that the compiler knows.
-using Dense = std::integral_constant<int64_t, 1>;
-
-template <typename T, typename Step = int64_t>
-struct Vector {
-  T& operator[](int64_t i) const { return data[i * step]; }
-  // For any i.
-  uintptr_t AddressAt(uint64_t i) const { return AddressOf(data) + i * step * sizeof(T); }
-
-  T* data;
-  Step step = {};
+// Where the neighbours in x land in y, by a few samples. That decides the order in which they are best placed.
+enum class Spread {
+  kNear,        // within the first-level cache
+  kTransposed,  // apart, but x[i + period] lands beside x[i]
+  kApart,       // further than kNear, but often in a line that a core still has
+  kFar,         // each in a cache line of its own, over much of y or more than a core keeps
 };
 
-template <typename T>
-struct Job {
-  Vector<const T> x;
-  Vector<T> y;
-  int64_t n;
-  const Plan& plan;
-  const Scratch& scratch;
+struct Problem {
+  const Operand& x;
+  const Operand& y;
+  Spread spread = Spread::kNear;
+  int64_t period = 0;  // for Spread::kTransposed
+
+  int64_t size() const { return x.elements; }
 };
 
-// Writes straight to y. If the plan is `marked`, it looks for the hole in a byte for each value, which spares y two of
-// its three passes.
-template <typename T>
-bool InvertDirectly(const Job<T>& job);
+// The problem, with what a few samples of x show.
+Problem Sample(const Operand& x, const Operand& y, const Caches& caches);
 
-// Each thread scatters its share into an int32 copy of its own, and the copies are merged.
-template <typename T>
-bool InvertByCopies(const Job<T>& job);
+// One value at a time. It refuses the first bad value, where the other strategies only return false.
+struct Plain : Plan {
+  static constexpr const char* kName = "plain";
+  static constexpr int64_t kMostUnplanned = 256;
+  static std::optional<Plain> Propose(const Problem& p, const Machine& machine, const Budget& budget);
+  static bool Run(const Problem& p);
+};
+
+// Fills y with holes, places the values there in the order of x, and looks for a hole.
+struct Direct : Plan {
+  static constexpr const char* kName = "direct";
+  static std::optional<Direct> Propose(const Problem& p, const Machine& machine, const Budget& budget);
+  bool Run(const Problem& p, const Workspace& workspace) const;
+};
+
+// Like Direct, but it takes a transposition down the columns of x, which fills a cache line of y at one go.
+struct Columns : Plan {
+  static constexpr const char* kName = "columns";
+  static std::optional<Columns> Propose(const Problem& p, const Machine& machine, const Budget& budget);
+  bool Run(const Problem& p, const Workspace& workspace) const;
+};
+
+// Like Direct, but it keeps the holes in a byte for each cell, which spares y two of its three passes.
+struct Marked : Plan {
+  static constexpr const char* kName = "marked";
+  static std::optional<Marked> Propose(const Problem& p, const Machine& machine, const Budget& budget);
+  bool Run(const Problem& p, const Workspace& workspace) const;
+
+  Region marks;
+};
+
+// Each thread places its share of the values in an int32 copy of y of its own, and the copies are merged.
+struct Copies : Plan {
+  static constexpr const char* kName = "copies";
+  static std::optional<Copies> Propose(const Problem& p, const Machine& machine, const Budget& budget);
+  bool Run(const Problem& p, const Workspace& workspace) const;
+
+  Region copies;
+};
 
 // Sorts each segment of x by the cache-sized window of y that its values land in, then writes one window at a time.
-template <typename T>
-bool InvertByWindows(const Job<T>& job);
+struct Windows : Plan {
+  static constexpr const char* kName = "windows";
+  static std::optional<Windows> Propose(const Problem& p, const Machine& machine, const Budget& budget);
+  bool Run(const Problem& p, const Workspace& workspace) const;
 
-// Writes the first `count` cells of y from copies in which a hole is -1. False if all have a hole in one cell.
-using Copies = std::array<const int32_t*, kMaxCopies>;
-template <typename T>
-bool Merge(const Copies& copies, int64_t count, Vector<T> y);
+  Region entries;  // for each segment, its values in the order of their windows
+  Region starts;   // for each segment, where each window's entries begin
+  Region fills;    // for each thread, where the next entry of each window goes
+  Region buffers;  // for each thread, the values of one segment or the cells of one window
+};
+
+using Strategies = StrategySet<Plain, Direct, Columns, Marked, Copies, Windows>;
 
 }  // namespace aicpu::lib_impl::invert_permutation

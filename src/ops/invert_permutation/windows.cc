@@ -1,15 +1,15 @@
 // x is cut into segments, and y into windows, each of 2^16 elements. So a value and its position fit in four bytes
 // once it is known which segment they come from and which window they go to.
-#include <algorithm>
-#include <cstring>
 #include <numeric>
-#include <type_traits>
 
 #include "ops/invert_permutation/place.h"
 
 namespace aicpu::lib_impl::invert_permutation {
 namespace {
 
+constexpr int64_t kWindowCells = int64_t{1} << 16;  // and the values of a segment
+
+// A value of x, as the place in y that it names.
 struct Value {
   uint16_t cell;
   uint16_t window;
@@ -22,13 +22,13 @@ struct Entry {
 
 constexpr int kBatch = kCacheLine / sizeof(Entry);
 
-// Two halves in one store.
+// Writes both fields of a Value or an Entry with one store.
 template <typename Pair>
 void Write(Pair* pair, uint32_t bits) {
   std::memcpy(pair, &bits, sizeof(bits));
 }
 
-// False if a value is outside [0, last]. The compiler vectorizes this.
+// Narrows values to 32 bits. False if one is outside [0, last]. The compiler vectorizes this.
 template <typename T, typename Step>
 [[gnu::always_inline]] inline bool Copy(const T* __restrict x, Step step, int64_t count, std::make_unsigned_t<T> last,
                                         Value* __restrict values) {
@@ -63,6 +63,7 @@ template <typename T, typename Step>
   return true;
 }
 
+// Writes an entry for each value, at the fill of its window.
 [[gnu::noinline]] void Sort(const Value* values, int64_t count, uint32_t* fills, Entry* entries) {
   const auto prefetch = [=](int64_t i) __attribute__((always_inline)) { PrefetchLine(AddressOf(values + i) + kKiB); };
   StepAndPrefetch<kBatch>(0, count, prefetch, [=](int64_t i) {
@@ -72,7 +73,8 @@ template <typename T, typename Step>
   });
 }
 
-// It prefetches as many entries from `later` on, and as many cells of y from `y_ahead` on.
+// Places one segment's entries in a window's cells. `first` is the position of that segment in x. Meanwhile it
+// prefetches as many entries from `later` on, and as many cells of y from `y_ahead` on.
 template <bool kPrefetchCells, typename T>
 [[gnu::noinline]] void Place(const Entry* entries, int64_t count, int32_t first, int32_t* cells, uintptr_t later,
                              uintptr_t y_ahead) {
@@ -91,33 +93,34 @@ template <bool kPrefetchCells, typename T>
 }
 
 template <typename T>
-class Windows {
+class Inversion {
  public:
-  explicit Windows(const Job<T>& job) : job_(job) {}
+  Inversion(const Windows& plan, const Workspace& workspace, Vector<const T> x, Vector<T> y, int64_t n)
+      : plan_(plan), machine_(workspace.machine), scratch_(workspace.scratch), x_(x), y_(y), n_(n) {}
 
   bool Invert() const {
-    const auto all = [&](bool (Windows::*step)(int64_t, int) const) {
-      return job_.plan.team.AllShards(windows_, 1, [&](Shard shard) {
+    const auto all = [&](bool (Inversion::*step)(int64_t, int) const) {
+      return plan_.team.AllShards(windows_, 1, [&](Shard shard) {
         while (shard.begin < shard.end && (this->*step)(shard.begin, shard.slot)) ++shard.begin;
         return shard.size() == 0;
       });
     };
-    return all(&Windows::SortSegment) && all(&Windows::FillWindow);
+    return all(&Inversion::SortSegment) && all(&Inversion::FillWindow);
   }
 
  private:
-  int64_t SizeOf(int64_t part) const { return std::min(kWindowCells, job_.n - part * kWindowCells); }
+  int64_t SizeOf(int64_t part) const { return std::min(kWindowCells, n_ - part * kWindowCells); }
   Entry* EntriesOf(int64_t segment) const { return scratch_.At<Entry>(plan_.entries) + segment * kWindowCells; }
   uint32_t* StartsOf(int64_t segment) const { return scratch_.At<uint32_t>(plan_.starts) + segment * (windows_ + 1); }
 
   bool SortSegment(int64_t segment, int slot) const {
-    auto* const values = scratch_.At<Value>(plan_.copies, slot);
+    auto* const values = scratch_.At<Value>(plan_.buffers, slot);
     auto* const fills = scratch_.At<uint32_t>(plan_.fills, slot);
     uint32_t* const starts = StartsOf(segment);
     std::fill_n(fills, windows_, 0);
-    const Vector<const T> x{&job_.x[segment * kWindowCells], job_.x.step};
+    const Vector<const T> x{&x_[segment * kWindowCells], x_.step};
     const bool in_range = WithKnownSteps(x, Vector<Value>{values, 1}, [&](auto from, auto to) {
-      return Count(from, SizeOf(segment), job_.n, to.data, fills, EntriesOf(segment));
+      return Count(from, SizeOf(segment), n_, to.data, fills, EntriesOf(segment));
     });
     if (!in_range) return false;
     starts[0] = 0;
@@ -129,10 +132,10 @@ class Windows {
 
   bool FillWindow(int64_t window, int slot) const {
     constexpr int64_t kSegmentsAhead = 4;
-    auto* const cells = scratch_.At<int32_t>(plan_.copies, slot);
-    const Vector<T> y{&job_.y[window * kWindowCells], job_.y.step};
-    const auto place = plan_.prefetch ? Place<true, T> : Place<false, T>;
-    std::memset(cells, -1, SizeOf(window) * sizeof(int32_t));
+    auto* const cells = scratch_.At<int32_t>(plan_.buffers, slot);
+    const Vector<T> y{&y_[window * kWindowCells], y_.step};
+    const auto place = machine_.store_misses_queue_up ? Place<true, T> : Place<false, T>;
+    std::memset(cells, kHole, SizeOf(window) * sizeof(int32_t));
     for (int64_t segment = 0, placed = 0; segment < windows_; ++segment) {
       const uint32_t* const start = StartsOf(segment) + window;
       const int64_t later = std::min(segment + kSegmentsAhead, windows_ - 1);
@@ -144,20 +147,37 @@ class Windows {
     return Merge({cells, cells, cells}, SizeOf(window), y);
   }
 
-  const Job<T>& job_;
-  const Plan& plan_ = job_.plan;
-  const Scratch& scratch_ = job_.scratch;
-  const int64_t windows_ = CeilDiv(job_.n, kWindowCells);  // and segments
+  const Windows& plan_;
+  const Machine& machine_;
+  const Scratch& scratch_;
+  const Vector<const T> x_;
+  const Vector<T> y_;
+  const int64_t n_;
+  const int64_t windows_ = CeilDiv(n_, kWindowCells);  // there are as many segments
 };
 
 }  // namespace
 
-template <typename T>
-bool InvertByWindows(const Job<T>& job) {
-  return Windows<T>(job).Invert();
+std::optional<Windows> Windows::Propose(const Problem& p, const Machine& machine, const Budget& budget) {
+  constexpr int64_t kMostValues = int64_t{1} << 30;  // with more, a segment has too few for each window
+  constexpr int64_t kWord = sizeof(uint32_t);
+  if (p.size() > kMostValues) return std::nullopt;
+  const int64_t windows = CeilDiv(p.size(), kWindowCells);
+  // Values that land in one window wait for each other's counts.
+  const double steps = p.spread == Spread::kFar ? 7.5 : 10;
+  const double work = p.size() * steps * machine.costs.step + PassesTime(p, machine, 2 + 2.0 * kWord / p.x.width);
+  Windows plan;
+  plan.team = TeamFor(work / 2, machine, budget).Limit(windows);  // it is woken twice
+  plan.time = TimeOf(work, plan.team, machine, windows);
+  plan.entries = plan.scratch.Add(p.size() * kWord + 2 * kCacheLine);  // Place reads past the last, to prefetch
+  plan.starts = plan.scratch.Add((windows + 1) * windows * kWord);
+  plan.fills = plan.scratch.Add(windows * kWord, plan.team.count());
+  plan.buffers = plan.scratch.Add(kWindowCells * kWord, plan.team.count());
+  return plan;
 }
 
-template bool InvertByWindows(const Job<int32_t>&);
-template bool InvertByWindows(const Job<int64_t>&);
+bool Windows::Run(const Problem& p, const Workspace& workspace) const {
+  return VisitVectors(p, [&](auto x, auto y) { return Inversion(*this, workspace, x, y, p.size()).Invert(); });
+}
 
 }  // namespace aicpu::lib_impl::invert_permutation

@@ -1,3 +1,4 @@
+// The vector loop of a ramp of floats.
 #include <algorithm>
 #include <type_traits>
 
@@ -15,48 +16,51 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// `out` is aligned, and `count` is whole vectors.
-template <Stores kStores, typename T>
-void FillVectors(FloatRamp<T> ramp, int64_t first, int64_t count, T* out) {
-  // A float32 counter would stall at 2^24, so that one counts in integers.
-  using Counter = std::conditional_t<std::is_same_v<T, float>, int32_t, double>;
+// A float32 counter would stall at 2^24, so positions in such a ramp are counted in integers.
+template <typename T>
+using Counter = std::conditional_t<std::is_same_v<T, float>, int32_t, double>;
+
+// Each step writes two cache lines, so that it need not wait for the counter of the step before it.
+template <typename T>
+constexpr int64_t kStepValues = 2 * kCacheLine / sizeof(T);
+
+// `out` begins a cache line, and `count` is whole steps.
+template <Stores kStores, bool kScaled, typename T>
+void FillLines(FloatRamp<T> ramp, int64_t first, int64_t count, T* out) {
   const hn::ScalableTag<T> d;
-  const hn::Rebind<Counter, decltype(d)> dc;
-  const int64_t lanes = hn::Lanes(d);
-  const bool scaled = ramp.unscale != 1;
-  auto counter = hn::Iota(dc, static_cast<Counter>(first));
-  HWY_UNROLL(4)
-  for (int64_t i = 0; i < count; i += lanes) {
-    hn::Vec<decltype(d)> position;
-    if constexpr (std::is_same_v<T, float>) {
-      position = hn::ConvertTo(d, counter);
-    } else {
-      position = counter;
+  const hn::Rebind<Counter<T>, decltype(d)> dc;
+  auto counter = hn::Iota(dc, static_cast<Counter<T>>(first));
+  for (const T* const end = out + count; out != end; out += kStepValues<T>) {
+    if (kStores == Stores::kPrefetched) {
+      PrefetchLine(AddressOf(out) + kReadAhead);
+      PrefetchLine(AddressOf(out) + kReadAhead + kCacheLine);
     }
-    auto value = hn::Add(hn::Set(d, ramp.start), hn::Mul(hn::Set(d, ramp.step), position));
-    if (scaled) value = hn::Mul(value, hn::Set(d, ramp.unscale));
-    if constexpr (kStores == Stores::kStreamed) {
-      hn::Stream(value, d, out + i);
-    } else {
-      if (kStores == Stores::kPrefetched) PrefetchLine(AddressOf(out + i) + kReadAhead);
-      hn::Store(value, d, out + i);
+    for (int i = 0; i < kStepValues<T>; i += hn::MaxLanes(d)) {
+      hn::Vec<decltype(d)> position;
+      if constexpr (std::is_same_v<T, float>) {
+        position = hn::ConvertTo(d, hn::Add(counter, hn::Set(dc, i)));
+      } else {
+        position = hn::Add(counter, hn::Set(dc, i));
+      }
+      auto value = hn::Add(hn::Set(d, ramp.start), hn::Mul(hn::Set(d, ramp.step), position));
+      if (kScaled) value = hn::Mul(value, hn::Set(d, ramp.unscale));
+      kStores == Stores::kStreamed ? hn::Stream(value, d, out + i) : hn::Store(value, d, out + i);
     }
-    counter = hn::Add(counter, hn::Set(dc, static_cast<Counter>(lanes)));
+    counter = hn::Add(counter, hn::Set(dc, kStepValues<T>));
   }
-  if constexpr (kStores == Stores::kStreamed) hwy::FlushStream();
+  if (kStores == Stores::kStreamed) hwy::FlushStream();
 }
 
 template <typename T>
 void Fill(FloatRamp<T> ramp, int64_t first, int64_t count, T* out, Stores stores) {
-  constexpr int64_t kLanes = hn::MaxLanes(hn::ScalableTag<T>());
-  constexpr int64_t kCounterLimit = std::is_same_v<T, float> ? INT32_MAX - kLanes : int64_t{1} << 53;
-  const int64_t head = std::min<int64_t>(count, -reinterpret_cast<uintptr_t>(out) / sizeof(T) % kLanes);
-  const int64_t body = std::clamp<int64_t>(kCounterLimit - first - head, 0, count - head) / kLanes * kLanes;
+  constexpr int64_t kCounterLimit = std::is_same_v<T, float> ? INT32_MAX - kStepValues<T> : int64_t{1} << 53;
+  const int64_t head = std::min<int64_t>(count, -AddressOf(out) % kCacheLine / sizeof(T));
+  const int64_t body = RoundDown(std::clamp<int64_t>(kCounterLimit - first - head, 0, count - head), kStepValues<T>);
   for (int64_t i = 0; i < head; ++i) out[i] = ramp.At(first + i);
-  // The compiler vectorizes a loop of single lanes only if it does not prefetch.
-  const auto fill = stores == Stores::kStreamed                   ? FillVectors<Stores::kStreamed, T>
-                    : stores == Stores::kPrefetched && kLanes > 1 ? FillVectors<Stores::kPrefetched, T>
-                                                                  : FillVectors<Stores::kCached, T>;
+  const auto fill = ramp.unscale != 1               ? FillLines<Stores::kPrefetched, /*kScaled=*/true, T>
+                    : stores == Stores::kStreamed   ? FillLines<Stores::kStreamed, false, T>
+                    : stores == Stores::kPrefetched ? FillLines<Stores::kPrefetched, false, T>
+                                                    : FillLines<Stores::kCached, false, T>;
   if (body > 0) fill(ramp, first + head, body, out + head);
   for (int64_t i = head + body; i < count; ++i) out[i] = ramp.At(first + i);
 }
@@ -68,13 +72,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace aicpu::lib_impl::lin_space {
 
-void Fill(const FloatRamp<float>& ramp, int64_t first, int64_t count, float* out, Stores stores) {
-  AICPU_ACTIVE(Fill<float>)(ramp, first, count, out, stores);
+template <typename T>
+void FloatRamp<T>::Fill(int64_t first, int64_t count, char* out, Stores stores) const {
+  AICPU_ACTIVE(Fill<T>)(*this, first, count, reinterpret_cast<T*>(out), stores);
 }
 
-void Fill(const FloatRamp<double>& ramp, int64_t first, int64_t count, double* out, Stores stores) {
-  AICPU_ACTIVE(Fill<double>)(ramp, first, count, out, stores);
-}
+template struct FloatRamp<float>;
+template struct FloatRamp<double>;
 
 }  // namespace aicpu::lib_impl::lin_space
 #endif

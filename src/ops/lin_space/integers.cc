@@ -1,5 +1,4 @@
-// Each lane keeps a quotient and a remainder, and steps both by additions alone.
-#include "base/arithmetic.h"
+// The vector loop of a ramp of integers. Each lane keeps a quotient and a remainder, and steps both by additions alone.
 #include "ops/lin_space/ramp.h"
 #include "simd/prefetch.h"
 
@@ -14,18 +13,6 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// floor + remainder / intervals
-struct Rational {
-  uint64_t floor;
-  uint64_t remainder;
-};
-
-Rational Advance(const IntegerRamp& ramp, uint64_t from, uint64_t steps) {
-  const Uint128 parts = Uint128{ramp.part} * steps;
-  const auto carried = static_cast<uint64_t>(parts / ramp.intervals);
-  return {from + ramp.whole * steps + carried, static_cast<uint64_t>(parts) - carried * ramp.intervals};
-}
-
 // One vector of consecutive values, which moves on by `stride` values at a time.
 template <class D>
 class Stepper {
@@ -34,11 +21,11 @@ class Stepper {
     HWY_ALIGN int64_t floors[hn::MaxLanes(D())];
     HWY_ALIGN int64_t remainders[hn::MaxLanes(D())];
     for (size_t lane = 0; lane < hn::Lanes(d_); ++lane) {
-      const Rational value = Advance(ramp, ramp.start, first + lane);
+      const IntegerRamp::Rational value = ramp.Advance(ramp.start, first + lane);
       floors[lane] = static_cast<int64_t>(value.floor);
       remainders[lane] = static_cast<int64_t>(value.remainder);
     }
-    const Rational step = Advance(ramp, 0, stride);
+    const IntegerRamp::Rational step = ramp.Advance(0, stride);
     floor_ = hn::Load(d_, floors);
     remainder_ = hn::Load(d_, remainders);
     intervals_ = hn::Set(d_, static_cast<int64_t>(ramp.intervals));
@@ -76,7 +63,7 @@ void FillAs(const IntegerRamp& ramp, int64_t first, int64_t count, T* out, int64
   constexpr int64_t kLanes = hn::MaxLanes(Vectors());
   int64_t i = 0;
   if (count >= 8 * kLanes) {
-    // Two at once, as each step waits for the one before it.
+    // Two steppers take turns, as each step of one must wait for its last.
     Stepper<Vectors> even(ramp, first, 2 * kLanes);
     Stepper<Vectors> odd(ramp, first + kLanes, 2 * kLanes);
     for (; i + 2 * kLanes <= count; i += 2 * kLanes) {
@@ -88,9 +75,9 @@ void FillAs(const IntegerRamp& ramp, int64_t first, int64_t count, T* out, int64
   for (Stepper<hn::CappedTag<int64_t, 1>> single(ramp, first + i, 1); i < count; ++i) single.StoreAndStep(out + i);
 }
 
-void Fill(const IntegerRamp& ramp, int64_t first, int64_t count, void* out, int64_t width, Stores stores) {
+void Fill(const IntegerRamp& ramp, int64_t first, int64_t count, void* out, Stores stores) {
   const int64_t ahead = stores == Stores::kCached ? 0 : kReadAhead;
-  switch (width) {
+  switch (ramp.width) {
     case 1:
       return FillAs(ramp, first, count, static_cast<uint8_t*>(out), ahead);
     case 2:
@@ -109,20 +96,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace aicpu::lib_impl::lin_space {
 
-IntegerRamp::IntegerRamp(uint64_t first, uint64_t last, int64_t num, bool signed_values)
-    : start(first), intervals(num - 1), is_signed(signed_values) {
+IntegerRamp::IntegerRamp(uint64_t first, uint64_t last, int64_t num, DataType dtype)
+    : start(first), intervals(num - 1), width(InfoOf(dtype).width), is_signed(kSignedTypes.Has(dtype)) {
   const bool falls = is_signed ? static_cast<int64_t>(last) < static_cast<int64_t>(first) : last < first;
   const uint64_t distance = falls ? first - last : last - first;
-  whole = distance / intervals;
-  part = distance % intervals;
-  if (falls) {
-    whole = -whole - (part != 0 ? 1 : 0);
-    part = part != 0 ? intervals - part : 0;
-  }
+  const uint64_t whole = distance / intervals;
+  const uint64_t part = distance % intervals;
+  step = !falls ? Rational{whole, part} : part == 0 ? Rational{-whole, 0} : Rational{-whole - 1, intervals - part};
 }
 
-void Fill(const IntegerRamp& ramp, int64_t first, int64_t count, void* out, int64_t width, Stores stores) {
-  AICPU_ACTIVE(Fill)(ramp, first, count, out, width, stores);
+void IntegerRamp::Fill(int64_t first, int64_t count, char* out, Stores stores) const {
+  AICPU_ACTIVE(Fill)(*this, first, count, out, stores);
 }
 
 }  // namespace aicpu::lib_impl::lin_space

@@ -1,4 +1,4 @@
-#include "ops/repeat_interleave/runs.h"
+#include "ops/repeat_interleave/strategies.h"
 #include "simd/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -18,7 +18,7 @@ constexpr int64_t kVector = hn::MaxLanes(hn::ScalableTag<uint8_t>());
 
 // Stores go in groups of kStores, needed or not, so that most runs take one group and no branch depends on a count.
 template <int kLanes, int kStores, typename Count>
-HWY_NOINLINE Cursor Broadcast(const Runs& runs, const Count* counts, Cursor at, const char* end) {
+HWY_NOINLINE Cursor StoreRuns(const Runs& runs, const Count* counts, Cursor at, const char* end) {
   const hn::CappedTag<uint8_t, kLanes> d;
   HWY_ALIGN uint8_t sources[kLanes];
   for (int64_t i = 0, byte = 0; i < kLanes; ++i, byte = byte + 1 == runs.slice_bytes ? 0 : byte + 1)
@@ -48,10 +48,10 @@ Cursor BroadcastRuns(const Runs& runs, Cursor at, const char* end) {
   const int64_t copies = runs.usual_count;
   const int64_t stores = CeilDiv(copies, kVector / runs.slice_bytes);
   return runs.counts.Visit([&](const auto* counts) HWY_ATTR {
-    if (copies * runs.slice_bytes <= kLoadedBytes) return Broadcast<kLoadedBytes, 1>(runs, counts, at, end);
-    if (stores == 1 || stores > 8) return Broadcast<kVector, 1>(runs, counts, at, end);
-    if (stores == 2) return Broadcast<kVector, 2>(runs, counts, at, end);
-    return stores == 3 ? Broadcast<kVector, 3>(runs, counts, at, end) : Broadcast<kVector, 4>(runs, counts, at, end);
+    if (copies * runs.slice_bytes <= kLoadedBytes) return StoreRuns<kLoadedBytes, 1>(runs, counts, at, end);
+    if (stores == 1 || stores > 8) return StoreRuns<kVector, 1>(runs, counts, at, end);
+    if (stores == 2) return StoreRuns<kVector, 2>(runs, counts, at, end);
+    return stores == 3 ? StoreRuns<kVector, 3>(runs, counts, at, end) : StoreRuns<kVector, 4>(runs, counts, at, end);
   });
 }
 
@@ -64,8 +64,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace aicpu::lib_impl::repeat_interleave {
 
-Cursor BroadcastRuns(const Runs& runs, Cursor at, const char* end) {
-  return AICPU_ACTIVE_FULL(BroadcastRuns)(runs, at, end);
+std::optional<Broadcast> Broadcast::Propose(const Problem& p, const Machine& machine, const Budget& budget) {
+  if (machine.isa == Isa::kBaseline || p.slice_bytes > kLoadedBytes) return std::nullopt;
+  const double steps = 4.5 * p.slices + p.y.bytes / 100.0;
+  return Broadcast{{p, machine, budget, AICPU_ACTIVE_FULL(BroadcastRuns), steps}};
 }
 
 }  // namespace aicpu::lib_impl::repeat_interleave

@@ -1,8 +1,9 @@
 // Exact copies: for long slices, and for the edges that the vector loops leave.
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
-#include "ops/repeat_interleave/runs.h"
+#include "ops/repeat_interleave/strategies.h"
 #include "simd/copy.h"
 #include "simd/stream.h"
 
@@ -25,7 +26,12 @@ Piece TakeRun(const Runs& runs, Cursor& at, int64_t skip, const char* end) {
   return piece;
 }
 
-void Copy(const Runs& runs, Piece piece) {
+void CopyPiece(const Runs& runs, char* out, const char* in, int64_t bytes) {
+  if (runs.prefetch && bytes >= kCacheLine) return CopyPrefetching(out, in, bytes);
+  std::memcpy(out, in, bytes);
+}
+
+void CopyRun(const Runs& runs, Piece piece) {
   const int64_t slice_bytes = runs.slice_bytes;
   // Short slices are copied from the output, in doubling lengths, up to what stays in the first-level cache.
   constexpr int64_t kLongestSource = 8 * kKiB;
@@ -81,22 +87,27 @@ Cursor WordRuns(const Runs& runs, Cursor at, const char* end) {
 
 }  // namespace
 
-void CopyPiece(const Runs& runs, char* out, const char* in, int64_t bytes) {
-  if (runs.prefetch && bytes >= kCacheLine) return CopyPrefetching(out, in, bytes);
-  std::memcpy(out, in, bytes);
-}
-
 void CopyRuns(const Runs& runs, Cursor at, int64_t skip, char* end, VectorLoop vector_loop) {
   if (runs.stream && vector_loop == nullptr) return StreamRuns(runs, at, skip, end);
-  if (skip > 0) Copy(runs, TakeRun(runs, at, skip, end));
+  if (skip > 0) CopyRun(runs, TakeRun(runs, at, skip, end));
   if (vector_loop != nullptr && at.out < end) at = vector_loop(runs, at, end);
   // A vector loop leaves up to this much, which may be many runs.
   constexpr int64_t kShortEdge = 512;
   if (end - at.out <= kShortEdge) at = WordRuns(runs, at, end);
   while (at.out < end) {
     const Piece piece = TakeRun(runs, at, 0, end);
-    if (piece.bytes > 0) Copy(runs, piece);
+    if (piece.bytes > 0) CopyRun(runs, piece);
   }
+}
+
+std::optional<Copy> Copy::Propose(const Problem& p, const Machine& machine, const Budget& budget) {
+  // A view's block holds whole slices, and should stay in the first-level cache.
+  if (!p.dense() && p.slice_bytes > machine.caches.first_level / 4) return std::nullopt;
+  constexpr int64_t kLeastStreamedSlice = 256;  // streaming makes a call for each copy
+  const double calls = p.slices * (1 + std::log2(1 + 1.0 * p.copies() / p.slices));
+  const double rereading = machine.PassTime(p.y.bytes, 2 * p.slice_bytes) / machine.costs.step;
+  const double buffering = p.y.dense() ? 0 : p.y.bytes / 16.0;
+  return Copy{{p, machine, budget, nullptr, 20 * calls + rereading + buffering, p.slice_bytes > kLeastStreamedSlice}};
 }
 
 }  // namespace aicpu::lib_impl::repeat_interleave

@@ -6,11 +6,12 @@
 
 namespace aicpu::lib_impl::repeat_interleave {
 
-int64_t CountTotals::Add(Indices counts, int64_t length, const Budget& budget) {
-  constexpr int64_t kLeastBlockLength = 256;  // a shorter sum is mostly set-up
+int64_t CountTotals::Add(Indices counts, int64_t length, const Machine& machine, const Budget& budget) {
+  length_ = length;
   block_length_ = std::max(kLeastBlockLength, CeilDiv(length, kMaxBlocks));
   blocks_ = CeilDiv(length, block_length_);
-  budget.Take(length / (kBytesPerThread / counts.width())).For(blocks_, 1, [&](Shard shard) {
+  const double work = length * machine.costs.step / 2;
+  TeamFor(work, machine, budget).For(blocks_, 1, [&](Shard shard) {
     for (int64_t block = shard.begin; block < shard.end; ++block) {
       const int64_t first = block * block_length_;
       total_after_[block] = SumOfCounts(counts + first, std::min(block_length_, length - first));
@@ -27,6 +28,12 @@ int64_t CountTotals::Add(Indices counts, int64_t length, const Budget& budget) {
 CountTotals::Place CountTotals::Find(Indices counts, int64_t index) const {
   const int64_t block = std::upper_bound(total_after_, total_after_ + blocks_, index) - total_after_;
   Place place{block * block_length_, index - (block > 0 ? total_after_[block - 1] : 0)};
+  // Every shard may start in the same long block, so this skips pieces of it by their sums, which vectors find quickly.
+  while (length_ - place.position > kLeastBlockLength) {
+    const int64_t sum = SumOfCounts(counts + place.position, kLeastBlockLength);
+    if (sum > place.copy) break;
+    place = {place.position + kLeastBlockLength, place.copy - sum};
+  }
   while (place.copy >= counts[place.position]) place.copy -= counts[place.position++];
   return place;
 }

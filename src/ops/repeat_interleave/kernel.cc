@@ -1,15 +1,14 @@
 // RepeatInterleave(x, repeats) -> y; axis
 #include "aicpu/ops.h"
-#include "ops/repeat_interleave/counts.h"
-#include "ops/repeat_interleave/few.h"
-#include "ops/repeat_interleave/routes.h"
+#include "ops/repeat_interleave/strategies.h"
 
 namespace aicpu::lib_impl::repeat_interleave {
 namespace {
 
 enum Input { kX, kRepeats };
 
-constexpr int64_t kAxisUnset = 1000;  // CANN's default, which means "flatten"
+// CANN's default. We read it as PyTorch reads a missing dim, and flatten x.
+constexpr int64_t kAxisUnset = 1000;
 
 // The axis that is repeated, in `x` or in its flattened form.
 struct Axis {
@@ -51,23 +50,6 @@ struct Axis {
 // A count that is expanded is still one count.
 bool HasOneCount(const Operand& repeats) { return repeats.elements == 1 || repeats.step() == 0; }
 
-FewRuns FewRunsOf(const Call& call, const Axis& axis) {
-  const Operand& x = call.input(kX);
-  const Operand& repeats = call.input(kRepeats);
-  const Operand& y = call.output(0);
-  if (y.elements <= 0 || y.elements > FewRuns::kMostElements || !x.dense() || !y.dense() ||
-      y.rank() != axis.dims.rank() || y.dims != axis.WithLength(y.dims[axis.index]).dims()) {
-    return {};
-  }
-  const int64_t slice_bytes = y.dims.Slice(axis.index + 1, y.rank()).Product() * y.width;
-  return {FewRuns::LoopFor(slice_bytes, repeats.width),
-          y.dims.Slice(0, axis.index).Product(),
-          axis.length,
-          y.dims[axis.index],
-          slice_bytes,
-          HasOneCount(repeats) ? 0 : repeats.step()};
-}
-
 void Check(Call& call) {
   const Operand& repeats = call.input(kRepeats);
   if (repeats.rank() > 1) Refuse({"repeats has shape ", repeats.dims, ", but must have rank 0 or 1"});
@@ -77,11 +59,10 @@ void Check(Call& call) {
     Refuse({"repeats has ", repeats.elements, " counts, but must have 1, or one for each of the ", axis.length,
             axis.flatten ? " elements of x" : Text({" slices along axis ", axis.index})});
   }
-  call.TakeNotes<FewRuns>() = FewRunsOf(call, axis);
 }
 
-// Sets the output's shape, and returns the axis's new length.
-int64_t SizeOutput(Call& call, const Axis& axis, CountTotals& totals) {
+// Sets the output's shape. Unless there is one count for all, it adds up the counts in `totals`.
+[[gnu::always_inline]] inline void SizeOutput(Call& call, const Axis& axis, CountTotals& totals) {
   const Operand& repeats = call.input(kRepeats);
   int64_t total = kUnknownDim;
   if (repeats.HasValue()) {
@@ -89,7 +70,7 @@ int64_t SizeOutput(Call& call, const Axis& axis, CountTotals& totals) {
       total = repeats.IndexAt(0);
       if (total >= 0 && axis.length >= 0) total = SizeProduct(total, axis.length);
     } else {
-      total = totals.Add(IndicesOf(repeats), repeats.elements, call.BudgetFor(repeats.elements));
+      total = totals.Add(IndicesOf(repeats), repeats.elements, call.machine(), call.BudgetFor(repeats.elements));
     }
     if (total < 0) {
       call.RequireOutputShape(0, axis.WithLength(kUnknownDim).dims());
@@ -98,7 +79,6 @@ int64_t SizeOutput(Call& call, const Axis& axis, CountTotals& totals) {
   }
   const bool known = total != kUnknownDim && axis.length != kUnknownDim;
   call.SetOutputShape(0, known ? axis.WithLength(total).dims() : Dims(&kUnknownRank, 1));
-  return total;
 }
 
 void Infer(Call& call) {
@@ -106,103 +86,35 @@ void Infer(Call& call) {
   SizeOutput(call, Axis(call), totals);
 }
 
-Start Locate(const Problem& p, Indices counts, const CountTotals& totals, int64_t byte) {
-  if (byte == 0) return {};
-  const int64_t copy = byte / p.slice_bytes;
-  const int64_t copy_in_period = copy % p.copies_per_period;
-  const auto place = p.period == 1 ? CountTotals::Place{0, copy_in_period} : totals.Find(counts, copy_in_period);
-  return {copy / p.copies_per_period * p.period + place.position, place.position,
-          place.copy * p.slice_bytes + byte % p.slice_bytes};
-}
-
-// The counts as a view with one for each slice.
-Elements CountOfEachSlice(const Call& call, const Problem& p) {
-  Operand counts = call.input(kRepeats);
-  const Shape dims{p.periods(), p.period};
-  const Shape strides{0, counts.step()};
-  counts.dims = dims.dims();
-  counts.strides = strides.dims();
-  return {counts, call.machine()};
-}
-
-// It follows from the shapes alone, once the output has its own.
-Problem ProblemOf(const Call& call, const Axis& axis) {
+// For an output that has its shape, and is not empty.
+[[gnu::always_inline]] inline Problem ProblemOf(const Call& call, const Axis& axis, const CountTotals& totals) {
   const Operand& x = call.input(kX);
   const Operand& repeats = call.input(kRepeats);
   const Operand& y = call.output(0);
   const int64_t total = y.dims[axis.index];
-  const int64_t slice_bytes = y.dims.Slice(axis.index + 1, y.rank()).Product() * y.width;
-  if (!HasOneCount(repeats)) {
-    return {x.bytes / slice_bytes, slice_bytes, axis.length, total, x.dense() && repeats.dense(), y.dense()};
-  }
-  if (total == axis.length) return {1, x.bytes, 1, 1, x.dense(), y.dense()};  // one copy of everything
-  return {x.bytes / slice_bytes, slice_bytes, 1, total / axis.length, x.dense(), y.dense()};
+  const int64_t period = HasOneCount(repeats) ? 1 : axis.length;
+  const int64_t copies_per_period = period == 1 ? total / axis.length : total;
+  // One copy of each slice is one copy of the whole tensor.
+  const bool whole = period == 1 && copies_per_period == 1;
+  const int64_t slice_bytes = whole ? x.bytes : y.dims.Slice(axis.index + 1, y.rank()).Product() * y.width;
+  return {x, repeats, y, totals, x.bytes / slice_bytes, slice_bytes, period, copies_per_period};
 }
 
-Plan PlanFor(const Call& call, const Problem& p) {
-  return PlanWithinLimit(p, call, call.BudgetFor(std::max(p.slices, call.output(0).elements)));
+void Run(Call& call) {
+  const Axis axis(call);
+  CountTotals totals;
+  SizeOutput(call, axis, totals);
+  if (call.output(0).elements > 0) Strategies::Run(call, ProblemOf(call, axis, totals));
 }
 
 int64_t Bound(const Call& call) {
   const Axis axis(call);
   call.RequireOutputShape(0, axis.WithLength(kUnknownDim).dims());
-  const bool empty = call.output(0).elements == 0 || call.input(kX).elements == 0;
-  return empty ? 0 : PlanFor(call, ProblemOf(call, axis)).scratch.taken();
-}
-
-void Repeat(const Call& call, const Problem& p, const Runs& runs, const CountTotals& totals) {
-  const Operand& y = call.output(0);
-  const Plan plan = PlanFor(call, p);
-  LogPlan(plan);
-  const Scratch scratch(plan.scratch, call.host());
-  // Threads split the output by bytes, so that even a single run is shared.
-  const auto for_each_shard = [&](const auto& write) {
-    plan.streaming.For(plan.team, y.bytes, plan.grain, [&](Shard shard, bool stream) {
-      Runs part = runs;
-      part.stream = stream;
-      part.prefetch = plan.prefetch;
-      write(part, Locate(p, runs.counts, totals, shard.begin), shard);
-    });
-  };
-  if (plan.route == Route::kWhole) {
-    return for_each_shard([&](const Runs& part, Start start, Shard shard) {
-      CopyRuns(part, {start.slice, start.position, y.as<char>() + shard.begin}, start.skip, y.as<char>() + shard.end,
-               plan.vector_loop);
-    });
-  }
-  const Views views{plan,   scratch, {call.input(kX), call.machine()}, CountOfEachSlice(call, p), {y, call.machine()},
-                    y.width};
-  if (plan.route == Route::kReplay) {
-    return plan.team.For(plan.cuts_periods ? p.copies_per_period : p.periods(), plan.grain,
-                         [&](Shard shard) { RepeatByReplay(views, p, runs.counts, totals, shard); });
-  }
-  const auto route = plan.route == Route::kBlocks ? RepeatInBlocks : RepeatInChunks;
-  for_each_shard([&](const Runs& part, Start start, Shard shard) { route(views, part, start, shard); });
-}
-
-[[gnu::noinline]] void PlanAndRepeat(Call& call) {
-  CountTotals totals;
-  const Axis axis(call);
-  const int64_t total = SizeOutput(call, axis, totals);
-  const Operand& x = call.input(kX);
-  const Operand& repeats = call.input(kRepeats);
-  const Operand& y = call.output(0);
-  if (y.elements == 0) return;
-
-  const Problem p = ProblemOf(call, axis);
-  // Counts that vary mostly stay within twice their mean.
-  const int64_t usual_count = p.period == 1 ? p.copies_per_period : (2 * total + axis.length / 2) / axis.length;
-  const Runs runs{x.as<char>(), p.slices, p.slice_bytes, IndicesOf(repeats), p.period, usual_count};
-  Repeat(call, p, runs, totals);
-}
-
-void Run(Call& call) {
-  const auto& few = call.notes<FewRuns>();
-  if (few.loop == nullptr ||
-      !few.loop(few, call.input(kX).as<char>(), call.input(kRepeats).data, call.output(0).as<char>())) {
-    return PlanAndRepeat(call);
-  }
-  LogUnplanned("few");
+  // An output that is shorter than this is empty, or no counts can fill it.
+  const int64_t least_length = HasOneCount(call.input(kRepeats)) ? axis.length : 1;
+  if (call.input(kX).elements == 0 || call.output(0).dims[axis.index] < least_length) return 0;
+  const CountTotals unread{};
+  return Strategies::ScratchFor(call, ProblemOf(call, axis, unread));
 }
 
 constexpr Port kInputs[] = {{"x", kMovableTypes}, {"repeats", kIndexTypes}};

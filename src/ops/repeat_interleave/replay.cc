@@ -3,7 +3,8 @@
 #include <cstring>
 #include <new>
 
-#include "ops/repeat_interleave/routes.h"
+#include "ops/repeat_interleave/strategies.h"
+#include "simd/elements.h"
 #include "simd/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -24,12 +25,12 @@ constexpr int64_t kVector = hn::MaxLanes(kD);
 // The shuffles that turn a piece of a row into its runs.
 class Recording {
  public:
-  // Takes up to `most_bytes` of the output from `place` on, and moves that past them.
+  // Records up to `most_bytes` of the output from `place` on, and moves `place` past them.
   template <typename Count>
   void Record(const Problem& p, const Count* counts, int64_t step, int64_t most_bytes, Start& place) {
     const int64_t slice_bytes = p.slice_bytes;
     const int64_t period = p.period;
-    const int64_t limit = std::min(most_bytes, RoundDown(kMaxReplayedOutput, slice_bytes));
+    const int64_t limit = std::min(most_bytes, RoundDown(Replay::kMaxOutputBytes, slice_bytes));
     const int64_t load_bytes = RoundDown(kLoadedBytes, slice_bytes);
     const int64_t stride = RoundDown(kVector, slice_bytes);
     for (int64_t i = 0, byte = 0; i < kVector; ++i, byte = byte + 1 == slice_bytes ? 0 : byte + 1) sources_[i] = byte;
@@ -40,7 +41,7 @@ class Recording {
     int64_t in = 0, out = 0, run_begin = 0;
     int64_t skip = place.skip;
     Move* move = moves_;
-    while (out < limit && in + kLoadedBytes <= kMaxReplayedInput) {
+    while (out < limit && in + kLoadedBytes <= Replay::kMaxInputBytes) {
       const int64_t load = in, begin = out;
       for (auto sources = first_slice; in < load + load_bytes && out < limit; in += slice_bytes) {
         run_begin = out - skip;
@@ -73,11 +74,11 @@ class Recording {
     last_ = move;
   }
 
-  // It reads and writes exactly these many.
+  // Play reads and writes exactly so many bytes.
   int64_t in_bytes() const { return in_bytes_; }
   int64_t out_bytes() const { return out_bytes_; }
 
-  void Replay(const char* input, char* output, int64_t ahead) const {
+  void Play(const char* input, char* output, int64_t ahead) const {
     const auto* const in = reinterpret_cast<const uint8_t*>(input);
     auto* const out = reinterpret_cast<uint8_t*>(output);
     const auto shuffled = [&](size_t from, size_t to) HWY_ATTR {
@@ -100,6 +101,7 @@ class Recording {
   }
 
  private:
+  // One shuffle: the offsets of its load and of its store.
   struct Move {
     uint16_t in;
     uint16_t out;
@@ -109,11 +111,11 @@ class Recording {
   int64_t out_bytes_;
   const Move* last_;  // from here on, a whole vector would not fit
   const Move* end_;
-  Move moves_[kMaxReplayedInput / (kLoadedBytes / 2) + kMaxReplayedOutput / kVector + 2];
-  uint8_t sources_[kMaxReplayedOutput + 2 * kVector];  // for each byte of output, its place among the loaded bytes
+  Move moves_[Replay::kMaxInputBytes / (kLoadedBytes / 2) + Replay::kMaxOutputBytes / kVector + 2];
+  uint8_t sources_[Replay::kMaxOutputBytes + 2 * kVector];  // for each byte of output, its place among the loaded bytes
 };
 
-static_assert(sizeof(Recording) <= kRecordingBytes);
+static_assert(sizeof(Recording) <= Replay::kRecordingBytes);
 
 // `count` rows of `periods` periods each, from the period `first` on.
 struct Rows {
@@ -123,11 +125,14 @@ struct Rows {
 };
 
 // Writes the copies [part.begin, part.end) of each row. `place` is where those begin.
-void ReplayRows(const Views& views, const Problem& p, Indices counts, Rows rows, Shard part, Start place) {
-  Recording& recording = *new (views.scratch.At(views.plan.recording, part.slot)) Recording;
-  char* const x_buffer = views.scratch.At(views.plan.x_buffer, part.slot);
-  char* const y_buffer = views.scratch.At(views.plan.y_buffer, part.slot);
-  const int64_t width = views.width;
+void ReplayRows(const Replay& plan, const Problem& p, const Workspace& workspace, Rows rows, Shard part, Start place) {
+  Recording& recording = *new (workspace.scratch.At(plan.recording, part.slot)) Recording;
+  char* const x_buffer = workspace.scratch.At(plan.x_buffer, part.slot);
+  char* const y_buffer = workspace.scratch.At(plan.y_buffer, part.slot);
+  const Elements x(p.x, workspace.machine);
+  const Elements y(p.y, workspace.machine);
+  const Indices counts = p.counts();
+  const int64_t width = p.y.width;
   const int64_t slice_elements = p.slice_bytes / width;
   for (int64_t done = part.begin * slice_elements; done < part.end * slice_elements;) {
     const int64_t first_slice = place.slice;
@@ -142,28 +147,27 @@ void ReplayRows(const Views& views, const Problem& p, Indices counts, Rows rows,
       const int64_t to = period * p.copies_per_period * slice_elements + done;
       // The last loads would pass the end of x.
       const int64_t read = std::min(loaded, p.slices * slice_elements - from);
-      const char* in = views.x.Read(from, read, x_buffer);
+      const char* in = x.Read(from, read, x_buffer);
       if (read < loaded && in != x_buffer) in = static_cast<char*>(std::memcpy(x_buffer, in, read * width));
-      char* const out = views.y.Find(to, written);
-      recording.Replay(in, out != nullptr ? out : y_buffer, out != nullptr ? kWriteAhead : 0);
-      if (out == nullptr) views.y.Store(to, written, y_buffer);
+      char* const out = y.Find(to, written);
+      recording.Play(in, out != nullptr ? out : y_buffer, out != nullptr ? kWriteAhead : 0);
+      if (out == nullptr) y.Store(to, written, y_buffer);
     }
     done += written;
   }
 }
 
-void RepeatByReplay(const Views& views, const Problem& p, Indices counts, const CountTotals& totals, Shard shard) {
-  if (views.plan.cuts_periods) {
-    const auto [position, copy] = totals.Find(counts, shard.begin);
-    return ReplayRows(views, p, counts, {0, 1, p.periods()}, shard, {position, position, copy * p.slice_bytes});
+void ReplayShard(const Replay& plan, const Problem& p, const Workspace& workspace, Shard shard) {
+  if (plan.cuts_periods) {
+    return ReplayRows(plan, p, workspace, {0, 1, p.periods()}, shard, p.Locate(shard.begin * p.slice_bytes));
   }
   // Short periods go several to a row. A longer row takes longer to record, and a shorter one is begun more often.
   const auto best_slices = static_cast<int64_t>(4 * std::sqrt(static_cast<double>(shard.size() * p.period)));
-  const int64_t fitting = kMaxReplayedInput / 2 / (std::max(p.period, p.copies_per_period) * p.slice_bytes);
+  const int64_t fitting = Replay::kMaxInputBytes / 2 / (std::max(p.period, p.copies_per_period) * p.slice_bytes);
   const int64_t periods = std::clamp<int64_t>(std::min(best_slices / p.period, fitting), 1, shard.size());
   const int64_t rest = shard.size() % periods;
   for (const Rows rows : {Rows{shard.begin, periods, shard.size() / periods}, Rows{shard.end - rest, rest, 1}}) {
-    ReplayRows(views, p, counts, rows, {0, rows.periods * p.copies_per_period, shard.slot}, {});
+    ReplayRows(plan, p, workspace, rows, {0, rows.periods * p.copies_per_period, shard.slot}, {});
   }
 }
 
@@ -176,8 +180,35 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace aicpu::lib_impl::repeat_interleave {
 
-void RepeatByReplay(const Views& views, const Problem& p, Indices counts, const CountTotals& totals, Shard shard) {
-  AICPU_ACTIVE_FULL(RepeatByReplay)(views, p, counts, totals, shard);
+std::optional<Replay> Replay::Propose(const Problem& p, const Machine& machine, const Budget& budget) {
+  if (machine.isa == Isa::kBaseline || p.slice_bytes > kLoadedBytes || p.period == 1) return std::nullopt;
+  // A recording takes about twice as long as its runs would one by one. Short periods are recorded several at a time.
+  const double recorded = std::min<double>(p.slices, std::max<double>(p.period, 4 * std::sqrt(p.slices)));
+  const double steps_to_play = p.x.bytes / 6.0 + p.y.bytes / 24.0;
+  const double steps = 300 + 12 * recorded + steps_to_play * (1 + recorded / p.slices) + p.StepsForViews();
+  const int64_t bytes = p.x.bytes + p.y.bytes;
+  const double work = steps * machine.costs.step + machine.PassTime(bytes, bytes);
+  Replay plan;
+  plan.team = TeamFor(work, machine, budget);
+  plan.time = TimeOf(work, plan.team, machine);
+
+  // Each shard makes its own recordings, so it should have either many periods, or copies that no other has.
+  constexpr int64_t kPeriodsPerShard = 64;
+  const int threads = plan.team.count();
+  const int64_t copies_per_shard = kMaxOutputBytes / p.slice_bytes;
+  plan.cuts_periods = p.copies_per_period / (copies_per_shard / kPeriodsPerShard) > p.periods();
+  plan.grain = plan.cuts_periods ? std::min(copies_per_shard, CeilDiv(p.copies_per_period, threads))
+                                 : std::min(kPeriodsPerShard, CeilDiv(p.periods(), threads));
+  plan.recording = plan.scratch.Add(kRecordingBytes, threads);
+  plan.x_buffer = plan.scratch.Add(kMaxInputBytes, threads);
+  if (!p.y.dense()) plan.y_buffer = plan.scratch.Add(kMaxOutputBytes, threads);
+  return plan;
+}
+
+void Replay::Run(const Problem& p, const Workspace& workspace) const {
+  team.For(cuts_periods ? p.copies_per_period : p.periods(), grain, [&](Shard shard) {
+    AICPU_ACTIVE_FULL(ReplayShard)(*this, p, workspace, shard);
+  });
 }
 
 }  // namespace aicpu::lib_impl::repeat_interleave

@@ -1,4 +1,4 @@
-// The input is a row of slices, and the output a row of runs: each run is one slice, repeated.
+// What the loops that write one run after another have in common. A run is one slice of x, repeated.
 #pragma once
 
 #include <algorithm>
@@ -9,15 +9,16 @@
 
 namespace aicpu::lib_impl::repeat_interleave {
 
+// Dense slices, and their counts.
 struct Runs {
   const char* in;
   int64_t slices;
   int64_t slice_bytes;
   Indices counts;  // slice i has counts[i % period] copies
   int64_t period;
-  int64_t usual_count;    // few are larger
+  int64_t usual_count;    // few counts are larger
   bool stream = false;    // whether the output is better kept out of the cache
-  bool prefetch = false;  // whether copies should prefetch it ahead
+  bool prefetch = false;  // whether long copies should prefetch the output
 };
 
 // The start of a run.
@@ -32,32 +33,18 @@ struct Cursor {
 inline constexpr int64_t kMaxOverread = 256;
 using VectorLoop = Cursor (*)(const Runs& runs, Cursor at, const char* end);
 
-// They prefetch the output this far ahead of their stores.
+// The vector loops prefetch the output this far ahead of their stores.
 inline constexpr int64_t kWriteAhead = 2048;
 
-// A shuffle picks from this many bytes.
+// A shuffle picks from this many bytes, so a slice is short if it has no more.
 inline constexpr int64_t kLoadedBytes = 16;
-
-// One count for all, and short runs of slices that fit in that: a load, then a shuffle for each store.
-inline constexpr int64_t kMaxShuffledRun = 128;
-Cursor ShuffleRuns(const Runs& runs, Cursor at, const char* end);
-
-// Any runs of such slices: spread one over a vector, and store that as often as its run needs.
-Cursor BroadcastRuns(const Runs& runs, Cursor at, const char* end);
-
-// A slice of a few vectors: store them once for each copy.
-inline constexpr int64_t kMaxStampedSlice = 512;
-Cursor StampRuns(const Runs& runs, Cursor at, const char* end);
 
 // Writes exactly [at.out, end), leaving out the first `skip` bytes of the first run. It gives all that it can to
 // `vector_loop`, which may be null, and copies the rest.
 void CopyRuns(const Runs& runs, Cursor at, int64_t skip, char* end, VectorLoop vector_loop);
 
-// One plain copy, as `runs` would have it made.
-void CopyPiece(const Runs& runs, char* out, const char* in, int64_t bytes);
-
-// The loop of those that take one run at a time. write(slice, out, bytes) may read `read_bytes` from `slice`, and write
-// `slack` bytes more than the run's.
+// The frame of a vector loop that takes one run at a time. write(slice, out, bytes) may read `read_bytes` from `slice`,
+// and write `slack` bytes more than the run has.
 template <typename Count, typename Write>
 [[gnu::always_inline]] inline Cursor ForEachRun(const Runs& runs, const Count* counts, Cursor at, const char* end,
                                                 int64_t read_bytes, int64_t slack, const Write& write) {
@@ -69,7 +56,8 @@ template <typename Count, typename Write>
   char* out = at.out;
   for (const char* const limit = end - std::min(slack, end - out + 1); slice < slices_end; slice += slice_bytes) {
     const int64_t bytes = *count * slice_bytes;
-    if (bytes > limit - out) break;
+    // Empty runs at the limit are left too. Else every shard of one long run would walk all the zeros that follow it.
+    if (bytes >= limit - out) break;
     write(slice, out, bytes);
     out += bytes;
     if (__builtin_expect(++count == counts_end, 0)) count = counts;

@@ -1,4 +1,4 @@
-#include "ops/repeat_interleave/runs.h"
+#include "ops/repeat_interleave/strategies.h"
 #include "simd/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -17,7 +17,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::ScalableTag<uint8_t> kD;
 constexpr int64_t kVector = hn::MaxLanes(kD);
 
-constexpr int64_t kMaxStepBytes = 2 * kMaxShuffledRun;
+constexpr int64_t kMaxStepBytes = 2 * Shuffle::kMaxRunBytes;
 
 // One step turns `in_bytes` of input into `out_bytes`.
 struct Step {
@@ -29,7 +29,7 @@ struct Step {
 // kStores is 0 where the number of stores is not unrolled. Streaming stores must be aligned and must not overlap, so
 // they are only as wide as the load.
 template <int kStores, bool kStream>
-void Shuffle(const Step& step, int64_t steps, const uint8_t* in, uint8_t* out) {
+void TakeSteps(const Step& step, int64_t steps, const uint8_t* in, uint8_t* out) {
   const hn::CappedTag<uint8_t, kStream ? kLoadedBytes : kVector> d;
   const int64_t lanes = hn::Lanes(d);
   const int64_t in_bytes = step.in_bytes;
@@ -52,10 +52,10 @@ void Shuffle(const Step& step, int64_t steps, const uint8_t* in, uint8_t* out) {
 }
 
 auto LoopFor(const Step& step, bool stream) {
-  if (stream) return step.out_bytes == 2 * kLoadedBytes ? Shuffle<2, true> : Shuffle<0, true>;
-  return step.out_bytes <= kVector       ? Shuffle<1, false>
-         : step.out_bytes <= 2 * kVector ? Shuffle<2, false>
-                                         : Shuffle<0, false>;
+  if (stream) return step.out_bytes == 2 * kLoadedBytes ? TakeSteps<2, true> : TakeSteps<0, true>;
+  return step.out_bytes <= kVector       ? TakeSteps<1, false>
+         : step.out_bytes <= 2 * kVector ? TakeSteps<2, false>
+                                         : TakeSteps<0, false>;
 }
 
 Cursor ShuffleRuns(const Runs& runs, Cursor at, const char* end) {
@@ -89,8 +89,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace aicpu::lib_impl::repeat_interleave {
 
-Cursor ShuffleRuns(const Runs& runs, Cursor at, const char* end) {
-  return AICPU_ACTIVE_FULL(ShuffleRuns)(runs, at, end);
+std::optional<Shuffle> Shuffle::Propose(const Problem& p, const Machine& machine, const Budget& budget) {
+  const bool short_runs = p.slice_bytes <= kLoadedBytes && p.copies_per_period * p.slice_bytes <= kMaxRunBytes;
+  if (machine.isa == Isa::kBaseline || p.period > 1 || !short_runs) return std::nullopt;
+  const double steps = 100 + p.x.bytes / 16.0 + p.y.bytes / 28.0;
+  return Shuffle{{p, machine, budget, AICPU_ACTIVE_FULL(ShuffleRuns), steps, /*can_stream=*/true}};
 }
 
 }  // namespace aicpu::lib_impl::repeat_interleave

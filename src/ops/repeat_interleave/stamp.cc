@@ -1,4 +1,4 @@
-#include "ops/repeat_interleave/runs.h"
+#include "ops/repeat_interleave/strategies.h"
 #include "simd/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -22,7 +22,8 @@ constexpr int kLineChunks = kCacheLine / kChunk;
 // The slice is held in kChunks registers. Each run gets kCopies copies, needed or not, before any branch.
 template <int kChunks, int kCopies, typename Count>
 Cursor StampHeld(const Runs& runs, const Count* counts, Cursor at, const char* end) {
-  // It gets the usual number too, if that costs less than a mispredicted branch. A CPU learns a short period's.
+  // Each run even gets the usual number of copies, if that costs less than mispredicting where it ends. That is not
+  // needed for a short period, whose branches the CPU learns.
   constexpr int64_t kMostEvenStores = 12;
   constexpr int64_t kLongestLearned = 512;
   const int64_t slice_bytes = runs.slice_bytes;
@@ -64,11 +65,11 @@ Cursor StampLines(const Runs& runs, const Count* counts, Cursor at, const char* 
 }
 
 template <int kChunks, typename Count>
-Cursor Stamp(const Runs& runs, const Count* counts, Cursor at, const char* end) {
+Cursor StampAny(const Runs& runs, const Count* counts, Cursor at, const char* end) {
   if constexpr (kChunks > kMostHeld) {
     return StampLines(runs, counts, at, end);
   } else {
-    if (runs.slice_bytes > kChunks * kChunk) return Stamp<kChunks + 1>(runs, counts, at, end);
+    if (runs.slice_bytes > kChunks * kChunk) return StampAny<kChunks + 1>(runs, counts, at, end);
     if constexpr (kChunks <= 2) {
       if (runs.usual_count == 2) return StampHeld<kChunks, 2>(runs, counts, at, end);
       if (runs.usual_count == 3) return StampHeld<kChunks, 3>(runs, counts, at, end);
@@ -79,7 +80,7 @@ Cursor Stamp(const Runs& runs, const Count* counts, Cursor at, const char* end) 
 }
 
 Cursor StampRuns(const Runs& runs, Cursor at, const char* end) {
-  return runs.counts.Visit([&](const auto* counts) HWY_ATTR { return Stamp<1>(runs, counts, at, end); });
+  return runs.counts.Visit([&](const auto* counts) HWY_ATTR { return StampAny<1>(runs, counts, at, end); });
 }
 
 }  // namespace
@@ -89,7 +90,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace aicpu::lib_impl::repeat_interleave {
 
-Cursor StampRuns(const Runs& runs, Cursor at, const char* end) { return AICPU_ACTIVE(StampRuns)(runs, at, end); }
+std::optional<Stamp> Stamp::Propose(const Problem& p, const Machine& machine, const Budget& budget) {
+  constexpr int64_t kMaxSliceBytes = 512;
+  if (p.slice_bytes > kMaxSliceBytes) return std::nullopt;
+  const double steps = (p.period > 1 ? 5.0 : 2.0) * p.slices + (1.5 + p.slice_bytes / 64.0) * p.copies();
+  return Stamp{{p, machine, budget, AICPU_ACTIVE(StampRuns), steps}};
+}
 
 }  // namespace aicpu::lib_impl::repeat_interleave
 #endif

@@ -3,7 +3,7 @@
 // these tables do too, and any vector's constants are one load.
 #pragma once
 
-#include "ops/sparse_reshape/rows.h"
+#include "ops/sparse_reshape/blocks.h"
 
 namespace aicpu::lib_impl::sparse_reshape {
 
@@ -23,10 +23,10 @@ struct ColumnCycle {
     double reciprocals[kLength];
   };
 
-  explicit ColumnCycle(const Reshape& reshape) : columns(reshape.to_rank) {
+  explicit ColumnCycle(const Shapes& shapes) : columns(shapes.to_rank) {
     Divisor stride(1);
     for (int64_t column = columns - 1; column >= 0; --column) {
-      const int64_t dim = reshape.to[column];
+      const int64_t dim = shapes.to[column];
       const Divisor span(stride.value * dim);
       for (int64_t at = column; at < columns + kVectorRows; at += columns) {
         inner.Set(at, stride);

@@ -1,20 +1,18 @@
-#include "ops/sparse_reshape/resolve.h"
-
 #include <algorithm>
 #include <vector>
 
-#include "base/arithmetic.h"
+#include "ops/sparse_reshape/strategies.h"
 
 namespace aicpu::lib_impl::sparse_reshape {
 namespace {
 
-// The dims that a tensor lists.
+// A summary of the dims that a tensor lists. The open dim is the one that is given as -1.
 struct ListedDims {
-  int64_t product = 1;   // of all but the open one; -1 if it overflows
-  int64_t open_at = -1;  // where the -1 is
+  int64_t product = 1;   // of all but the open dim; -1 if it overflows
+  int64_t open_at = -1;  // the position of the open dim, or -1 if there is none
 };
 
-ListedDims ReadDims(const Operand& list, bool may_be_open) {
+[[gnu::always_inline]] inline ListedDims ReadDims(const Operand& list, bool may_be_open) {
   ListedDims dims;
   for (int64_t i = 0; i < list.elements; ++i) {
     const int64_t dim = list.IndexAt(i);
@@ -31,7 +29,7 @@ ListedDims ReadDims(const Operand& list, bool may_be_open) {
   return dims;
 }
 
-// More of them than a message shows.
+// The first values of a list, for a message. They are more than it shows, so it marks a longer list as cut.
 std::vector<int64_t> ValuesOf(const Operand& list) {
   std::vector<int64_t> values(std::min(list.elements, kKiB));
   for (int64_t i = 0; i < static_cast<int64_t>(values.size()); ++i) values[i] = list.IndexAt(i);
@@ -50,11 +48,13 @@ int64_t ResolveShape(const Operand& shape, const Operand& new_shape, const Opera
   if (open_at >= 0 && product == 0) refuse({" has a -1 beside a 0, so the -1 cannot be inferred"});
   if (product < 0 && (open_at < 0 || size != 0)) refuse({" has a dense size that overflows int64"});
   if (open_at < 0 && product != size) refuse({" has a dense size of ", product, ", but that of shape is ", size});
-  if (open_at >= 0 && size % product != 0)
+  const int64_t inferred = open_at >= 0 ? size / product : 1;
+  if (inferred * product != size) {
     refuse({" cannot be inferred: ", product, " does not divide ", size, ", the dense size of shape"});
+  }
 
   for (int64_t i = 0; i < new_shape.elements; ++i) {
-    const int64_t dim = i == open_at ? size / product : new_shape.IndexAt(i);
+    const int64_t dim = i == open_at ? inferred : new_shape.IndexAt(i);
     if (resolved.dtype == DT_INT64) {
       resolved.as<int64_t>()[i * resolved.step()] = dim;
     } else if (dim <= INT32_MAX) {

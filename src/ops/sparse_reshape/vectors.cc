@@ -12,11 +12,12 @@ HWY_BEFORE_NAMESPACE();
 namespace aicpu::lib_impl::sparse_reshape::HWY_NAMESPACE {
 namespace {
 
-#if HWY_TARGET != HWY_SCALAR
+#if AICPU_FULL_SIMD
 
 namespace hn = hwy::HWY_NAMESPACE;
 
 // Each arithmetic turns a vector of coordinates into numbers and back, and divides such numbers.
+// This one is exact for dense sizes below 2^31.
 struct Words {
   using Coordinate = int32_t;
   using D = hn::ScalableTag<uint32_t>;
@@ -51,7 +52,7 @@ struct Words {
   V shift;
 };
 
-// Its products and sums are exact, so it does not matter which targets fuse them.
+// Exact for dense sizes up to 2^49. So are its products and sums, and so it does not matter which targets fuse them.
 template <typename T>
 struct Doubles {
   using Coordinate = T;
@@ -83,7 +84,7 @@ struct Doubles {
   Doubles(const ColumnCycle::Divisors& divisors, int64_t at) : reciprocal(hn::LoadU(D(), divisors.reciprocals + at)) {}
   static V DimsOf(const ColumnCycle& cycle, int64_t at) { return hn::LoadU(D(), cycle.double_dims + at); }
 
-  // The half keeps the quotient further from a whole number than two roundings of any kind can move it.
+  // Adding 0.5 keeps the quotient further from a whole number than two roundings of any kind can move it.
   V Divide(V n) const { return hn::Floor(hn::Mul(hn::Add(n, hn::Set(D(), 0.5)), reciprocal)); }
 
   V reciprocal;
@@ -108,7 +109,7 @@ struct Range {
       noted = hn::Or(noted, SignsOf(coordinates));
     }
   }
-  // Negative where there was one.
+  // Negative in the lanes where a coordinate was outside.
   V Signs() const { return kKeepsGreatest ? SignsOf(noted) : noted; }
   V SignsOf(V coordinates) const { return hn::Or(coordinates, hn::Sub(last, coordinates)); }
 
@@ -125,7 +126,7 @@ struct Ahead {
 template <typename T>
 Ahead NextBlockOf(const Rows<T>& rows) {
   const uint64_t pitch_bytes = rows.pitch * sizeof(T);
-  return {AddressOf(rows.data) + (rows.ahead > 0 ? kBlockRows<T> * pitch_bytes : 0), pitch_bytes};
+  return {AddressOf(rows.data) + kBlockRows<T> * pitch_bytes, pitch_bytes};
 }
 
 // The vector loops need a group's rows end to end, so any others go through a buffer.
@@ -138,9 +139,9 @@ HWY_NOINLINE void CopyRows(T* to, int64_t to_pitch, const T* from, int64_t from_
   }
 }
 
-// In all of these, A is an arithmetic.
+// In the loops below, A is an arithmetic: Words or Doubles.
 template <int kColumns, typename A, typename T = typename A::Coordinate>
-bool Flatten(const Reshape& reshape, int64_t axis, const Rows<const T>& in, int64_t rows, void* positions) {
+bool Flatten(const Shapes& shapes, int64_t axis, const Rows<const T>& in, int64_t rows, void* positions) {
   const auto dc = A::kCoordinates;
   const typename A::D d;
   using Lane = hn::TFromD<decltype(d)>;
@@ -149,12 +150,12 @@ bool Flatten(const Reshape& reshape, int64_t axis, const Rows<const T>& in, int6
   const bool packs = in.pitch != kColumns;
   if (packs) CopyRows<kColumns>(packed, kColumns, in.data, in.pitch, rows, NextBlockOf(in));
   const T* const data = packs ? packed : in.data;
-  const int64_t ahead = packs ? 0 : in.ahead;
+  const int64_t ahead = packs ? 0 : kReadAhead;
   using ColumnRange = Range<T, std::remove_const_t<decltype(dc)>>;
   ColumnRange ranges[kColumns];
   typename A::V dims[kColumns];
   for (int column = 0; column < kColumns; ++column) {
-    const int64_t dim = reshape.from[axis + column];
+    const int64_t dim = shapes.from[axis + column];
     ranges[column] = ColumnRange(dim);
     dims[column] = hn::Set(d, static_cast<Lane>(dim));
   }
@@ -181,7 +182,7 @@ bool Flatten(const Reshape& reshape, int64_t axis, const Rows<const T>& in, int6
 }
 
 template <int kColumns, typename A, typename T = typename A::Coordinate>
-bool Unflatten(const Reshape& reshape, int64_t axis, void* positions, int64_t rows, const Rows<T>& out) {
+bool Unflatten(const Shapes& shapes, int64_t axis, void* positions, int64_t rows, const Rows<T>& out) {
   const auto dc = A::kCoordinates;
   const typename A::D d;
   using Lane = hn::TFromD<decltype(d)>;
@@ -189,11 +190,11 @@ bool Unflatten(const Reshape& reshape, int64_t axis, void* positions, int64_t ro
   HWY_ALIGN T packed[kBlockRows<T> * kColumns];
   const bool packs = out.pitch != kColumns;
   T* const data = packs ? packed : out.data;
-  const int64_t ahead = packs ? 0 : out.ahead;
+  const int64_t ahead = packs ? 0 : kReadAhead;
   A divisors[kColumns];
   typename A::V dims[kColumns];
   for (int column = 0; column < kColumns; ++column) {
-    const Divisor divisor = axis + column > 0 ? reshape.DivisorOf(axis + column) : Divisor(1);
+    const Divisor divisor = axis + column > 0 ? shapes.DivisorOf(axis + column) : Divisor(1);
     divisors[column] = A(divisor);
     dims[column] = hn::Set(d, static_cast<Lane>(divisor.value));
   }
@@ -244,7 +245,7 @@ void UnflattenInCycle(const ColumnCycle& cycle, const void* positions, int64_t r
   constexpr int64_t kLanes = hn::MaxLanes(d);
   const auto* const flat = static_cast<const hn::TFromD<decltype(d)>*>(positions);
   const int64_t columns = cycle.columns;
-  const int64_t ahead = out.ahead > 0 ? kBlockColumnBytes * columns : 0;
+  const int64_t ahead = kBlockColumnBytes * columns;
   for (int64_t first = 0; first < columns * kLanes; first += kLanes) {
     const int64_t column = first % columns;
     const A inner(cycle.inner, column);
@@ -270,16 +271,9 @@ constexpr Loops<typename A::Coordinate> kLoops = {{Flatten<1, A>, Flatten<2, A>,
 template <typename T>
 const Loops<T>& LoopsFor(int64_t size) {
   if constexpr (sizeof(T) == 4) {
-    if (size <= kMaxSizeInWords) return kLoops<Words>;
+    if (size <= INT32_MAX) return kLoops<Words>;
   }
   return kLoops<Doubles<T>>;
-}
-
-#else
-
-template <typename T>
-const Loops<T>& LoopsFor(int64_t /*size*/) {
-  return ScalarLoops<T>();
 }
 
 #endif
@@ -291,13 +285,31 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace aicpu::lib_impl::sparse_reshape {
 
-template <typename T>
-const Loops<T>& VectorLoops(int64_t size) {
-  return AICPU_ACTIVE(LoopsFor<T>)(size);
+std::optional<Vectors> Vectors::Propose(const Problem& p, const Machine& machine, const Budget& budget) {
+  constexpr int64_t kMaxSizeInDoubles = int64_t{1} << 49;
+  if (machine.isa == Isa::kBaseline || p.dense_size == 0 || p.dense_size > kMaxSizeInDoubles) return std::nullopt;
+  // The vector loops do not check that a new coordinate fits its dtype.
+  for (int64_t axis = 0; axis < p.to.elements && p.out.dtype == DT_INT32; ++axis) {
+    if (p.to.IndexAt(axis) - 1 > INT32_MAX) return std::nullopt;
+  }
+  double steps = 200;
+  for (const Operand* tensor : {&p.in, &p.out}) {
+    // Coordinates that lie side by side neither in rows nor in columns go through a buffer one at a time.
+    const Rows<const char> rows(*tensor);
+    steps += 0.05 * tensor->bytes + (rows.step != 1 && rows.pitch != 1 ? 1.1 * tensor->elements : 0);
+  }
+  return Vectors{PlanBlocks(p, steps, machine, budget)};
 }
 
-template const Loops<int32_t>& VectorLoops(int64_t);
-template const Loops<int64_t>& VectorLoops(int64_t);
+bool Vectors::Run(const Problem& p, const Workspace& /*workspace*/) const {
+  Shapes shapes(p);
+  std::optional<ColumnCycle> cycle;
+  if (shapes.to_rank > kGroupColumns && shapes.to_rank <= ColumnCycle::kMostColumns && p.out.dense()) {
+    shapes.cycle = &cycle.emplace(shapes);
+  }
+  return p.in.dtype == DT_INT32 ? ConvertInBlocks(p, shapes, AICPU_ACTIVE_FULL(LoopsFor<int32_t>)(p.dense_size), team)
+                                : ConvertInBlocks(p, shapes, AICPU_ACTIVE_FULL(LoopsFor<int64_t>)(p.dense_size), team);
+}
 
 }  // namespace aicpu::lib_impl::sparse_reshape
 #endif
