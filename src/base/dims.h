@@ -11,7 +11,7 @@ namespace aicpu::lib_impl {
 
 inline constexpr int kMaxRank = 32;
 inline constexpr int64_t kUnknownDim = -1;
-inline constexpr int64_t kUnknownRank = -2;  // as the only dim
+inline constexpr int64_t kUnknownRank = -2;  // as the only dim of a shape
 
 // size * factor, for factor >= 0. -1 stands for an overflow, and stays so until a factor is 0.
 inline int64_t SizeProduct(int64_t size, int64_t factor) {
@@ -33,7 +33,7 @@ class Dims {
   Dims Slice(int64_t first, int64_t last) const { return {dims_ + first, last - first}; }
 
   friend bool operator==(Dims a, Dims b) {
-    // A predicate keeps it from calling memcmp, which costs more than these few dims do.
+    // A predicate keeps std::equal from calling memcmp, which costs more than these few dims do.
     return std::equal(a.begin(), a.end(), b.begin(), b.end(), std::equal_to<>());
   }
   friend bool operator!=(Dims a, Dims b) { return !(a == b); }

@@ -37,7 +37,7 @@ class Part {
 
 std::string Text(std::initializer_list<Part> parts);
 
-// In bytes. With the prefix that it gets on standard error, a message stays under 1,000.
+// In bytes. Even with the prefix that it gets on standard error, a message then stays under 1,000.
 inline constexpr size_t kLongestMessage = 980;
 
 // `text`, with "..." in place of its middle if it has more than `most` bytes. No UTF-8 character is split.
@@ -45,7 +45,7 @@ std::string Abridged(std::string_view text, size_t most = kLongestMessage);
 // Text(parts) within `most` bytes. Only the longest parts are abridged, so the words around a long quote survive.
 std::string AbridgedText(std::initializer_list<Part> parts, size_t most);
 
-// "a, b or c"
+// Lists the choices as "a, b or c".
 std::string OneOf(const std::vector<std::string>& choices);
 std::string OneOf(DataTypeSet dtypes);
 

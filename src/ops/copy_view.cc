@@ -11,7 +11,7 @@ namespace {
 
 constexpr int64_t kLeastRun = 8;
 
-// The loop that runs fastest in `from`, other than by standing still.
+// The loop that has the smallest step in the source, other than a step of 0.
 int FastestInSource(const LoopNest<2>& nest) {
   int fastest = nest.depth() - 1;
   for (int level = 0; level < nest.depth(); ++level) {
@@ -21,7 +21,8 @@ int FastestInSource(const LoopNest<2>& nest) {
   return fastest;
 }
 
-// In blocks that fill the cache lines of both. The other loops go between, as they may share the lines of a short one.
+// Copies in square blocks, which use whole cache lines of both views. The nest's other loops run between the two that
+// number the blocks, as they may share the lines of a short side.
 void Transpose(const View& to, const View& from, const Mover& mover, LoopNest<2>& nest, const Team& team) {
   constexpr int64_t kSide = 128;
   const int64_t width = InfoOf(to.dtype).width;
@@ -56,7 +57,7 @@ void CopyView(const View& to, const View& from, const Machine& machine, const Te
   const Mover mover = Mover::Copying(width, machine);
   LoopNest<2> nest(to.dims, {&to, &from});
   nest.OrderBy(Mover::kTo);
-  // A small transpose goes a slab at a time, as blocks would be mostly set-up.
+  // A small transpose is left to the mover, as its blocks would be mostly set-up.
   const int fastest = FastestInSource(nest);
   if (fastest != nest.depth() - 1 && nest[fastest].size * nest.innermost().size >= kLeastRun * kLeastRun) {
     return Transpose(to, from, mover, nest, team);

@@ -17,7 +17,8 @@ int64_t EntriesIn(int64_t chunk_bytes, int64_t payload_bytes) {
 }  // namespace
 
 int64_t PartitionPlan::WindowCells(int64_t cells, int64_t cell_bytes, const Caches& caches) {
-  // Half the cache, as entries pass through it too; or all of it, if that keeps the chunks long.
+  // A window takes half of a core's cache, as entries pass through it too. It takes all if the windows would otherwise
+  // be too many for long chunks.
   const int64_t few_windows = caches.own / 2 / kLongChunk;
   const int64_t cached = caches.own / cell_bytes;
   return int64_t{1} << CeilLog2(

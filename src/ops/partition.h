@@ -58,8 +58,8 @@ class Partition : public PartitionPlan {
 
   Partition(const PartitionPlan& plan, const Scratch& scratch) : PartitionPlan(plan), scratch_(scratch) {}
 
-  // Calls visit(entries, count, later) for each of the window's chunks. It should prefetch the one at `later` as it
-  // goes.
+  // Calls visit(entries, count, later) for each of the window's chunks. `later` is the address of a later chunk, for
+  // it to prefetch.
   template <typename Visit>
   void ForEachChunk(int64_t window, const Visit& visit) const {
     for (int writer = 0; writer < writers; ++writer) {
@@ -86,7 +86,7 @@ class Partition : public PartitionPlan {
   const Scratch& scratch_;
 };
 
-// Replaces what the writer of this number added before. Its entries can be read once it is destroyed.
+// A new writer replaces the entries of the last one that had its number. Its own can be read once it is destroyed.
 class Partition::Writer {
  public:
   Writer(const Partition& partition, int number);
@@ -95,7 +95,7 @@ class Partition::Writer {
   // to read ahead.
   template <typename CellAt, typename PayloadAt, typename ReadAhead>
   [[gnu::noinline]] void Add(int64_t count, CellAt cell_at, PayloadAt payload_at, ReadAhead prefetch) {
-    // Copied, as the compiler must assume that any store of bytes changes the members.
+    // These are local copies, as the compiler must assume that any store of bytes changes the members.
     char* const chunks = gathered_;
     uint32_t* const fill = state_.fill;
     const int shift = partition_.shift;
@@ -116,7 +116,8 @@ class Partition::Writer {
   }
 
  private:
-  // Stores are what limits Add, so an entry takes only one if it can. What it writes past the entry is never read.
+  // The speed of Add is that of its stores, so an entry takes only one if it can. What it writes past the entry is
+  // never read.
   template <typename Payload>
   static void WriteEntry(char* entry, uint64_t cell, const Payload& payload) {
     if constexpr (sizeof(payload) <= sizeof(uint32_t)) {

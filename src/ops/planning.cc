@@ -3,8 +3,6 @@
 #include <atomic>
 #include <cstring>
 
-#include "simd/isa_name.h"
-
 namespace aicpu::lib_impl {
 namespace {
 
@@ -53,7 +51,7 @@ void Auction::FailAsNoneFits() const {
 
 void WritePlan(const Plan& plan) {
   WriteForThisCall(Text({"strategy=", plan.streams ? "streamed-" : "", plan.name, " threads=", plan.team.count(),
-                         " isa=", ActiveIsaName(), " scratch=", plan.scratch.bytes()}));
+                         " isa=", NameOf(ActiveIsa()), " scratch=", plan.scratch.bytes()}));
 }
 
 }  // namespace aicpu::lib_impl

@@ -110,29 +110,6 @@ inline void LogPlan(const Plan& plan) {
   if (IsLogEnabled(LogLevel::kDebug)) WritePlan(plan);
 }
 
-// Handing work to another thread costs a few microseconds. A thread is worth that for about 10 microseconds of work, in
-// which a core moves this much through its cache.
-inline constexpr int64_t kBytesPerThread = 256 * kKiB;
-
-// What the plans of all ops have.
-struct BasicPlan {
-  const char* name = nullptr;
-  Team team = {};
-  ScratchLayout scratch = {};
-  bool streams = false;  // some of its stores bypass the cache
-};
-
-template <typename Problem>
-auto PlanWithinLimit(const Problem& problem, const Call& call, Budget budget) {
-  auto plan = MakePlan(problem, call.machine(), budget);
-  while (!plan.scratch.Fits(call.host())) {
-    if (!budget.Tighten()) plan.scratch.FailToFit(call.host());
-    plan = MakePlan(problem, call.machine(), budget);
-  }
-  return plan;
-}
-
-inline void LogPlan(const BasicPlan& plan) { LogPlan(Plan{0, plan.team, plan.scratch, plan.streams, plan.name}); }
 // For a call that is too small to be worth a plan.
 inline void LogUnplanned(const char* strategy) {
   if (IsLogEnabled(LogLevel::kDebug)) WritePlan({0, {}, {}, false, strategy});

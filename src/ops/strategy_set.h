@@ -19,7 +19,7 @@ class StrategySet {
   template <typename Problem>
   static auto Run(const Call& call, const Problem& problem) {
     if (!IsTooSmallToPlan(problem.size(), Plain::kMostUnplanned)) return PlanAndRun(call, problem);
-    if (IsLogEnabled(LogLevel::kDebug)) LogPlain();
+    LogUnplanned(Plain::kName);
     return Plain::Run(problem);
   }
 
@@ -55,12 +55,6 @@ class StrategySet {
       }
     };
     return std::visit(run, chosen);
-  }
-
-  static void LogPlain() {
-    Plan plan;
-    plan.name = Plain::kName;
-    WritePlan(plan);
   }
 };
 

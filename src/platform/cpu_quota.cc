@@ -27,7 +27,8 @@ std::string Unescape(std::string path) {
   return path;
 }
 
-// By mount point. A line of mountinfo is: id parent device top mount-point options... - type source controllers
+// The CPU hierarchies, by mount point. A line of mountinfo is:
+// id parent device top mount-point options... - type source controllers
 std::map<std::string, Hierarchy> MountedHierarchies(const std::string& root) {
   std::map<std::string, Hierarchy> mounted;
   std::ifstream mounts(root + "/proc/self/mountinfo");

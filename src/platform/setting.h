@@ -8,7 +8,7 @@
 namespace aicpu::lib_impl {
 
 // Unlike a function-local static, this takes no lock, so a fork during the first use cannot hang the child. Two
-// threads may both call kDefault. -1 is not a value: it marks "not yet".
+// threads may both call kDefault. A value of -1 means that it has not been worked out yet.
 template <typename T, T (*kDefault)()>
 class Setting {
  public:

@@ -35,7 +35,8 @@ void CopyLines(uint8_t* out, const uint8_t* in, int64_t bytes) {
   CopyLine(out + bytes - kCacheLine, in + bytes - kCacheLine);
 }
 
-// In pieces, the last of which overlaps the one before. Only a side with gaps between its runs is prefetched ahead.
+// Copies each run in pieces, the last of which overlaps the one before. Only a side that has gaps between its runs
+// prefetches later runs.
 template <int kPiece>
 void CopyInPieces(char* out, int64_t out_pitch, const char* in, int64_t in_pitch, int64_t runs, int64_t bytes) {
   if constexpr (kPiece > 1) {
@@ -78,17 +79,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace aicpu::lib_impl {
 
-void CopyPrefetching(void* out, const void* in, int64_t bytes) {
-  AICPU_ACTIVE(CopyLines)(static_cast<uint8_t*>(out), static_cast<const uint8_t*>(in), bytes);
-}
-
 void CopyBytes(void* out, const void* in, int64_t bytes, bool memcpy_is_slow) {
-  // A short copy does not reach what it prefetches, and for a long one memcpy has instructions that need not read
-  // `out`.
+  // A short copy would not reach what it prefetches. For a long one, memcpy can write lines without reading them.
   if (bytes < kReadAhead || (bytes > 8 * kReadAhead && !memcpy_is_slow)) {
     std::memcpy(out, in, bytes);
   } else {
-    CopyPrefetching(out, in, bytes);
+    AICPU_ACTIVE(CopyLines)(static_cast<uint8_t*>(out), static_cast<const uint8_t*>(in), bytes);
   }
 }
 

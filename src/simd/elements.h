@@ -5,8 +5,9 @@
 
 namespace aicpu::lib_impl {
 
-// A tensor's elements, numbered in row-major order whatever its strides. An op that goes through a tensor in that order
-// reads and writes it a block at a time, by way of a small buffer that a dense tensor skips.
+// A tensor as if it were dense, whatever its strides. An op that goes through a tensor in row-major order reads and
+// writes it a block at a time, by way of a small buffer that a dense tensor skips. A block is whole elements, and is
+// given as `bytes` bytes from byte `first` of that order.
 class Elements {
  public:
   Elements(const Operand& tensor, const Machine& machine)
@@ -16,21 +17,18 @@ class Elements {
         mover_(Mover::Copying(tensor.width, machine)),
         nest_(dense_ ? LoopNest<1>() : LoopNest<1>(tensor.dims, {&tensor})) {}
 
-  // Where these elements are if they lie side by side, and otherwise null.
-  char* Find(int64_t first, int64_t count) const { return dense_ ? data_ + first * width_ : FindRun(first, count); }
-
-  // They are loaded into `buffer` unless they lie side by side.
-  const char* Read(int64_t first, int64_t count, char* buffer) const {
-    const char* found = Find(first, count);
-    return found != nullptr || dense_ ? found : Load(first, count, buffer);
+  // Where the block is, if its elements lie side by side. Otherwise null.
+  char* Find(int64_t first, int64_t bytes) const { return dense_ ? data_ + first : FindInView(first, bytes); }
+  // Finds the block, or else loads it into `buffer`.
+  const char* Read(int64_t first, int64_t bytes, char* buffer) const {
+    return dense_ ? data_ + first : ReadView(first, bytes, buffer);
   }
-
-  // For a tensor that is not dense.
-  const char* Load(int64_t first, int64_t count, char* to) const;
-  void Store(int64_t first, int64_t count, const char* from) const;
+  // Writes a block that Find did not find.
+  void Store(int64_t first, int64_t bytes, const char* from) const;
 
  private:
-  char* FindRun(int64_t first, int64_t count) const;
+  char* FindInView(int64_t first, int64_t bytes) const;
+  const char* ReadView(int64_t first, int64_t bytes, char* buffer) const;
 
   char* data_;
   int64_t width_;

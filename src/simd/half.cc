@@ -12,46 +12,36 @@ HWY_BEFORE_NAMESPACE();
 namespace aicpu::lib_impl::HWY_NAMESPACE {
 namespace {
 
-// What follows a short run is seldom what comes next.
-int64_t AheadOf(int64_t count) { return count * int64_t{sizeof(uint16_t)} < kReadAhead ? 0 : kReadAhead; }
-
-// These two convert whole vectors from `i` on, and return where they stopped.
-template <class Kind, class D>
-int64_t WidenFrom(D d, int64_t i, const uint16_t* halves, int64_t count, float* floats) {
-  const hn::Rebind<float, D> df;
-  const int64_t lanes = hn::Lanes(d);
-  const int64_t ahead = AheadOf(count);
+// Calls convert(d, i) for whole vectors of the `count` values, and then for each one that is left.
+template <typename Convert>
+HWY_INLINE void ForEachVector(const uint16_t* halves, int64_t count, const Convert& convert) {
+  constexpr hn::ScalableTag<uint32_t> kD;
+  constexpr int64_t kLanes = hn::MaxLanes(kD);
+  // The memory after a short run is seldom the next to be converted, so it is not prefetched.
+  const int64_t ahead = count * int64_t{sizeof(uint16_t)} < kReadAhead ? 0 : kReadAhead;
+  int64_t i = 0;
   HWY_UNROLL(4)
-  for (; i + lanes <= count; i += lanes) {
+  for (; i + kLanes <= count; i += kLanes) {
     PrefetchLine(AddressOf(halves + i) + ahead);
-    hn::StoreU(hn::BitCast(df, Kind::Widen(d, hn::LoadU(Halves<D>(), halves + i))), df, floats + i);
+    convert(kD, i);
   }
-  return i;
+  for (; i < count; ++i) convert(hn::CappedTag<uint32_t, 1>(), i);
 }
 
-template <class Kind, class D>
-int64_t NarrowFrom(D d, int64_t i, const float* floats, int64_t count, uint16_t* halves) {
-  const hn::Rebind<float, D> df;
-  const int64_t lanes = hn::Lanes(d);
-  const int64_t ahead = AheadOf(count);
-  HWY_UNROLL(4)
-  for (; i + lanes <= count; i += lanes) {
-    PrefetchLine(AddressOf(halves + i) + ahead);
-    hn::StoreU(Kind::Narrow(d, hn::BitCast(d, hn::LoadU(df, floats + i))), Halves<D>(), halves + i);
-  }
-  return i;
-}
-
-template <class Kind>
+template <class Format>
 void Widen(const uint16_t* halves, int64_t count, float* floats) {
-  const int64_t done = WidenFrom<Kind>(hn::ScalableTag<uint32_t>(), 0, halves, count, floats);
-  WidenFrom<Kind>(hn::CappedTag<uint32_t, 1>(), done, halves, count, floats);
+  ForEachVector(halves, count, [=](auto d, int64_t i) HWY_ATTR {
+    const hn::Rebind<float, decltype(d)> df;
+    hn::StoreU(hn::BitCast(df, Format::Widen(d, hn::LoadU(Halves<decltype(d)>(), halves + i))), df, floats + i);
+  });
 }
 
-template <class Kind>
+template <class Format>
 void Narrow(const float* floats, int64_t count, uint16_t* halves) {
-  const int64_t done = NarrowFrom<Kind>(hn::ScalableTag<uint32_t>(), 0, floats, count, halves);
-  NarrowFrom<Kind>(hn::CappedTag<uint32_t, 1>(), done, floats, count, halves);
+  ForEachVector(halves, count, [=](auto d, int64_t i) HWY_ATTR {
+    const hn::Rebind<float, decltype(d)> df;
+    hn::StoreU(Format::Narrow(d, hn::BitCast(d, hn::LoadU(df, floats + i))), Halves<decltype(d)>(), halves + i);
+  });
 }
 
 auto WidenLoop(DataType dtype) { return dtype == DT_FLOAT16 ? Widen<Float16> : Widen<Bfloat16>; }

@@ -62,8 +62,8 @@ bool RowsAreConstant(Indices values, int64_t rows, int64_t pitch, int64_t column
   });
 }
 
-// The compiler vectorizes this. No value exceeds `bits`, which almost always proves that the sum did not wrap.
-// -1 if it does not.
+// The sum, in a loop that the compiler vectorizes. No value exceeds the OR of them all, which almost always proves that
+// the sum did not wrap. Returns -1 where it does not prove that.
 template <typename T>
 int64_t QuickSum(const T* values, int64_t count) {
   uint64_t wrapping_sum = 0;

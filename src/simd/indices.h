@@ -19,7 +19,7 @@ class Indices {
   int64_t width() const { return width_; }
   int64_t step() const { return step_; }
 
-  // Calls `visit` with a pointer of the real type, which knows nothing of the step.
+  // Calls `visit` with a pointer of the real type. It must apply the step itself.
   template <typename Visitor>
   auto Visit(const Visitor& visit) const {
     return width_ == 4 ? visit(reinterpret_cast<const int32_t*>(data_))
@@ -42,14 +42,14 @@ class Indices {
   int64_t step_;
 };
 
-// Whether every value is in [least, greatest], a range that includes 0. For a step of 1.
+// Whether every value is in [least, greatest], a range that includes 0. The step must be 1.
 bool AllInRange(Indices values, int64_t count, int64_t least, int64_t greatest);
 
-// Whether each of `rows` rows, `pitch` apart, holds one value in all its columns, of which there are this many or more.
+// Whether each of `rows` rows, `pitch` apart, holds one value throughout. `columns` is kLeastScannedRow or more.
 inline constexpr int64_t kLeastScannedRow = 8;
 bool RowsAreConstant(Indices values, int64_t rows, int64_t pitch, int64_t columns);
 
-// -1 if a value is negative or the sum overflows.
+// The sum of the values, or -1 if one is negative or the sum overflows.
 int64_t SumOfCounts(Indices values, int64_t count);
 
 }  // namespace aicpu::lib_impl

@@ -18,7 +18,7 @@ constexpr auto kFrom = Mover::kFrom;
 
 bool IsContiguous(const Loop<2>& loop) { return loop.step[kTo] == 1 && loop.step[kFrom] == 1; }
 
-// Past its start, it copies what it has written, as memcpy has wider stores than this file.
+// Repeats one element. After the first few it copies what it has written, as memcpy has wider stores than this file.
 template <int kWidth>
 void Fill(char* to, const char* from, int64_t bytes) {
   constexpr int64_t kStart = 512;
@@ -129,7 +129,7 @@ void Mover::Move(void* to_data, const void* from_data, Loop<2> outer, Loop<2> in
            TryTranspose(to, rows.step[kTo], from, columns.step[kFrom], rows.size, columns.size, to_width_);
   };
   if (!converts_ && (transposes(outer, inner) || transposes(inner, outer))) return;
-  // A run is a call, which a few elements do not repay.
+  // Each run costs a call, which a few elements do not repay, so the longer loop goes inside.
   constexpr int64_t kShortRun = 8;
   if (inner.size < kShortRun && outer.size > inner.size) std::swap(inner, outer);
   // Where the runs of a tensor cross each other's cache lines, as in a transpose, take them all a piece at a time.
@@ -138,7 +138,7 @@ void Mover::Move(void* to_data, const void* from_data, Loop<2> outer, Loop<2> in
     return outer.step[tensor] != 0 && Magnitude(outer.step[tensor]) < Magnitude(inner.step[tensor]);
   };
   const int64_t piece = crossed(kTo) || crossed(kFrom) ? kCrossedRun : inner.size;
-  // The hardware does not prefetch ahead from one short run to the next.
+  // The hardware does not prefetch from one short run to the next.
   const int64_t run_bytes = inner.size * std::min(to_width_, from_width_);
   const int64_t prefetched = IsContiguous(inner) && run_bytes < kLongRunBytes ? inner.size : 0;
   const uint64_t runs_ahead = CeilDiv(kReadAhead, run_bytes);

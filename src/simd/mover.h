@@ -1,4 +1,4 @@
-// Moves elements between views and buffers, and converts them on the way. So the ops' vector loops need know
+// Moves elements between views and buffers, and converts them on the way. So the ops' vector loops handle
 // only runs that lie side by side.
 #pragma once
 
@@ -12,21 +12,21 @@ namespace aicpu::lib_impl {
 
 class Mover {
  public:
-  // The tensors of a loop.
+  // Which step of a Loop<2> is the destination's, and which the source's.
   enum { kTo, kFrom };
 
   static Mover Copying(int64_t width, const Machine& machine);
   // Halves become float32 and integers int64. A uint64 that does not fit becomes INT64_MAX.
   static Mover Widening(DataType from);
-  // From float32.
+  // float32 becomes this half dtype, rounded to nearest even.
   static Mover Narrowing(DataType half);
 
-  // None of these writes a byte between the elements.
+  // These move a dense run, a block of two loops, and the positions [begin, end) of a nest. None writes a byte between
+  // the elements.
   void Move(void* to, const void* from, int64_t count) const {
     run_(static_cast<char*>(to), static_cast<const char*>(from), {count, {{1, 1}}});
   }
   void Move(void* to, const void* from, Loop<2> outer, Loop<2> inner) const;
-  // The nest's positions [begin, end).
   void Move(void* to, const void* from, const LoopNest<2>& nest, int64_t begin, int64_t end) const;
 
  private:

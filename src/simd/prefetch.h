@@ -8,8 +8,7 @@
 
 namespace aicpu::lib_impl {
 
-// The hardware's own prefetching stops at each page and lags behind a loop that also works, so loops prefetch this far
-// ahead.
+// Loops prefetch this many bytes ahead, as the hardware stops at each page and lags behind a loop that also works.
 inline constexpr int64_t kReadAhead = 4 * kKiB;
 
 // From this length on, the hardware prefetches a run well enough by itself.
@@ -26,7 +25,7 @@ inline uintptr_t AddressOf(const void* pointer) { return reinterpret_cast<uintpt
   for (uintptr_t line = address - address % kCacheLine; line < address + bytes; line += kCacheLine) PrefetchLine(line);
 }
 
-// Into the second-level cache, which can wait for more lines at once than the first.
+// These two prefetch into the second-level cache, which can wait for more lines at once than the first.
 [[gnu::always_inline]] inline void PrefetchLineFar(uintptr_t address) {
   __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);  // NOLINT(performance-no-int-to-ptr)
 }

@@ -16,8 +16,7 @@ class StreamWriter {
   StreamWriter& operator=(const StreamWriter&) = delete;
   ~StreamWriter();
 
-  // For a piece that is in cache. Prefetching past a buffer would be slow, as the pages there may never have been
-  // touched.
+  // For a piece that is in cache. Prefetching past its buffer would be slow, as those pages may not be mapped.
   void Append(const void* piece, int64_t bytes) { AppendPrefetching(piece, bytes, AddressOf(piece)); }
   // For a piece of a tensor: it prefetches what follows.
   void AppendPrefetching(const void* piece, int64_t bytes) {
@@ -25,7 +24,7 @@ class StreamWriter {
   }
   // It prefetches as many bytes from `upcoming` on, so that memory is read while it is written.
   void AppendPrefetching(const void* piece, int64_t bytes, uintptr_t upcoming);
-  // Goes on at another address.
+  // Makes the next piece go to another address.
   void MoveTo(void* out);
 
  private:

@@ -23,7 +23,7 @@ struct Matrices {
   int64_t in_pitch;
 };
 
-// As many squares as a vector holds, side by side in `out`.
+// Transposes as many squares as a vector holds. They land side by side in `out`.
 template <typename D, typename T>
 HWY_INLINE void TransposeSquares(D d, Matrices<T> m) {
   constexpr int64_t kSide = kSquareBytes / sizeof(T);
@@ -49,8 +49,8 @@ HWY_INLINE void TransposeSquares(D d, Matrices<T> m) {
   for (int64_t i = 0; i < kSide; ++i) hn::StoreU(now[i], d, m.out + i * m.out_pitch);
 }
 
-// It goes along the longer side, a stretch at a time, so that the lines which it has begun stay in cache. The last
-// squares of each side overlap those before.
+// Transposes a matrix along its longer side, a stretch at a time, so that the lines which it has begun stay in cache.
+// The last squares of each side overlap those before.
 template <typename D, bool kTall, typename T>
 HWY_NOINLINE void TransposeAlong(Matrices<T> m, int64_t length, int64_t breadth) {
   constexpr int64_t kSide = kSquareBytes / sizeof(T);

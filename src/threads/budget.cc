@@ -15,13 +15,6 @@ Team Budget::TakeSeveral(int64_t wanted) const {
   return {executor, count, static_cast<int>(std::min(CeilDiv(wanted, count), kMaxShardsPerThread))};
 }
 
-bool Budget::Tighten() {
-  constexpr int kThriftWithAllThreads = 3;
-  constexpr int kMostThrift = 24;
-  if (++thrift > kThriftWithAllThreads) threads = (threads + 1) / 2;
-  return thrift <= kMostThrift;
-}
-
 int Host::ThreadCount() const {
   if (executor != nullptr) return ThreadsOf(*executor);
   return type == HOST ? GetNumThreads() : 1;

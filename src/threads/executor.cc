@@ -15,7 +15,7 @@
 namespace aicpu::lib_impl {
 namespace {
 
-// From a catch block.
+// Logs the exception that is being handled, so call it from a catch block.
 void WarnOfException(const char* method) noexcept {
   const char* cause = "no std::exception";
   try {
@@ -36,7 +36,7 @@ void WarnOfException(const char* method) noexcept {
 // at any later time, so gates are reused and never freed. A late task finds its gate shut, or helps a later call.
 class Gate {
  public:
-  // Null if there is no memory for one.
+  // Takes a free gate or makes one, and lets so many tasks through it. Null if there is no memory for one.
   static Gate* Open(int tasks, const FunctionRef<int, int>& task) {
     Gate* gate = all_;
     while (gate != nullptr && gate->in_use_.exchange(true)) gate = gate->next_;

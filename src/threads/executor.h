@@ -6,7 +6,7 @@
 
 namespace aicpu::lib_impl {
 
-// At least 1.
+// The executor's count of threads, or 1 if it throws or gives less.
 int ThreadsOf(const Executor& executor);
 
 // Offers `tasks` runs of task(slot, index). Each run has a slot of its own below `tasks`; the index is the executor's.

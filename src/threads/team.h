@@ -27,7 +27,7 @@ class Team {
 
   int count() const { return count_; }
 
-  // No more than `most` of these threads.
+  // A team of no more than `most` of these threads.
   Team Limit(int64_t most) const {
     return {executor_, static_cast<int>(std::clamp<int64_t>(most, 1, count_)), shards_per_thread_};
   }
@@ -44,7 +44,7 @@ class Team {
     }
   }
 
-  // The same for large units of work: calls body(unit, slot) for each.
+  // Like For, for large units of work: calls body(unit, slot) for each.
   template <typename Body>
   void ForEach(int64_t units, const Body& body) const {
     For(units, 1, [&](Shard shard) {
@@ -52,7 +52,7 @@ class Team {
     });
   }
 
-  // Whether holds(shard), or holds(unit), is true for all.
+  // Like For and ForEach, but they return whether `holds` returned true each time.
   template <typename Predicate>
   bool AllShards(int64_t total, int64_t grain, const Predicate& holds) const {
     std::atomic<bool> all{true};
@@ -64,7 +64,7 @@ class Team {
   template <typename Predicate>
   bool AllUnits(int64_t units, const Predicate& holds) const {
     return AllShards(units, 1, [&](Shard shard) {
-      while (shard.begin < shard.end && holds(shard.begin)) ++shard.begin;
+      while (shard.begin < shard.end && holds(shard.begin, shard.slot)) ++shard.begin;
       return shard.size() == 0;
     });
   }

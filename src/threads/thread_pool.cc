@@ -22,7 +22,7 @@ using std::chrono::microseconds;
 
 // Waking a thread takes tens of microseconds, so a thread polls for about that long before it sleeps.
 constexpr microseconds kPollTime{100};
-// A yield can take a microsecond, which a short call would notice, so polling starts without.
+// A yield can take a microsecond, which a short call would notice, so a poll first spins this long without yielding.
 constexpr microseconds kSpinTime{10};
 // All the workers together poll no longer than this, so that a large pool goes idle cheaply too.
 constexpr microseconds kPoolPollTime{2000};
@@ -87,7 +87,8 @@ class ThreadPool {
     return {mutex_, std::adopt_lock};
   }
 
-  // Brings most_workers_ up to date. GetNumThreads may log, so it is called outside the lock, and may be overtaken.
+  // Brings most_workers_ up to date. GetNumThreads may log, so it is called outside the lock, and again if a resize
+  // overtakes it.
   std::unique_lock<std::mutex> LockAtCurrentSize() {
     for (;;) {
       const unsigned resizes = resizes_;

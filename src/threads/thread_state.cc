@@ -20,7 +20,8 @@ bool PrepareForExceptions() {
 
 }  // namespace
 
-// Also runs at load, as the first keys of a process need no memory, and a host may use up the rest.
+// This also runs when the library is loaded, as the first keys of a process need no memory, and a host may use up the
+// rest.
 void ThreadState::CreateKey() {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, [] {

@@ -23,9 +23,9 @@ struct Role {
 
 inline constexpr const char* kOutOfMemory = "out of memory";  // short enough for a string to hold without allocating
 
-// A pthread key owns it. A thread_local would be gone by the time that a static destructor runs an op, and after dlopen
-// its first touch allocates, and aborts if it cannot. Initial-exec storage would make dlopen fail once other libraries
-// have used up the room for it.
+// A pthread key owns each thread's state. A thread_local would be gone by the time that a static destructor runs an op,
+// and after dlopen its first touch allocates, and aborts if it cannot. Initial-exec storage would make dlopen fail once
+// other libraries have used up the room for it.
 class ThreadState {
  public:
   // Null if this thread has none yet, and there is no memory for one. The thread must then not throw.
@@ -40,7 +40,7 @@ class ThreadState {
   ErrorKind last_error_kind = ErrorKind::kNone;
 
  private:
-  static constexpr uintptr_t kStarved = 1;  // held in place of a state that could not be made
+  static constexpr uintptr_t kStarved = 1;  // what the key holds if there was no memory for a state
 
   [[gnu::cold]] static ThreadState* Create() noexcept;
   [[gnu::constructor]] static void CreateKey();

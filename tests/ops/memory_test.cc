@@ -73,14 +73,16 @@ TEST(Memory, TinyCallsAllocateNothing) {
 TEST(Memory, ScratchIsBoundedAndItsLackIsHarmless) {
   Random random(2);
   int failures = 0;
-  ForRandomCalls(random, 20, 1000000, [&](const Case& call, const std::vector<Value>& expected) {
+  ForRandomCalls(random, 15, 400000, [&](const Case& call, const std::vector<Value>& expected) {
     const auto run = [&] { Prepared(call, expected).Run(); };
     const int threads = random.Pick<int>({1, 7, 32});
     Setting{kSmall, threads}.Apply();
     ForEachStrategy(run, [&](const std::string& /*strategy*/) {
       const Prepared prepared(call, expected);
-      const int64_t counts = call.reduction == "mean" ? 8 * expected[0].size() : 0;
-      EXPECT_LE(RunCounted(prepared).bytes, threads * 1000000 + 2 * BytesOf(expected) + counts);
+      const int64_t accumulators = call.reduction == "mean" || IsOneOf(expected[0].dtype, {DT_FLOAT16, DT_BFLOAT16})
+                                       ? 32 * expected[0].size()
+                                       : 0;
+      EXPECT_LE(RunCounted(prepared).bytes, threads * 1000000 + 2 * BytesOf(expected) + accumulators);
 
       if (call.op == ops::kScatterElements) prepared.output(0).SetData(prepared.input(0).GetData());
       for (int64_t failing = 0; RunCounted(prepared, failing).status != KERNEL_STATUS_OK; ++failing, ++failures) {

@@ -73,7 +73,7 @@ TEST(PlanTable, LargeCallsTakeTheirStrategiesAndAllTheThreads) {
       {"the same of a view", RepeatOf({1, 1 << 22, 1}, 4, kVaryingCounts, {0, 2, 1}), "broadcast"},
       {"columns by their counts", RepeatOf({4096, 1024, 1}, 2, kVaryingCounts), "replay", "broadcast"},
       {"short rows", RepeatOf({1, 1 << 18, 16}, 4, kVaryingCounts), "stamp"},
-      {"long rows", RepeatOf({1, 1 << 14, 256}, 4, kVaryingCounts), "copy"},
+      {"long rows", RepeatOf({1, 1 << 12, 4096}, 4, kVaryingCounts), "chunks"},
       {"transposed planes", RepeatOf({1, 8, 1 << 20}, 4, kOneCount, {0, 1, 8}), "chunks"},
       {"coordinates", ReshapeOf(1 << 22, int64_t{1} << 49), "vectors"},
       {"coordinates past doubles", ReshapeOf(1 << 22, int64_t{1} << 50), "scalars"},

@@ -67,6 +67,7 @@ class EveryStrategy : public testing::TestWithParam<std::string> {};
 
 TEST_P(EveryStrategy, IsRightOnRandomCalls) {
   Random random(1);
+  size_t threaded = 0;
   for (const NamedMachine& machine : {kZen, kSkylake, kArm, kSmall, kTiny, kTiny}) {
     for (int i = 0; i < 50 && !HasFailure(); ++i) {
       const Case call = AnyCase(random, GetParam(), i % 10 == 0 ? 200000 : i % 2 == 0 ? 20000 : 300);
@@ -74,11 +75,12 @@ TEST_P(EveryStrategy, IsRightOnRandomCalls) {
       SCOPED_TRACE((Setting{machine, random.Pick<int>({1, 2, 7})}).Apply());
       const std::vector<Value> expected = Reference(call).value();
       for (Layouts layouts : {Layouts::kDense, Layouts::kRandom}) {
-        ExpectEachStrategyRight(random, layouts, call, expected);
+        threaded += ExpectEachStrategyRight(random, layouts, call, expected).size();
       }
       ExpectEachStrategyToRefuse(random, i % 4 < 2 ? Layouts::kDense : Layouts::kRandom, call, expected);
     }
   }
+  EXPECT_GT(threaded, 10U);
 }
 
 INSTANTIATE_TEST_SUITE_P(Of, EveryStrategy, testing::ValuesIn(kOps), [](const auto& param) { return param.param; });
@@ -112,7 +114,7 @@ TEST(AtTheirLimits, RepeatInterleave) {
   };
   Case long_runs_and_gaps = varying(DT_INT16, {2, 20001}, 1, 0);
   for (int64_t at : {4100, 4101, 19999}) long_runs_and_gaps.inputs[1].SetInt(at, at == 4101 ? 1 : 7000 + at);
-  std::set<std::string> wanted = {"stamp", "copy", "streamed-copy", "chunks", "streamed-chunks"};
+  std::set<std::string> wanted = {"stamp", "chunks", "streamed-chunks"};
   if (HasShuffles()) wanted.insert({"shuffle", "streamed-shuffle", "broadcast", "replay"});
   ExpectEachStrategyRightOn(random, {same(DT_UINT8, {31, 500, 3}, 1, 2),   same(DT_FLOAT, {20000}, 0, 2),
                                      same(DT_DOUBLE, {901}, 0, 16),        same(DT_INT8, {2001}, 0, 37),

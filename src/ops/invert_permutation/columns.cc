@@ -40,13 +40,13 @@ std::optional<Columns> Columns::Propose(const Problem& p, const Machine& machine
 bool Columns::Run(const Problem& p, const Workspace& workspace) const {
   constexpr int64_t kMaxBlockColumns = 1024;  // their lines of y are still cached when the next band comes
   const Machine& machine = workspace.machine;
-  const bool prefetch = p.y.bytes > 2 * machine.caches.own && machine.WorthFetchingStores(p.y.bytes);
+  const bool prefetch = p.y.bytes > 2 * machine.caches.own && machine.WorthPrefetchingStores(p.y.bytes);
   const int64_t n = p.size();
   const int64_t band = kCacheLine / p.y.width * p.period;
   const int64_t bands = CeilDiv(n, band);
   const int64_t block_columns = CeilDiv(p.period, CeilDiv(p.period, kMaxBlockColumns));
   MakeHoles(p, team);
-  const bool in_range = team.AllUnits(bands * CeilDiv(p.period, block_columns), [&](int64_t block) {
+  const bool in_range = team.AllUnits(bands * CeilDiv(p.period, block_columns), [&](int64_t block, int /*slot*/) {
     const int64_t first = block / bands * block_columns;
     const int64_t last = std::min(p.period, first + block_columns);
     const int64_t top = block % bands * band;

@@ -47,7 +47,9 @@ bool WithKnownSteps(Vector<const T> x, Vector<Cell> y, const Use& use) {
 inline double AccessTime(const Problem& p, const Machine& machine, int64_t cell_bytes) {
   const int64_t bytes = p.size() * cell_bytes;
   if (p.spread == Spread::kNear) return 0;
-  return machine.AccessTime(p.spread == Spread::kApart ? std::min(bytes, 2 * machine.caches.own) : bytes);
+  const int64_t within = p.spread == Spread::kApart ? std::min(bytes, 2 * machine.caches.own) : bytes;
+  const double slower = machine.last_cache_is_slow ? 2 * machine.costs.last_access : 0;
+  return machine.AccessTime(within) + slower * Machine::ShareBeyond(2 * machine.caches.own, within);
 }
 
 // The time to pass over x or y so many times in all. Of the passes over y, `in_vectors` are slower if it has a stride.
@@ -100,7 +102,7 @@ template <typename X, typename Y, typename Marks>
 template <typename T, typename Cell, typename Marks = NoMarks>
 bool PlaceEach(const Problem& p, const Machine& machine, Shard shard, Vector<const T> x, Vector<Cell> cells,
                Marks marks = {}) {
-  const bool prefetch = p.spread != Spread::kNear && machine.WorthFetchingStores(p.size() * sizeof(Cell));
+  const bool prefetch = p.spread != Spread::kNear && machine.WorthPrefetchingStores(p.size() * sizeof(Cell));
   return WithKnownSteps(x, cells,
                         [&](auto from, auto to) { return PlaceValues(from, shard, p.size(), to, prefetch, marks); });
 }

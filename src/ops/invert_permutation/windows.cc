@@ -28,39 +28,24 @@ void Write(Pair* pair, uint32_t bits) {
   std::memcpy(pair, &bits, sizeof(bits));
 }
 
-// Narrows values to 32 bits. False if one is outside [0, last]. The compiler vectorizes this.
+// Copies the values, and counts those of each window. Meanwhile it prefetches where their entries will go. False if a
+// value is outside [0, n).
 template <typename T, typename Step>
-[[gnu::always_inline]] inline bool Copy(const T* __restrict x, Step step, int64_t count, std::make_unsigned_t<T> last,
-                                        Value* __restrict values) {
-  std::make_unsigned_t<T> signs = 0;
-#pragma GCC unroll 4
-  for (int64_t k = 0; k < count; ++k) {
-    const std::make_unsigned_t<T> value = x[k * step];
-    signs |= value | (last - value);
-    Write(values + k, static_cast<uint32_t>(value));
-  }
-  return static_cast<T>(signs) >= 0;
-}
-
-// Copies the values, and counts those of each window. Meanwhile it prefetches where their entries will go.
-template <typename T, typename Step>
-[[gnu::noinline]] bool Count(Vector<const T, Step> x, int64_t count, int64_t n, Value* values, uint32_t* counts,
+[[gnu::noinline]] bool Count(Vector<const T, Step> x, int64_t count, uint64_t n, Value* values, uint32_t* counts,
                              const Entry* entries) {
-  constexpr int64_t kPiece = 4 * kBatch;
-  for (int64_t first = 0; first < count; first += kPiece) {
-    const int64_t end = std::min(first + kPiece, count);
-    if (!Copy(&x[first], x.step, end - first, n - 1, values + first)) return false;
-    const auto prefetch = [=](int64_t i) __attribute__((always_inline)) {
-      for (size_t k = 0; k < kBatch; k += kCacheLine / sizeof(T))
-        PrefetchLine(x.AddressAt(i + k + kReadAhead / sizeof(T)));
-      PrefetchLineFar(AddressOf(entries + i));
-    };
-    StepAndPrefetch<kBatch>(first, end, prefetch, [=](int64_t i) {
-      ++counts[values[i].window];
-      return true;
-    });
-  }
-  return true;
+  const auto prefetch = [=](int64_t i) __attribute__((always_inline)) {
+    for (size_t k = 0; k < kBatch; k += kCacheLine / sizeof(T))
+      PrefetchLine(x.AddressAt(i + k + kReadAhead / sizeof(T)));
+    PrefetchLineFar(AddressOf(entries + i));
+  };
+  const int64_t counted = StepAndPrefetch<kBatch>(0, count, prefetch, [=](int64_t i) {
+    const uint64_t value = x[i];
+    if (value >= n) return false;
+    Write(values + i, static_cast<uint32_t>(value));
+    ++counts[value / kWindowCells];
+    return true;
+  });
+  return counted == count;
 }
 
 // Writes an entry for each value, at the fill of its window.
@@ -99,13 +84,8 @@ class Inversion {
       : plan_(plan), machine_(workspace.machine), scratch_(workspace.scratch), x_(x), y_(y), n_(n) {}
 
   bool Invert() const {
-    const auto all = [&](bool (Inversion::*step)(int64_t, int) const) {
-      return plan_.team.AllShards(windows_, 1, [&](Shard shard) {
-        while (shard.begin < shard.end && (this->*step)(shard.begin, shard.slot)) ++shard.begin;
-        return shard.size() == 0;
-      });
-    };
-    return all(&Inversion::SortSegment) && all(&Inversion::FillWindow);
+    return plan_.team.AllUnits(windows_, [&](int64_t segment, int slot) { return SortSegment(segment, slot); }) &&
+           plan_.team.AllUnits(windows_, [&](int64_t window, int slot) { return FillWindow(window, slot); });
   }
 
  private:

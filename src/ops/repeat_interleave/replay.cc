@@ -132,23 +132,20 @@ void ReplayRows(const Replay& plan, const Problem& p, const Workspace& workspace
   const Elements x(p.x, workspace.machine);
   const Elements y(p.y, workspace.machine);
   const Indices counts = p.counts();
-  const int64_t width = p.y.width;
-  const int64_t slice_elements = p.slice_bytes / width;
-  for (int64_t done = part.begin * slice_elements; done < part.end * slice_elements;) {
+  for (int64_t done = part.begin * p.slice_bytes; done < part.end * p.slice_bytes;) {
     const int64_t first_slice = place.slice;
-    counts.Visit([&](const auto* typed) HWY_ATTR {
-      recording.Record(p, typed, counts.step(), (part.end * slice_elements - done) * width, place);
-    });
-    const int64_t loaded = recording.in_bytes() / width;
-    const int64_t written = recording.out_bytes() / width;
+    counts.Visit([&](const auto* typed)
+                     HWY_ATTR { recording.Record(p, typed, counts.step(), part.end * p.slice_bytes - done, place); });
+    const int64_t loaded = recording.in_bytes();
+    const int64_t written = recording.out_bytes();
     for (int64_t row = 0; row < rows.count && written > 0; ++row) {
       const int64_t period = rows.first + row * rows.periods;
-      const int64_t from = (period * p.period + first_slice) * slice_elements;
-      const int64_t to = period * p.copies_per_period * slice_elements + done;
+      const int64_t from = (period * p.period + first_slice) * p.slice_bytes;
+      const int64_t to = period * p.copies_per_period * p.slice_bytes + done;
       // The last loads would pass the end of x.
-      const int64_t read = std::min(loaded, p.slices * slice_elements - from);
+      const int64_t read = std::min(loaded, p.x.bytes - from);
       const char* in = x.Read(from, read, x_buffer);
-      if (read < loaded && in != x_buffer) in = static_cast<char*>(std::memcpy(x_buffer, in, read * width));
+      if (read < loaded && in != x_buffer) in = static_cast<char*>(std::memcpy(x_buffer, in, read));
       char* const out = y.Find(to, written);
       recording.Play(in, out != nullptr ? out : y_buffer, out != nullptr ? kWriteAhead : 0);
       if (out == nullptr) y.Store(to, written, y_buffer);

@@ -69,13 +69,10 @@ RunByRun::RunByRun(const Problem& p, const Machine& machine, const Budget& budge
 }
 
 void RunByRun::Run(const Problem& p, const Workspace& workspace) const {
-  const Machine& machine = workspace.machine;
   // Counts that vary mostly stay within twice their mean.
   const int64_t usual_count = p.period == 1 ? p.copies_per_period : (2 * p.copies_per_period + p.period / 2) / p.period;
-  // The source is mostly cached, so prefetching pays only for a far output, and where memcpy's stores are slow.
-  const bool prefetch = loop_ == nullptr && p.y.bytes > machine.caches.own && machine.memcpy_is_slow;
   streaming.For(team, p.y.bytes, kGrain, [&](Shard shard, bool stream) {
-    const Runs runs{p.x.as<char>(), p.slices, p.slice_bytes, p.counts(), p.period, usual_count, stream, prefetch};
+    const Runs runs{p.x.as<char>(), p.slices, p.slice_bytes, p.counts(), p.period, usual_count, stream};
     if (!p.dense()) return RunInBlocks(p, workspace, runs, shard);
     const auto [slice, position, skip] = p.Locate(shard.begin);
     CopyRuns(runs, {slice, position, p.y.as<char>() + shard.begin}, skip, p.y.as<char>() + shard.end, loop_);
@@ -89,9 +86,7 @@ void RunByRun::RunInBlocks(const Problem& p, const Workspace& workspace, const R
   char* const x_buffer = workspace.scratch.At(x_buffer_, shard.slot);
   char* const counts_buffer = workspace.scratch.At(counts_buffer_, shard.slot);
   char* const y_buffer = workspace.scratch.At(y_buffer_, shard.slot);
-  const int64_t width = p.y.width;
   const Start start = p.Locate(shard.begin);
-  const int64_t slice_elements = runs.slice_bytes / width;
   int64_t slice = start.slice;
   int64_t skip = start.skip;
   for (int64_t done = shard.begin; done < shard.end;) {
@@ -100,19 +95,20 @@ void RunByRun::RunInBlocks(const Problem& p, const Workspace& workspace, const R
     Runs block = runs;
     block.slices = std::min(block_slices_, runs.slices - slice);
     if (runs.period > 1) {
-      block.counts = {p.repeats.dtype, counts.Read(slice, block.slices, counts_buffer)};
+      block.counts = {p.repeats.dtype,
+                      counts.Read(slice * p.repeats.width, block.slices * p.repeats.width, counts_buffer)};
       block.period = block.slices;
     }
     const Reach reach = ReachOf(block, skip + std::min(shard.end - done, block_y_bytes_));
     block.slices = reach.slices + (reach.rest > 0 ? 1 : 0);
-    block.in = x.Read(slice * slice_elements, block.slices * slice_elements, x_buffer);
+    block.in = x.Read(slice * p.slice_bytes, block.slices * p.slice_bytes, x_buffer);
     if (block.in == x_buffer) block.slices += kMaxOverread / runs.slice_bytes;  // the loops may read on
 
     const int64_t bytes = reach.bytes - skip;
-    char* out = y.Find(done / width, bytes / width);
+    char* out = y.Find(done, bytes);
     if (out == nullptr) out = y_buffer;
     CopyRuns(block, {0, 0, out}, skip, out + bytes, loop_);
-    if (out == y_buffer) y.Store(done / width, bytes / width, out);
+    if (out == y_buffer) y.Store(done, bytes, out);
     done += bytes;
     slice += reach.slices;
     skip = reach.rest;

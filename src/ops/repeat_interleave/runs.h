@@ -16,9 +16,8 @@ struct Runs {
   int64_t slice_bytes;
   Indices counts;  // slice i has counts[i % period] copies
   int64_t period;
-  int64_t usual_count;    // few counts are larger
-  bool stream = false;    // whether the output is better kept out of the cache
-  bool prefetch = false;  // whether long copies should prefetch the output
+  int64_t usual_count;  // few counts are larger
+  bool stream = false;  // whether the output is better kept out of the cache
 };
 
 // The start of a run.
@@ -40,7 +39,7 @@ inline constexpr int64_t kWriteAhead = 2048;
 inline constexpr int64_t kLoadedBytes = 16;
 
 // Writes exactly [at.out, end), leaving out the first `skip` bytes of the first run. It gives all that it can to
-// `vector_loop`, which may be null, and copies the rest.
+// `vector_loop`, and copies the rest exactly.
 void CopyRuns(const Runs& runs, Cursor at, int64_t skip, char* end, VectorLoop vector_loop);
 
 // The frame of a vector loop that takes one run at a time. write(slice, out, bytes) may read `read_bytes` from `slice`,
@@ -56,8 +55,7 @@ template <typename Count, typename Write>
   char* out = at.out;
   for (const char* const limit = end - std::min(slack, end - out + 1); slice < slices_end; slice += slice_bytes) {
     const int64_t bytes = *count * slice_bytes;
-    // Empty runs at the limit are left too. Else every shard of one long run would walk all the zeros that follow it.
-    if (bytes >= limit - out) break;
+    if (bytes > limit - out) break;
     write(slice, out, bytes);
     out += bytes;
     if (__builtin_expect(++count == counts_end, 0)) count = counts;

@@ -19,30 +19,26 @@ struct [[gnu::packed, gnu::may_alias]] Unaligned {
 constexpr int kMostHeld = 4;
 constexpr int kLineChunks = kCacheLine / kChunk;
 
-// The slice is held in kChunks registers. Each run gets kCopies copies, needed or not, before any branch.
-template <int kChunks, int kCopies, typename Count>
+// The slice is held in kChunks registers.
+template <int kChunks, typename Count>
 Cursor StampHeld(const Runs& runs, const Count* counts, Cursor at, const char* end) {
-  // Each run even gets the usual number of copies, if that costs less than mispredicting where it ends. That is not
-  // needed for a short period, whose branches the CPU learns.
+  // Each run gets the usual number of copies, needed or not, if that costs less than mispredicting where it ends. A
+  // short period has no need of that, as the CPU learns its branches.
   constexpr int64_t kMostEvenStores = 12;
   constexpr int64_t kLongestLearned = 512;
   const int64_t slice_bytes = runs.slice_bytes;
   const bool even = runs.usual_count <= kMostEvenStores / kChunks && runs.period > kLongestLearned;
-  const int64_t least_bytes = (even ? runs.usual_count : kCopies) * slice_bytes;
+  const int64_t least_bytes = even ? runs.usual_count * slice_bytes : 0;
   const auto write = [=](const char* slice, char* out, int64_t bytes) HWY_ATTR {
     Chunk chunks[kChunks];
     for (int i = 0; i < kChunks; ++i) chunks[i] = reinterpret_cast<const Unaligned*>(slice)[i].chunk;
-    const auto stamp = [&](char* copy) HWY_ATTR {
-      for (int i = 0; i < kChunks; ++i) {
-        if (kChunks > 1 && i % kLineChunks == 0) PrefetchLine(AddressOf(copy) + i * kChunk + kWriteAhead);
-        reinterpret_cast<Unaligned*>(copy)[i].chunk = chunks[i];
-      }
-    };
     if (kChunks == 1) PrefetchLine(AddressOf(out) + kWriteAhead);
-    for (int copy = 0; copy < kCopies; ++copy) stamp(out + copy * slice_bytes);
-    if (kCopies > 0 && HWY_LIKELY(bytes <= kCopies * slice_bytes)) return;
-    for (int64_t done = kCopies * slice_bytes; done < std::max(bytes, least_bytes); done += slice_bytes)
-      stamp(out + done);
+    for (const char* run_end = out + std::max(bytes, least_bytes); out < run_end; out += slice_bytes) {
+      for (int i = 0; i < kChunks; ++i) {
+        if (kChunks > 1 && i % kLineChunks == 0) PrefetchLine(AddressOf(out) + i * kChunk + kWriteAhead);
+        reinterpret_cast<Unaligned*>(out)[i].chunk = chunks[i];
+      }
+    }
   };
   return ForEachRun(runs, counts, at, end, kChunks * kChunk, least_bytes + kChunks * kChunk, write);
 }
@@ -70,12 +66,7 @@ Cursor StampAny(const Runs& runs, const Count* counts, Cursor at, const char* en
     return StampLines(runs, counts, at, end);
   } else {
     if (runs.slice_bytes > kChunks * kChunk) return StampAny<kChunks + 1>(runs, counts, at, end);
-    if constexpr (kChunks <= 2) {
-      if (runs.usual_count == 2) return StampHeld<kChunks, 2>(runs, counts, at, end);
-      if (runs.usual_count == 3) return StampHeld<kChunks, 3>(runs, counts, at, end);
-      if (runs.usual_count == 4) return StampHeld<kChunks, 4>(runs, counts, at, end);
-    }
-    return StampHeld<kChunks, 0>(runs, counts, at, end);
+    return StampHeld<kChunks>(runs, counts, at, end);
   }
 }
 
@@ -91,10 +82,11 @@ HWY_AFTER_NAMESPACE();
 namespace aicpu::lib_impl::repeat_interleave {
 
 std::optional<Stamp> Stamp::Propose(const Problem& p, const Machine& machine, const Budget& budget) {
-  constexpr int64_t kMaxSliceBytes = 512;
+  constexpr int64_t kMaxSliceBytes = 4 * kKiB;
   if (p.slice_bytes > kMaxSliceBytes) return std::nullopt;
   const double steps = (p.period > 1 ? 5.0 : 2.0) * p.slices + (1.5 + p.slice_bytes / 64.0) * p.copies();
-  return Stamp{{p, machine, budget, AICPU_ACTIVE(StampRuns), steps}};
+  const double buffering = p.y.dense() ? 0 : p.y.bytes / 32.0;  // which long slices could do without
+  return Stamp{{p, machine, budget, AICPU_ACTIVE(StampRuns), steps + buffering}};
 }
 
 }  // namespace aicpu::lib_impl::repeat_interleave

@@ -38,7 +38,7 @@ class RunByRun : public ByBytes {
  private:
   void RunInBlocks(const Problem& p, const Workspace& workspace, const Runs& runs, Shard shard) const;
 
-  VectorLoop loop_;  // null if runs are only copied
+  VectorLoop loop_;
   int64_t block_slices_ = 0;
   int64_t block_y_bytes_ = INT64_MAX;
   Region x_buffer_;
@@ -59,19 +59,13 @@ struct Broadcast : RunByRun {
   static std::optional<Broadcast> Propose(const Problem& p, const Machine& machine, const Budget& budget);
 };
 
-// Slices of a few vectors: it stores those once for each copy.
+// Slices of up to a page: it stores their vectors once for each copy.
 struct Stamp : RunByRun {
   static constexpr const char* kName = "stamp";
   static std::optional<Stamp> Propose(const Problem& p, const Machine& machine, const Budget& budget);
 };
 
-// Longer slices: it calls memcpy, or streams them.
-struct Copy : RunByRun {
-  static constexpr const char* kName = "copy";
-  static std::optional<Copy> Propose(const Problem& p, const Machine& machine, const Budget& budget);
-};
-
-// The longest slices: it loads a chunk of one, and writes that to each of its copies.
+// Long slices: it loads a chunk of one, and writes that to each of its copies.
 struct Chunks : ByBytes {
   static constexpr const char* kName = "chunks";
   static std::optional<Chunks> Propose(const Problem& p, const Machine& machine, const Budget& budget);
@@ -99,6 +93,6 @@ struct Replay : Plan {
   Region y_buffer;
 };
 
-using Strategies = StrategySet<Plain, Shuffle, Broadcast, Stamp, Copy, Chunks, Replay>;
+using Strategies = StrategySet<Plain, Shuffle, Broadcast, Stamp, Chunks, Replay>;
 
 }  // namespace aicpu::lib_impl::repeat_interleave

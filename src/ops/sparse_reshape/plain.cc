@@ -10,7 +10,7 @@ namespace {
 }
 
 template <typename T, typename Dim>
-void Convert(const Problem& p) {
+[[gnu::noinline]] void Convert(const Problem& p) {
   const Rows<const T> in(p.in);
   const Rows<T> out(p.out);
   const auto from = [dims = p.from.as<Dim>(), step = p.from.step()](int64_t axis) { return dims[axis * step]; };

@@ -53,12 +53,13 @@ int64_t ResolveShape(const Operand& shape, const Operand& new_shape, const Opera
     refuse({" cannot be inferred: ", product, " does not divide ", size, ", the dense size of shape"});
   }
 
-  for (int64_t i = 0; i < new_shape.elements; ++i) {
-    const int64_t dim = i == open_at ? inferred : new_shape.IndexAt(i);
+  const Indices wanted = IndicesOf(new_shape);
+  for (int64_t i = 0, rank = new_shape.elements, step = resolved.step(); i < rank; ++i) {
+    const int64_t dim = i == open_at ? inferred : wanted[i];
     if (resolved.dtype == DT_INT64) {
-      resolved.as<int64_t>()[i * resolved.step()] = dim;
+      resolved.as<int64_t>()[i * step] = dim;
     } else if (dim <= INT32_MAX) {
-      resolved.as<int32_t>()[i * resolved.step()] = static_cast<int32_t>(dim);
+      resolved.as<int32_t>()[i * step] = static_cast<int32_t>(dim);
     } else {
       Refuse({"y_shape[", i, "] = ", dim, " does not fit in int32, the dtype of shape"});
     }

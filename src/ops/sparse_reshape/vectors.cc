@@ -117,24 +117,13 @@ struct Range {
   V noted;
 };
 
-// Where to prefetch from as a block's rows are copied.
-struct Ahead {
-  uintptr_t first;
-  uint64_t pitch_bytes;
-};
-
-template <typename T>
-Ahead NextBlockOf(const Rows<T>& rows) {
-  const uint64_t pitch_bytes = rows.pitch * sizeof(T);
-  return {AddressOf(rows.data) + kBlockRows<T> * pitch_bytes, pitch_bytes};
-}
-
-// The vector loops need a group's rows end to end, so any others go through a buffer.
-template <int kColumns, typename T>
-HWY_NOINLINE void CopyRows(T* to, int64_t to_pitch, const T* from, int64_t from_pitch, int64_t rows, Ahead ahead) {
+// The vector loops need a group's rows end to end, so any others go through a buffer. This copies them to or from it,
+// and prefetches the next block of `tensor`, which is the other side.
+template <int kColumns, typename T, typename AnyRows>
+HWY_NOINLINE void CopyRows(T* to, int64_t to_pitch, const T* from, int64_t from_pitch, int64_t rows, AnyRows tensor) {
 #pragma GCC unroll 4
   for (int64_t row = 0; row < rows; ++row) {
-    PrefetchLine(ahead.first + row * ahead.pitch_bytes);
+    PrefetchLine(AddressOf(tensor.data) + (kBlockRows<T> + row) * sizeof(T) * tensor.pitch);
     std::memcpy(to + row * to_pitch, from + row * from_pitch, kColumns * sizeof(T));
   }
 }
@@ -148,7 +137,7 @@ bool Flatten(const Shapes& shapes, int64_t axis, const Rows<const T>& in, int64_
   constexpr int64_t kLanes = hn::MaxLanes(d);
   HWY_ALIGN T packed[kBlockRows<T> * kColumns];
   const bool packs = in.pitch != kColumns;
-  if (packs) CopyRows<kColumns>(packed, kColumns, in.data, in.pitch, rows, NextBlockOf(in));
+  if (packs) CopyRows<kColumns>(packed, kColumns, in.data, in.pitch, rows, in);
   const T* const data = packs ? packed : in.data;
   const int64_t ahead = packs ? 0 : kReadAhead;
   using ColumnRange = Range<T, std::remove_const_t<decltype(dc)>>;
@@ -222,7 +211,7 @@ bool Unflatten(const Shapes& shapes, int64_t axis, void* positions, int64_t rows
     if constexpr (kColumns == 3) hn::StoreInterleaved3(c[0], c[1], c[2], dc, at);
     if constexpr (kColumns == 4) hn::StoreInterleaved4(c[0], c[1], c[2], c[3], dc, at);
   }
-  if (packs) CopyRows<kColumns>(out.data, out.pitch, packed, kColumns, rows, NextBlockOf(out));
+  if (packs) CopyRows<kColumns>(out.data, out.pitch, packed, kColumns, rows, out);
   return true;
 }
 
