@@ -19,7 +19,7 @@ const char* Elements::ReadView(int64_t first, int64_t bytes, char* buffer) const
   return buffer;
 }
 
-void Elements::Store(int64_t first, int64_t bytes, const char* from) const {
+void Elements::StoreBytes(int64_t first, int64_t bytes, const char* from) const {
   nest_.ForEachSlab(first / width_, (first + bytes) / width_, [&](const Offsets<1>& at, int64_t runs, int64_t length) {
     mover_.Move(data_ + at[0] * width_, from, {runs, {{nest_.next_to_innermost().step[0], length}}},
                 {length, {{nest_.innermost().step[0], 1}}});

@@ -11,8 +11,8 @@ void WriteShard(const Problem& p, const Machine& machine, Shard shard, bool stre
   const Elements y(p.y, machine);
   StreamWriter writer(buffer);
   const auto write = [&](int64_t at, const char* chunk, int64_t bytes) {
-    char* out = y.Find(at, bytes);
-    if (out == nullptr) return y.Store(at, bytes, chunk);
+    char* out = y.FindBytes(at, bytes);
+    if (out == nullptr) return y.StoreBytes(at, bytes, chunk);
     if (!stream) return CopyBytes(out, chunk, bytes, machine.memcpy_is_slow);
     writer.MoveTo(out);
     chunk == buffer ? writer.Append(chunk, bytes) : writer.AppendPrefetching(chunk, bytes);
@@ -37,7 +37,7 @@ void WriteShard(const Problem& p, const Machine& machine, Shard shard, bool stre
       const int64_t end = std::min(shard.end, group_end);
       for (int64_t offset = in_slice(begin), stop = in_slice(end); offset < stop; offset += chunk_bytes) {
         const int64_t bytes = std::min(chunk_bytes, stop - offset);
-        const char* chunk = x.Read(start.slice * slice_bytes + offset, bytes, buffer);
+        const char* chunk = x.ReadBytes(start.slice * slice_bytes + offset, bytes, buffer);
         for (int64_t copy = group; copy < group_end; copy += slice_bytes) write(copy + offset, chunk, bytes);
       }
       begin = end;
@@ -49,7 +49,7 @@ void WriteShard(const Problem& p, const Machine& machine, Shard shard, bool stre
 
 std::optional<Chunks> Chunks::Propose(const Problem& p, const Machine& machine, const Budget& budget) {
   if (p.slice_bytes < 4 * kCacheLine) return std::nullopt;
-  const double steps = 40.0 * p.slices + 20.0 * p.copies() + p.y.bytes / 48.0;
+  const double steps = 25.0 * p.slices + 10.0 * p.copies() + p.y.bytes / 64.0;
   Chunks plan{{p, machine, budget, steps, /*can_stream=*/true}};
   if (!p.x.dense()) plan.buffer = plan.scratch.Add(plan.buffer_bytes, plan.team.count());
   return plan;

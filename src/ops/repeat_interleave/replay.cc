@@ -144,11 +144,11 @@ void ReplayRows(const Replay& plan, const Problem& p, const Workspace& workspace
       const int64_t to = period * p.copies_per_period * p.slice_bytes + done;
       // The last loads would pass the end of x.
       const int64_t read = std::min(loaded, p.x.bytes - from);
-      const char* in = x.Read(from, read, x_buffer);
+      const char* in = x.ReadBytes(from, read, x_buffer);
       if (read < loaded && in != x_buffer) in = static_cast<char*>(std::memcpy(x_buffer, in, read));
-      char* const out = y.Find(to, written);
+      char* const out = y.FindBytes(to, written);
       recording.Play(in, out != nullptr ? out : y_buffer, out != nullptr ? kWriteAhead : 0);
-      if (out == nullptr) y.Store(to, written, y_buffer);
+      if (out == nullptr) y.StoreBytes(to, written, y_buffer);
     }
     done += written;
   }

@@ -95,20 +95,19 @@ void RunByRun::RunInBlocks(const Problem& p, const Workspace& workspace, const R
     Runs block = runs;
     block.slices = std::min(block_slices_, runs.slices - slice);
     if (runs.period > 1) {
-      block.counts = {p.repeats.dtype,
-                      counts.Read(slice * p.repeats.width, block.slices * p.repeats.width, counts_buffer)};
+      block.counts = {p.repeats.dtype, counts.Read(slice, block.slices, counts_buffer)};
       block.period = block.slices;
     }
     const Reach reach = ReachOf(block, skip + std::min(shard.end - done, block_y_bytes_));
     block.slices = reach.slices + (reach.rest > 0 ? 1 : 0);
-    block.in = x.Read(slice * p.slice_bytes, block.slices * p.slice_bytes, x_buffer);
+    block.in = x.ReadBytes(slice * p.slice_bytes, block.slices * p.slice_bytes, x_buffer);
     if (block.in == x_buffer) block.slices += kMaxOverread / runs.slice_bytes;  // the loops may read on
 
     const int64_t bytes = reach.bytes - skip;
-    char* out = y.Find(done, bytes);
+    char* out = y.FindBytes(done, bytes);
     if (out == nullptr) out = y_buffer;
     CopyRuns(block, {0, 0, out}, skip, out + bytes, loop_);
-    if (out == y_buffer) y.Store(done, bytes, out);
+    if (out == y_buffer) y.StoreBytes(done, bytes, out);
     done += bytes;
     slice += reach.slices;
     skip = reach.rest;
