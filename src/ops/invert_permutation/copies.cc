@@ -57,7 +57,7 @@ std::optional<Copies> Copies::Propose(const Problem& p, const Machine& machine, 
   const int threads = plan.team.count();
   plan.copies = plan.scratch.Add(copy_bytes, threads - CopiesInY(p));
   const double passes = PassesTime(p, machine, 2, /*in_vectors=*/1) +
-                        machine.PassTime(2.0 * threads * copy_bytes, 2 * p.x.bytes + threads * copy_bytes);
+                        machine.PassTime(3.0 * threads * copy_bytes, 2 * p.x.bytes + threads * copy_bytes);
   plan.time = TimeOf(placing + passes, plan.team, machine);
   return plan;
 }

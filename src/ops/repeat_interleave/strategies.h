@@ -11,7 +11,7 @@ namespace aicpu::lib_impl::repeat_interleave {
 // One copy at a time, and in views one element at a time.
 struct Plain : Plan {
   static constexpr const char* kName = "plain";
-  static constexpr int64_t kMostUnplanned = 128;
+  static constexpr int64_t kMostUnplanned = 64;
   static std::optional<Plain> Propose(const Problem& p, const Machine& machine, const Budget& budget);
   static void Run(const Problem& p);
 };

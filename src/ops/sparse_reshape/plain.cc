@@ -10,7 +10,7 @@ namespace {
 }
 
 template <typename T, typename Dim>
-[[gnu::noinline]] void Convert(const Problem& p) {
+[[gnu::noinline]] bool Convert(const Problem& p) {
   const Rows<const T> in(p.in);
   const Rows<T> out(p.out);
   const auto from = [dims = p.from.as<Dim>(), step = p.from.step()](int64_t axis) { return dims[axis * step]; };
@@ -40,6 +40,7 @@ template <typename T, typename Dim>
               " does not fit in int32, the dtype of indices"});
     }
   }
+  return true;
 }
 
 }  // namespace
@@ -49,12 +50,9 @@ std::optional<Plain> Plain::Propose(const Problem& p, const Machine& machine, co
 }
 
 bool Plain::Run(const Problem& p) {
-  if (p.in.dtype == DT_INT32) {
-    p.from.dtype == DT_INT32 ? Convert<int32_t, int32_t>(p) : Convert<int32_t, int64_t>(p);
-  } else {
-    p.from.dtype == DT_INT32 ? Convert<int64_t, int32_t>(p) : Convert<int64_t, int64_t>(p);
-  }
-  return true;
+  const bool narrow_dims = p.from.dtype == DT_INT32;
+  if (p.in.dtype == DT_INT32) return narrow_dims ? Convert<int32_t, int32_t>(p) : Convert<int32_t, int64_t>(p);
+  return narrow_dims ? Convert<int64_t, int32_t>(p) : Convert<int64_t, int64_t>(p);
 }
 
 }  // namespace aicpu::lib_impl::sparse_reshape

@@ -5,9 +5,6 @@
 
 namespace aicpu::lib_impl::sparse_reshape {
 
-// Checks the two shapes against each other, writes the new one with its -1 inferred, and returns the dense size.
-int64_t ResolveShape(const Operand& shape, const Operand& new_shape, const Operand& resolved);
-
 // To turn each row of `in`, a place in a dense tensor of shape `from`, into a row of `out`, that place in shape `to`.
 struct Problem {
   const Operand& in;
