@@ -23,6 +23,7 @@ struct AICPU_API Attribute {
                              std::vector<Tensor>>;
 
   template <typename T>
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): not every T can move
   Attribute(std::string key, T content) : name(std::move(key)) {
     if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
       value.emplace<int64_t>(static_cast<int64_t>(content));
