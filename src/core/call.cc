@@ -2,8 +2,10 @@
 
 #include <utility>
 
+#include "aicpu/logging.h"
 #include "core/attributes.h"
 #include "core/placement.h"
+#include "platform/isa.h"
 
 namespace aicpu::lib_impl {
 namespace {
@@ -31,6 +33,10 @@ bool Admits(Dims given, Dims inferred) {
 
 Call::Call(const BuiltinOp& op, Mode mode, const Arguments& arguments)
     : op_(op), mode_(mode), inputs_(input_count()), outputs_(output_count()), attrs_(op.schema.attrs.size()) {
+  // The platform layer lies below logging, so its one warning is logged here.
+  if (const char* cap = TakeIgnoredIsaCap())
+    WriteLog(LogLevel::kWarning,
+             Text({"AICPU_MAX_ISA=", cap, " is ignored: it is not baseline, avx2, avx512 or neon"}));
   if (const size_t given = arguments.input_count(); given != input_count()) {
     const bool is_allowed =
         given < input_count() ? op.schema.inputs[given].optional : arguments.leniency() == Leniency::kCann;

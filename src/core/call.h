@@ -4,9 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <new>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 
 #include "aicpu/attribute.h"
@@ -86,10 +84,9 @@ class Call {
   // A context keeps its call, and may give a tensor another buffer between one Execute() and the next.
   Binding& input_binding(size_t i) { return inputs_[i]; }
   Binding& output_binding(size_t i) { return outputs_[i]; }
-  void Move(Binding& tensor, void* data, uint64_t stated_bytes) {
-    if (tensor.data == data && tensor.stated_bytes == stated_bytes) return;
+  void Move(Binding& tensor, void* data) {
+    if (tensor.data == data) return;
     tensor.data = data;
-    tensor.stated_bytes = stated_bytes;
     Unplace(tensor);
   }
 
@@ -109,17 +106,6 @@ class Call {
   template <typename T>
   T Attr(size_t i) const {
     return std::get<T>(attrs_[i].value);
-  }
-
-  // What `check` works out once, for all the runs that follow.
-  template <typename Notes>
-  Notes& TakeNotes() {
-    static_assert(sizeof(Notes) <= sizeof(notes_) && std::is_trivially_destructible_v<Notes>);
-    return *new (notes_) Notes;
-  }
-  template <typename Notes>
-  const Notes& notes() const {
-    return *std::launder(reinterpret_cast<const Notes*>(notes_));
   }
 
   const Machine& machine() const { return machine_; }
@@ -165,7 +151,6 @@ class Call {
   SmallArray<Binding, 5> inputs_;
   SmallArray<Output, 2> outputs_;
   SmallArray<AttrBinding, 4> attrs_;
-  alignas(std::max_align_t) char notes_[256];
 };
 
 }  // namespace aicpu::lib_impl

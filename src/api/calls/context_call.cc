@@ -34,7 +34,7 @@ void SetSpec(Tensor& tensor, const View& spec) {
   tensor.SetDataType(spec.dtype);
   auto& shape = Access::StateOf(*Access::StateOf(tensor).shape);
   if (Dims(shape.dims) == spec.dims) return;
-  ++shape.revision;
+  shape.revision.Advance();
   shape.dims.assign(spec.dims.begin(), spec.dims.end());  // SetDimSizes would need a vector to be allocated
 }
 
@@ -47,7 +47,7 @@ uint32_t ExecuteBuiltin(const BuiltinOp& op, Mode mode, CpuKernelContext& ctx, s
 
 [[gnu::noinline]] uint32_t RunAnew(CpuKernelContext& ctx) {
   auto& state = Access::StateOf(ctx);
-  return state.kept_call.RunAnew(state, [&](std::optional<Call>& call) {
+  return state.kept_call.RunAnew(state, state.revision, [&](std::optional<Call>& call) {
     if (const KERNEL_CREATOR_FUN* creator = FindUserKernel(state.op)) return RunUserKernel(*creator, ctx);
     return ExecuteBuiltin(RequireBuiltinOp(state.op), Mode::kRun, ctx, call);
   });
@@ -83,7 +83,8 @@ uint32_t CpuKernelRegister::RunCpuKernel(CpuKernelContext& ctx) noexcept {
   auto& state = Access::StateOf(ctx);
   return Guarded(state.op, [&] {
     const Device* device = Access::DeviceOf(ctx);
-    return device != nullptr && state.kept_call.Rerun(*device) ? KERNEL_STATUS_OK : lib_impl::RunAnew(ctx);
+    return device != nullptr && state.kept_call.Rerun(state.revision, *device) ? KERNEL_STATUS_OK
+                                                                               : lib_impl::RunAnew(ctx);
   });
 }
 

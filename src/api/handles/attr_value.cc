@@ -43,7 +43,7 @@ int32_t ListSize(const AttrValue& attr) {
 
 template <typename T>
 T& Set(AttrValue& attr, T value) {  // NOLINT(performance-unnecessary-value-param): not every T can move
-  ++Access::StateOf(attr).revision;
+  Access::StateOf(attr).revision.Advance();
   return Access::StateOf(attr).value.emplace<T>(std::move(value));
 }
 
@@ -51,7 +51,7 @@ template <typename T>
 void Append(AttrValue& attr, const std::vector<T>& items) {
   auto* list = std::get_if<std::vector<T>>(&Access::StateOf(attr).value);
   if (list == nullptr) list = &Set(attr, std::vector<T>());
-  ++Access::StateOf(attr).revision;
+  Access::StateOf(attr).revision.Advance();
   list->insert(list->end(), items.begin(), items.end());
 }
 

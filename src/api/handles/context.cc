@@ -14,7 +14,7 @@ uint32_t CpuKernelContext::Init(NodeDef* node) {
     if (node == nullptr) lib_impl::Refuse({"the node is null"});
     auto state = std::make_unique<State>();
     static_cast<lib_impl::Node&>(*state) = Access::StateOf(*node);
-    state->kept_call.Reserve(*state);
+    state->kept_call.Reserve(state->inputs.size() + state->outputs.size());
     state_ = std::move(state);
     return KERNEL_STATUS_OK;
   });

@@ -14,6 +14,12 @@ std::shared_ptr<Tensor> At(const Tensors& tensors, int32_t index) {
   return static_cast<size_t>(index) < tensors.size() ? tensors[index] : nullptr;
 }
 
+std::shared_ptr<Tensor> Append(Tensors& tensors, const lib_impl::Revision& revision) {
+  const std::shared_ptr<Tensor> tensor = Access::Make<Tensor>();
+  Access::StateOf(*tensor).revision = Access::StateOf(*tensor->GetTensorShape()).revision = revision;
+  return tensors.emplace_back(tensor);
+}
+
 std::string Describe(const char* role, const Tensors& tensors) {
   std::string text;
   for (const auto& tensor : tensors) {
@@ -50,15 +56,18 @@ NodeDef::NodeDef(std::shared_ptr<State> state) : state_(std::move(state)) {}
 void NodeDef::SetOpType(const std::string& op) { state_->op = op; }
 std::string NodeDef::GetOpType() const { return state_->op; }
 
-std::shared_ptr<Tensor> NodeDef::AddInputs() { return state_->inputs.emplace_back(Access::Make<Tensor>()); }
-std::shared_ptr<Tensor> NodeDef::AddOutputs() { return state_->outputs.emplace_back(Access::Make<Tensor>()); }
+std::shared_ptr<Tensor> NodeDef::AddInputs() { return Append(state_->inputs, state_->revision); }
+std::shared_ptr<Tensor> NodeDef::AddOutputs() { return Append(state_->outputs, state_->revision); }
 std::shared_ptr<Tensor> NodeDef::MutableInputs(int32_t index) const { return At(state_->inputs, index); }
 std::shared_ptr<Tensor> NodeDef::MutableOutputs(int32_t index) const { return At(state_->outputs, index); }
 int32_t NodeDef::InputsSize() const { return static_cast<int32_t>(state_->inputs.size()); }
 int32_t NodeDef::OutputsSize() const { return static_cast<int32_t>(state_->outputs.size()); }
 
 bool NodeDef::AddAttrs(const std::string& name, const AttrValue* value) {
-  return value != nullptr && state_->attrs.emplace(name, MakeAttrValue(ValueOf(*value))).second;
+  if (value == nullptr) return false;
+  const std::shared_ptr<AttrValue> copy = MakeAttrValue(ValueOf(*value));
+  Access::StateOf(*copy).revision = state_->revision;
+  return state_->attrs.emplace(name, copy).second;
 }
 
 std::unordered_map<std::string, std::shared_ptr<AttrValue>> NodeDef::Attrs() const {

@@ -27,7 +27,7 @@ TensorShape ShapeOf(const std::vector<int64_t>& dims) {
 }
 
 void AddAttr(NodeDef* node, const Attribute& attr) {
-  if (node != nullptr) Access::StateOf(*node).attrs.emplace(attr.name, MakeAttrValue(attr.value));
+  if (node != nullptr) node->AddAttrs(attr.name, MakeAttrValue(attr.value).get());
 }
 
 }  // namespace

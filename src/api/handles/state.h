@@ -13,15 +13,17 @@
 
 namespace aicpu {
 
-// Each `revision` counts the changes that make a context check its node again.
 struct AICPU_HIDDEN TensorShape::State {
   std::vector<int64_t> dims;
-  uint64_t revision = 0;
+  lib_impl::Revision revision;
   Format format = FORMAT_NCHW;
   bool unknown_rank = false;
 };
 
-struct AICPU_HIDDEN Tensor::State : lib_impl::TensorBuffer {
+struct AICPU_HIDDEN Tensor::State {
+  void* data = nullptr;
+  uint64_t data_size = 0;
+  lib_impl::Revision revision;
   DataType dtype = DT_FLOAT;
   std::shared_ptr<TensorShape> shape;
   std::string name;
@@ -29,7 +31,7 @@ struct AICPU_HIDDEN Tensor::State : lib_impl::TensorBuffer {
 
 struct AICPU_HIDDEN AttrValue::State {
   Attribute::Value value;
-  uint64_t revision = 0;
+  lib_impl::Revision revision;
   // If set, a getter of another kind converts the value exactly, or else fails `call` with a message that has `name`.
   lib_impl::CallScope* call = nullptr;
   std::string_view name;
@@ -42,6 +44,7 @@ struct Node {
   std::vector<std::shared_ptr<Tensor>> inputs;
   std::vector<std::shared_ptr<Tensor>> outputs;
   std::map<std::string, std::shared_ptr<AttrValue>, std::less<>> attrs;
+  Revision revision{std::make_shared<std::atomic<uint64_t>>(0)};
 };
 
 }  // namespace lib_impl
@@ -61,11 +64,6 @@ struct Access {
   template <typename Handle>
   static auto& StateOf(const Handle& handle) {
     return *handle.state_;
-  }
-
-  template <typename Handle>
-  static const auto& SharedStateOf(const Handle& handle) {
-    return handle.state_;
   }
 
   static const std::vector<int64_t>& DimsOf(const Tensor& tensor) { return StateOf(*StateOf(tensor).shape).dims; }

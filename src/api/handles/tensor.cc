@@ -14,7 +14,7 @@ TensorShape::TensorShape(std::shared_ptr<State> state) : state_(std::move(state)
 
 TensorShape& TensorShape::operator=(const TensorShape& other) {
   if (this == &other) return *this;
-  ++state_->revision;  // a context may have checked the old state
+  state_->revision.Advance();  // a context may have checked the old state
   state_ = other.state_;
   return *this;
 }
@@ -29,7 +29,7 @@ void TensorShape::SetFormat(Format format) { state_->format = format; }
 
 void TensorShape::SetDimSizes(const std::vector<int64_t>& dims) {
   if (dims == state_->dims) return;
-  ++state_->revision;
+  state_->revision.Advance();
   state_->dims = dims;
 }
 
@@ -44,7 +44,7 @@ Tensor::Tensor(std::shared_ptr<State> state) : state_(std::move(state)) { state_
 
 Tensor& Tensor::operator=(const Tensor& other) {
   if (this == &other) return *this;
-  ++state_->revision;  // a context may have checked the old state
+  state_->revision.Advance();  // a context may have checked the old state
   state_ = other.state_;
   return *this;
 }
@@ -53,12 +53,16 @@ void* Tensor::GetData() const { return state_->data; }
 void Tensor::SetData(void* data) { state_->data = data; }
 DataType Tensor::GetDataType() const { return state_->dtype; }
 uint64_t Tensor::GetDataSize() const { return state_->data_size; }
-void Tensor::SetDataSize(uint64_t bytes) { state_->data_size = bytes; }
 std::shared_ptr<TensorShape> Tensor::GetTensorShape() const { return state_->shape; }
 int64_t Tensor::NumElements() const { return state_->shape->NumElements(); }
 
+void Tensor::SetDataSize(uint64_t bytes) {
+  if (bytes != state_->data_size) state_->revision.Advance();
+  state_->data_size = bytes;
+}
+
 void Tensor::SetDataType(DataType dtype) {
-  if (dtype != state_->dtype) ++state_->revision;
+  if (dtype != state_->dtype) state_->revision.Advance();
   state_->dtype = dtype;
 }
 
