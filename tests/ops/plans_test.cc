@@ -1,4 +1,4 @@
-// The choices that each machine's plans make for large calls. No tensor has data here, as a plan touches none.
+// The choices that each machine's plans make for large calls. The tensors need no data, as a plan touches none.
 #include "ops/invert_permutation/strategies.h"
 #include "ops/lin_space/strategies.h"
 #include "ops/repeat_interleave/strategies.h"
@@ -17,7 +17,7 @@ lib_impl::Operand OperandOf(DataType dtype, const Dims& dims, const Dims& stride
 }
 
 Planner InversionOf(DataType dtype, int64_t count, Spread spread) {
-  return [=, dims = Dims{count}](const auto& machine, const auto& budget) {
+  return [=, dims = Dims{count}](const lib_impl::Machine& machine, const lib_impl::Budget& budget) {
     const auto x = OperandOf(dtype, dims);
     namespace op = lib_impl::invert_permutation;
     return PlanOf(op::Strategies::Choose(op::Problem{x, x, spread}, machine, budget));
@@ -28,7 +28,7 @@ enum Counts { kOneCount, kVaryingCounts };
 
 // A float32 x of shape [periods, length, columns], whose middle axis grows by a factor.
 Planner RepeatOf(const Dims& dims, int64_t factor, Counts counts, const Dims& strides = {}) {
-  return [=](const auto& machine, const auto& budget) {
+  return [=](const lib_impl::Machine& machine, const lib_impl::Budget& budget) {
     const int64_t period = counts == kOneCount ? 1 : dims[1];
     const Dims count_dims = {period}, y_dims = {dims[0], dims[1] * factor, dims[2]};
     const auto x = OperandOf(DT_FLOAT, dims, strides), y = OperandOf(DT_FLOAT, y_dims);
@@ -41,7 +41,7 @@ Planner RepeatOf(const Dims& dims, int64_t factor, Counts counts, const Dims& st
 }
 
 Planner ReshapeOf(int64_t rows, int64_t dense_size) {
-  return [=, dims = Dims{rows, 2}, rank = Dims{2}](const auto& machine, const auto& budget) {
+  return [=, dims = Dims{rows, 2}, rank = Dims{2}](const lib_impl::Machine& machine, const lib_impl::Budget& budget) {
     const auto indices = OperandOf(DT_INT64, dims), shape = OperandOf(DT_INT64, rank);
     namespace op = lib_impl::sparse_reshape;
     return PlanOf(op::Strategies::Choose(op::Problem{indices, shape, indices, shape, dense_size}, machine, budget));
@@ -49,7 +49,7 @@ Planner ReshapeOf(int64_t rows, int64_t dense_size) {
 }
 
 Planner RampOf(int64_t count) {
-  return [=, dims = Dims{count}](const auto& machine, const auto& budget) {
+  return [=, dims = Dims{count}](const lib_impl::Machine& machine, const lib_impl::Budget& budget) {
     const auto output = OperandOf(DT_FLOAT, dims);
     namespace op = lib_impl::lin_space;
     return PlanOf(op::Strategies::Choose(op::Problem{{}, count, output}, machine, budget));
@@ -101,6 +101,16 @@ TEST(PlanTable, ThreadsDoNotShareACachedInversion) {
   for (const NamedMachine& kind : {kZen, kSkylake, kArm}) {
     EXPECT_STREQ(InversionOf(DT_INT32, 1 << 18, Spread::kFar)(*kind.machine, {2}).name, "copies") << kind.name;
   }
+}
+
+TEST(PlanTable, EvenASmallTranspositionGoesByColumnsIfItsLinesEvictEachOther) {
+  std::vector<int32_t> values(256 * 64);
+  for (int32_t i = 0; i < 256 * 64; ++i) values[i] = i % 64 * 256 + i / 64;
+  const Dims dims = {256 * 64};
+  lib_impl::Operand x = OperandOf(DT_INT32, dims);
+  x.data = values.data();
+  const Spread spread = lib_impl::invert_permutation::Sample(x, x, kZen.machine->caches).spread;
+  EXPECT_STREQ(InversionOf(DT_INT32, dims[0], spread)(*kZen.machine, {2}).name, "columns");
 }
 
 TEST(PlanTable, OnlyOutputsPastTheCacheAreStreamedAndOnlyWhereThatPays) {

@@ -28,11 +28,10 @@ template <typename X, typename Y>
 }  // namespace
 
 std::optional<Columns> Columns::Propose(const Problem& p, const Machine& machine, const Budget& budget) {
-  if (p.spread != Spread::kTransposed) return std::nullopt;
+  if (p.spread != Spread::kTransposed && p.spread != Spread::kCrowded) return std::nullopt;
   const double access = AccessTime(p, machine, p.y.width) * p.y.width / kCacheLine;  // once for each line
   const double work = p.size() * (1.5 * machine.costs.step + access) + PassesTime(p, machine, 4, /*in_vectors=*/2);
-  const Team team = TeamFor(work / 3, machine, budget);  // it is woken three times
-  return Columns{{TimeOf(work, team, machine), team}};
+  return Columns{PlanThreePasses(work, machine, budget)};
 }
 
 // Takes x as a matrix of `period` columns, in blocks. A block is part of a band, which has a cache line's worth of

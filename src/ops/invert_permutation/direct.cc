@@ -30,8 +30,7 @@ std::optional<Direct> Direct::Propose(const Problem& p, const Machine& machine, 
       p.size() * (machine.costs.step + AccessTime(p, machine, p.y.width)) + PassesTime(p, machine, 4, /*in_vectors=*/2);
   // Threads that scatter into one cached y would spend their time taking its lines from each other.
   const bool contended = p.spread == Spread::kFar && p.size() <= machine.caches.share / 4;
-  const Team team = contended ? Team() : TeamFor(work / 3, machine, budget);  // it is woken three times
-  return Direct{{TimeOf(work, team, machine), team}};
+  return Direct{contended ? Plan{work} : PlanThreePasses(work, machine, budget)};
 }
 
 bool Direct::Run(const Problem& p, const Workspace& workspace) const {

@@ -24,7 +24,7 @@ void Run(Call& call) {
 // Plans depend on the values only through their spread.
 int64_t Bound(const Call& call) {
   int64_t most = 0;
-  for (Spread spread : {Spread::kNear, Spread::kTransposed, Spread::kApart, Spread::kFar}) {
+  for (Spread spread : {Spread::kNear, Spread::kTransposed, Spread::kCrowded, Spread::kApart, Spread::kFar}) {
     const Problem problem{call.input(0), call.output(0), spread};
     if (problem.size() > 0) most = std::max(most, Strategies::ScratchFor(call, problem));
   }

@@ -5,9 +5,7 @@ namespace aicpu::lib_impl::invert_permutation {
 std::optional<Marked> Marked::Propose(const Problem& p, const Machine& machine, const Budget& budget) {
   if (p.spread != Spread::kNear) return std::nullopt;  // each value would miss the cache twice
   const double work = p.size() * 2 * machine.costs.step + PassesTime(p, machine, 2 + 3.0 / p.x.width);
-  Marked plan;
-  plan.team = TeamFor(work / 3, machine, budget);  // it is woken three times
-  plan.time = TimeOf(work, plan.team, machine);
+  Marked plan{PlanThreePasses(work, machine, budget)};
   plan.marks = plan.scratch.Add(p.size());
   return plan;
 }

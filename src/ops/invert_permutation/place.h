@@ -48,14 +48,21 @@ inline double AccessTime(const Problem& p, const Machine& machine, int64_t cell_
   const int64_t bytes = p.size() * cell_bytes;
   if (p.spread == Spread::kNear) return 0;
   const int64_t within = p.spread == Spread::kApart ? std::min(bytes, 2 * machine.caches.own) : bytes;
+  const double evictions = p.spread == Spread::kCrowded ? 6 * machine.costs.step : 0;
   const double slower = machine.last_cache_is_slow ? 2 * machine.costs.last_access : 0;
-  return machine.AccessTime(within) + slower * Machine::ShareBeyond(2 * machine.caches.own, within);
+  return machine.AccessTime(within) + evictions + slower * Machine::ShareBeyond(2 * machine.caches.own, within);
 }
 
 // The time to pass over x or y so many times in all. Of the passes over y, `in_vectors` are slower if it has a stride.
 inline double PassesTime(const Problem& p, const Machine& machine, double passes, int in_vectors = 0) {
   const double strided = p.y.dense() ? 0 : in_vectors * machine.costs.step * p.size();
   return machine.PassTime(passes * p.x.bytes, 2 * p.x.bytes) + strided;
+}
+
+// The plan for so much work, in three passes that each wake the team.
+inline Plan PlanThreePasses(double work, const Machine& machine, const Budget& budget) {
+  const Team team = TeamFor(work / 3, machine, budget);
+  return {3 * TimeOf(work / 3, team, machine), team};
 }
 
 // Atomic because two shards may hold the same value. That costs nothing: it is a plain move.

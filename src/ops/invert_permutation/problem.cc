@@ -1,4 +1,5 @@
 // Samples the values of x, to tell how they spread over y. A wrong answer costs time, but changes no result.
+#include <numeric>
 #include <utility>
 
 #include "ops/invert_permutation/place.h"
@@ -57,7 +58,14 @@ Problem Sample(const Operand& x, const Operand& y, const Caches& caches) {
   const int64_t n = x.elements;
   if (n <= kMaxCachedAnyway) return {x, y};
   return VisitVectors({x, y}, [&](auto values, auto /*cells*/) -> Problem {
-    if (const int64_t period = PeriodOf(values, n); period > 0) return {x, y, Spread::kTransposed, period};
+    if (const int64_t period = PeriodOf(values, n); period > 0) {
+      // Lines that lie a multiple of a power of two apart fall into few of a cache's sets.
+      const uint64_t apart = (static_cast<uint64_t>(values[1]) - values[0]) * y.step() * y.width;
+      const auto power =
+          static_cast<int64_t>(std::gcd<uint64_t, uint64_t>(apart, caches.first_level / caches.first_level_ways));
+      const bool crowded = power > 2 * kCacheLine && period > caches.first_level / power;
+      return {x, y, crowded ? Spread::kCrowded : Spread::kTransposed, period};
+    }
     if (LandsNearby(n, n, x.width, [=](int64_t i) { return values[i]; })) return {x, y, Spread::kNear};
     return {x, y, LandsFar(values, n, caches) ? Spread::kFar : Spread::kApart};
   });

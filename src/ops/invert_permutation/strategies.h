@@ -12,6 +12,7 @@ namespace aicpu::lib_impl::invert_permutation {
 enum class Spread {
   kNear,        // within the first-level cache
   kTransposed,  // apart, but x[i + period] lands beside x[i]
+  kCrowded,     // the same, a multiple of so large a power of two apart that their lines evict each other
   kApart,       // further than kNear, but often in a line that a core still has
   kFar,         // each in a cache line of its own, over much of y or more than a core keeps
 };
@@ -20,7 +21,7 @@ struct Problem {
   const Operand& x;
   const Operand& y;
   Spread spread = Spread::kNear;
-  int64_t period = 0;  // for Spread::kTransposed
+  int64_t period = 0;  // for kTransposed and kCrowded
 
   int64_t size() const { return x.elements; }
 };
@@ -56,7 +57,7 @@ struct Marked : Plan {
   static std::optional<Marked> Propose(const Problem& p, const Machine& machine, const Budget& budget);
   bool Run(const Problem& p, const Workspace& workspace) const;
 
-  Region marks;
+  Region marks = {};
 };
 
 // Each thread places its share of the values in an int32 copy of y of its own, and the copies are merged.

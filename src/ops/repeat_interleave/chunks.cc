@@ -51,7 +51,7 @@ std::optional<Chunks> Chunks::Propose(const Problem& p, const Machine& machine, 
   if (p.slice_bytes < 4 * kCacheLine) return std::nullopt;
   const double steps = 25.0 * p.slices + 10.0 * p.copies() + p.y.bytes / 64.0;
   Chunks plan{{p, machine, budget, steps, /*can_stream=*/true}};
-  if (!p.x.dense()) plan.buffer = plan.scratch.Add(plan.buffer_bytes, plan.team.count());
+  if (!p.x.dense()) plan.buffer = plan.scratch.Add(std::min(plan.buffer_bytes, p.slice_bytes), plan.team.count());
   return plan;
 }
 

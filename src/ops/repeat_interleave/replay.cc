@@ -182,7 +182,7 @@ std::optional<Replay> Replay::Propose(const Problem& p, const Machine& machine, 
   // A recording takes about twice as long as its runs would one by one. Short periods are recorded several at a time.
   const double recorded = std::min<double>(p.slices, std::max<double>(p.period, 4 * std::sqrt(p.slices)));
   const double steps_to_play = p.x.bytes / 6.0 + p.y.bytes / 24.0;
-  const double steps = 300 + 12 * recorded + steps_to_play * (1 + recorded / p.slices) + p.StepsForViews();
+  const double steps = 750 + 12 * recorded + steps_to_play * (1 + recorded / p.slices) + p.StepsForViews();
   const int64_t bytes = p.x.bytes + p.y.bytes;
   const double work = steps * machine.costs.step + machine.PassTime(bytes, bytes);
   Replay plan;

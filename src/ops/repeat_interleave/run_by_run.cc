@@ -40,7 +40,7 @@ Elements CountOfEachSlice(const Problem& p, const Machine& machine) {
 }  // namespace
 
 ByBytes::ByBytes(const Problem& p, const Machine& machine, const Budget& budget, double steps, bool can_stream) {
-  constexpr double kSetUpSteps = 150;
+  constexpr double kSetUpSteps = 600;  // these include the edges of a shard, which vector loops leave
   const int64_t bytes = std::min(p.x.bytes, p.y.bytes) + p.y.bytes;
   const double loop_time = (kSetUpSteps + steps + p.StepsForViews()) * machine.costs.step;
   team = TeamFor(loop_time + machine.PassTime(bytes, bytes), machine, budget);
@@ -52,7 +52,7 @@ ByBytes::ByBytes(const Problem& p, const Machine& machine, const Budget& budget,
   time = TimeOf(loop_time + memory_time, team, machine);
   // Under a tight limit the buffers shrink until all of them fit on the stack.
   const int64_t allowed = std::max(budget.scratch, kStackScratch) / 8;
-  buffer_bytes = RoundDown(std::min({machine.caches.first_level / 2, allowed, bytes + kCacheLine}), kCacheLine);
+  buffer_bytes = RoundDown(std::min(machine.caches.first_level / 2, allowed), kCacheLine);
 }
 
 RunByRun::RunByRun(const Problem& p, const Machine& machine, const Budget& budget, VectorLoop loop, double steps,
