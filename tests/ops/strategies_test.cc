@@ -132,7 +132,7 @@ TEST(AtTheirLimits, RepeatInterleave) {
 TEST(AtTheirLimits, SparseReshape) {
   Random random(3);
   const auto reshape = [&](DataType dtype, const Dims& from, const Dims& to) {
-    return MakeReshape(random, dtype, 1501, from, to);
+    return MakeReshape(random, dtype, 3001, from, to);
   };
   // The largest sizes for 32-bit lanes, for doubles and for int64; sizes just past them; and the longest rows.
   ExpectEachStrategyRightOn(
@@ -142,9 +142,9 @@ TEST(AtTheirLimits, SparseReshape) {
        reshape(DT_INT64, {127, 4432676798593}, {-1, 127}), reshape(DT_INT64, {127, 4432676798593}, {1, 127, 1, -1, 1}),
        reshape(DT_INT32, {70000000, 70000000}, {35000000, -1}),
        reshape(DT_INT64, {7, 7, 73, 127, 337, 92737, 649657}, {-1, 649657}),
-       reshape(DT_INT32, {1 << 16, 1 << 16}, Dims(32, 2)), reshape(DT_INT64, Dims(35, 3), Dims(35, 3)),
+       reshape(DT_INT32, {1 << 16, 1 << 16}, Dims(16, 4)), reshape(DT_INT64, Dims(35, 3), Dims(35, 3)),
        reshape(DT_INT64, {4, 4, 4, 4, 4, 4, 4, 4, 1 << 24}, Dims(40, 2))},
-      {"scalars", HasShuffles() ? "vectors" : "scalars"});
+      {"scalars", "streamed-scalars", HasShuffles() ? "streamed-vectors" : "scalars"});
 }
 
 TEST(AtTheirLimits, InvertPermutation) {

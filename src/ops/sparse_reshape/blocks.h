@@ -8,7 +8,7 @@
 #include <cstring>
 
 #include "ops/sparse_reshape/strategies.h"
-#include "simd/prefetch.h"
+#include "simd/stream.h"
 
 namespace aicpu::lib_impl::sparse_reshape {
 
@@ -19,6 +19,8 @@ inline constexpr int64_t kBlockRows = kBlockColumnBytes / sizeof(T);
 
 inline constexpr int64_t kVectorRows = 16;   // so many rows fill whole vectors on any CPU
 inline constexpr int64_t kGroupColumns = 4;  // the most that Highway interleaves
+// Wider rows take longer to compute than to write.
+inline constexpr int64_t kMostStreamedColumns = 3;
 
 // Divides by multiplying: for n < 2^63, n / divisor is the high word of 2n * multiplier, shifted right.
 struct Divisor {
@@ -58,7 +60,7 @@ class Shapes {
   const ColumnCycle* cycle = nullptr;  // for dense new rows of more than one group
 
  private:
-  static constexpr int64_t kKeptDivisors = 32;
+  static constexpr int64_t kKeptDivisors = 16;
 
   Divisor divisors_[kKeptDivisors];
 };
@@ -81,8 +83,9 @@ struct Rows {
   }
 
   T* data;
-  int64_t pitch;     // from one row to the next
-  int64_t step = 1;  // from one column to the next
+  int64_t pitch;                        // from one row to the next
+  int64_t step = 1;                     // from one column to the next
+  int64_t prefetch_bytes = kReadAhead;  // how far ahead the loops prefetch
 };
 
 // The loops of one arithmetic. Loop k takes k + 1 columns that lie side by side, the first of which is for `axis`. The
@@ -100,8 +103,8 @@ const Loops<T>& ScalarLoops();
 
 // Converts up to kBlockRows rows. False if one is bad.
 template <typename T>
-bool ConvertBlock(const Loops<T>& loops, const Shapes& shapes, const Rows<const T>& in, int64_t rows,
-                  const Rows<T>& out) {
+[[gnu::always_inline]] inline bool ConvertBlock(const Loops<T>& loops, const Shapes& shapes, const Rows<const T>& in,
+                                                int64_t rows, const Rows<T>& out) {
   alignas(kCacheLine) char positions[kBlockRows<T> * sizeof(uint64_t)];
   if (shapes.from_rank == 0) std::memset(positions, 0, sizeof(positions));
   for (int64_t axis = 0, columns = 0; axis < shapes.from_rank; axis += columns) {
@@ -120,28 +123,51 @@ bool ConvertBlock(const Loops<T>& loops, const Shapes& shapes, const Rows<const 
   return true;
 }
 
-// Converts all the rows. `loops` gets multiples of kVectorRows, and the scalar loops the rest. False if a row is bad.
+// `loops` gets multiples of kVectorRows, and the scalar loops the rest. Not inlined, so that the stack holds its
+// buffers only once.
 template <typename T>
-bool ConvertInBlocks(const Problem& p, const Shapes& shapes, const Loops<T>& loops, const Team& team) {
+[[gnu::noinline]] bool ConvertShard(const Problem& p, const Shapes& shapes, const Loops<T>& loops, Shard shard,
+                                    bool stream) {
   const Rows<const T> in(p.in);
   const Rows<T> out(p.out);
-  return team.AllShards(p.rows(), kBlockRows<T>, [&](Shard shard) {
-    for (int64_t row = shard.begin, rows = 0; row < shard.end; row += rows) {
-      rows = std::min(kBlockRows<T>, shard.end - row);
-      if (rows > kVectorRows) rows = RoundDown(rows, kVectorRows);
-      const Loops<T>& chosen = rows < kVectorRows ? ScalarLoops<T>() : loops;
-      if (!ConvertBlock(chosen, shapes, in.From(row, 0), rows, out.From(row, 0))) return false;
-    }
-    return true;
+  // Rows that are streamed are made in a buffer first.
+  alignas(kCacheLine) T buffer[kBlockRows<T> * kMostStreamedColumns];
+  Rows<T> buffered = out;
+  buffered.data = buffer;
+  buffered.prefetch_bytes = 0;
+  std::optional<StreamWriter> writer;
+  if (stream) writer.emplace(&out.At(shard.begin, 0));
+  for (int64_t row = shard.begin, rows = 0; row < shard.end; row += rows) {
+    rows = std::min(kBlockRows<T>, shard.end - row);
+    if (rows > kVectorRows) rows = RoundDown(rows, kVectorRows);
+    const Loops<T>& chosen = rows < kVectorRows ? ScalarLoops<T>() : loops;
+    if (!ConvertBlock(chosen, shapes, in.From(row, 0), rows, stream ? buffered : out.From(row, 0))) return false;
+    if (stream) writer->Append(buffer, rows * shapes.to_rank * sizeof(T));
+  }
+  return true;
+}
+
+// Converts all the rows. False if one is bad.
+template <typename T>
+bool ConvertInBlocks(const Problem& p, const Shapes& shapes, const Loops<T>& loops, const InBlocks& plan) {
+  std::atomic<bool> all_good{true};
+  plan.streaming.For(plan.team, p.rows(), kBlockRows<T>, [&](Shard shard, bool stream) {
+    if (!ConvertShard(p, shapes, loops, shard, stream)) all_good = false;
   });
+  return all_good;
 }
 
 // The plan for blocks whose loops take so many steps in all.
-inline Plan PlanBlocks(const Problem& p, double steps, const Machine& machine, const Budget& budget) {
+inline InBlocks PlanBlocks(const Problem& p, double steps, const Machine& machine, const Budget& budget) {
   const int64_t bytes = p.in.bytes + p.out.bytes;
   const double work = steps * machine.costs.step + machine.PassTime(bytes, bytes);
-  const Team team = TeamFor(work, machine, budget);
-  return {TimeOf(work, team, machine), team};
+  InBlocks plan;
+  plan.team = TeamFor(work, machine, budget);
+  plan.time = TimeOf(work, plan.team, machine);
+  if (p.out.dense() && p.to.elements <= kMostStreamedColumns)
+    plan.streaming = {machine, plan.team, p.in.bytes, p.out.bytes};
+  plan.streams = plan.streaming.any();
+  return plan;
 }
 
 }  // namespace aicpu::lib_impl::sparse_reshape

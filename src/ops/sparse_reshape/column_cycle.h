@@ -8,7 +8,7 @@
 namespace aicpu::lib_impl::sparse_reshape {
 
 struct ColumnCycle {
-  static constexpr int64_t kMostColumns = 32;
+  static constexpr int64_t kMostColumns = 16;  // the tables are on the stack
   static constexpr int64_t kLength = kMostColumns + kVectorRows;
 
   struct Divisors {

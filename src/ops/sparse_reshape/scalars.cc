@@ -8,12 +8,12 @@ namespace {
 template <int kColumns, typename T>
 bool Flatten(const Shapes& shapes, int64_t axis, const Rows<const T>& in, int64_t rows, void* positions) {
   auto* const flat = static_cast<uint64_t*>(positions);
-  const auto [data, pitch, step] = in;
+  const auto [data, pitch, step, ahead] = in;
   uint64_t dims[kColumns];
   for (int column = 0; column < kColumns; ++column) dims[column] = shapes.from[axis + column];
   for (int64_t row = 0; row < rows; ++row) {
     const T* const coordinates = data + row * pitch;
-    PrefetchLine(AddressOf(coordinates) + kReadAhead);
+    PrefetchLine(AddressOf(coordinates) + ahead);
     uint64_t position = axis > 0 ? flat[row] : 0;
     for (int column = 0; column < kColumns; ++column) {
       const auto coordinate = static_cast<uint64_t>(coordinates[column]);
@@ -28,7 +28,7 @@ bool Flatten(const Shapes& shapes, int64_t axis, const Rows<const T>& in, int64_
 template <int kColumns, typename T>
 bool Unflatten(const Shapes& shapes, int64_t axis, void* positions, int64_t rows, const Rows<T>& out) {
   auto* const flat = static_cast<uint64_t*>(positions);
-  const auto [data, pitch, step] = out;
+  const auto [data, pitch, step, ahead] = out;
   Divisor divisors[kColumns] = {};
   for (int column = 0; column < kColumns; ++column) {
     if (axis + column > 0) divisors[column] = shapes.DivisorOf(axis + column);
@@ -36,7 +36,7 @@ bool Unflatten(const Shapes& shapes, int64_t axis, void* positions, int64_t rows
   uint64_t bits = 0;
   for (int64_t row = 0; row < rows; ++row) {
     T* const coordinates = data + row * pitch;
-    PrefetchLine(AddressOf(coordinates) + kReadAhead);
+    PrefetchLine(AddressOf(coordinates) + ahead);
     uint64_t rest = flat[row];
     for (int column = kColumns - 1; column >= 0; --column) {
       const uint64_t quotient = column > 0 || axis > 0 ? divisors[column].Divide(rest) : 0;
@@ -69,8 +69,8 @@ std::optional<Scalars> Scalars::Propose(const Problem& p, const Machine& machine
 
 bool Scalars::Run(const Problem& p, const Workspace& /*workspace*/) const {
   const Shapes shapes(p);
-  return p.in.dtype == DT_INT32 ? ConvertInBlocks(p, shapes, ScalarLoops<int32_t>(), team)
-                                : ConvertInBlocks(p, shapes, ScalarLoops<int64_t>(), team);
+  return p.in.dtype == DT_INT32 ? ConvertInBlocks(p, shapes, ScalarLoops<int32_t>(), *this)
+                                : ConvertInBlocks(p, shapes, ScalarLoops<int64_t>(), *this);
 }
 
 }  // namespace aicpu::lib_impl::sparse_reshape

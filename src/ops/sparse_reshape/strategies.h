@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ops/strategy_set.h"
+#include "ops/streaming.h"
 
 namespace aicpu::lib_impl::sparse_reshape {
 
@@ -25,15 +26,20 @@ struct Plain : Plan {
   static bool Run(const Problem& p);
 };
 
+// What the strategies share that convert a block of rows at a time. blocks.h has their loop.
+struct InBlocks : Plan {
+  Streaming streaming = {};
+};
+
 // Blocks of rows in 64-bit integers, multiplying in place of dividing.
-struct Scalars : Plan {
+struct Scalars : InBlocks {
   static constexpr const char* kName = "scalars";
   static std::optional<Scalars> Propose(const Problem& p, const Machine& machine, const Budget& budget);
   bool Run(const Problem& p, const Workspace& workspace) const;
 };
 
 // Blocks of rows in vectors, for the dense sizes whose arithmetic is exact in their lanes.
-struct Vectors : Plan {
+struct Vectors : InBlocks {
   static constexpr const char* kName = "vectors";
   static std::optional<Vectors> Propose(const Problem& p, const Machine& machine, const Budget& budget);
   bool Run(const Problem& p, const Workspace& workspace) const;

@@ -139,7 +139,7 @@ bool Flatten(const Shapes& shapes, int64_t axis, const Rows<const T>& in, int64_
   const bool packs = in.pitch != kColumns;
   if (packs) CopyRows<kColumns>(packed, kColumns, in.data, in.pitch, rows, in);
   const T* const data = packs ? packed : in.data;
-  const int64_t ahead = packs ? 0 : kReadAhead;
+  const int64_t ahead = packs ? 0 : in.prefetch_bytes;
   using ColumnRange = Range<T, std::remove_const_t<decltype(dc)>>;
   ColumnRange ranges[kColumns];
   typename A::V dims[kColumns];
@@ -179,7 +179,7 @@ bool Unflatten(const Shapes& shapes, int64_t axis, void* positions, int64_t rows
   HWY_ALIGN T packed[kBlockRows<T> * kColumns];
   const bool packs = out.pitch != kColumns;
   T* const data = packs ? packed : out.data;
-  const int64_t ahead = packs ? 0 : kReadAhead;
+  const int64_t ahead = packs ? 0 : out.prefetch_bytes;
   A divisors[kColumns];
   typename A::V dims[kColumns];
   for (int column = 0; column < kColumns; ++column) {
@@ -296,8 +296,8 @@ bool Vectors::Run(const Problem& p, const Workspace& /*workspace*/) const {
   if (shapes.to_rank > kGroupColumns && shapes.to_rank <= ColumnCycle::kMostColumns && p.out.dense()) {
     shapes.cycle = &cycle.emplace(shapes);
   }
-  return p.in.dtype == DT_INT32 ? ConvertInBlocks(p, shapes, AICPU_ACTIVE_FULL(LoopsFor<int32_t>)(p.dense_size), team)
-                                : ConvertInBlocks(p, shapes, AICPU_ACTIVE_FULL(LoopsFor<int64_t>)(p.dense_size), team);
+  return p.in.dtype == DT_INT32 ? ConvertInBlocks(p, shapes, AICPU_ACTIVE_FULL(LoopsFor<int32_t>)(p.dense_size), *this)
+                                : ConvertInBlocks(p, shapes, AICPU_ACTIVE_FULL(LoopsFor<int64_t>)(p.dense_size), *this);
 }
 
 }  // namespace aicpu::lib_impl::sparse_reshape
