@@ -31,7 +31,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("--filter", default="", metavar="REGEX", help="only the cases whose name or description matches")
-    add("--threads", type=_positive, nargs="+", default=[2], metavar="N", help="thread counts (default: 2)")
+    add("--threads", type=_positive, default=2, metavar="N", help="for every contender (default: 2)")
     add("--env", choices=environments.PEERS, help="one environment only: torch has NumPy, tf has ONNX Runtime")
     add("--rounds", type=_positive, help="rounds of timing (default: 4, or 2 in the sweep)")
     add("--output", type=Path, default=Path(os.environ["AICPU_COMPARE_BUILD"]), metavar="DIR", help="for the results")
@@ -62,12 +62,12 @@ def _print_details(row: Row) -> None:
             print(f"    {'left out':>10}  {name}: {reason}")
 
 
-def _compare(cases: list[Case], threads: int, options: argparse.Namespace, versions: dict[str, str]) -> list[Row]:
-    print(f"\n{report.threads_label(threads):<10}{report.HEADING}", flush=True)
+def _compare(cases: list[Case], options: argparse.Namespace, versions: dict[str, str]) -> list[Row]:
+    print(f"\n{report.threads_label(options.threads):<10}{report.HEADING}", flush=True)
     chosen = [options.env] if options.env else list(environments.PEERS)
     rounds = options.rounds or (2 if options.sweep else 4)
     rows = []
-    for case, row in zip(cases, environments.compare(cases, chosen, threads, rounds, versions), strict=True):
+    for case, row in zip(cases, environments.compare(cases, chosen, options.threads, rounds, versions), strict=True):
         progress = f"{cases.index(case) + 1}/{len(cases)}"
         text = report.line(row) if row else f"{case.name:<22}no peer runs it"
         print(f"{progress:<10}{text}  {case.description if options.sweep or options.case else ''}", flush=True)
@@ -75,8 +75,9 @@ def _compare(cases: list[Case], threads: int, options: argparse.Namespace, versi
             rows.append(row)
             if options.case:
                 _print_details(row)
-    if rows:
-        print(f"\n{report.summary(rows)}")
+    if not rows:
+        raise SystemExit("no peer runs any of these cases")
+    print(f"\n{report.summary(rows)}")
     if options.sweep:
         print("\nThe worst ratios (rerun one with --case NAME):")
         for row in sorted(rows, key=lambda row: row.ratio)[:_WORST_SHOWN]:
@@ -96,16 +97,15 @@ def main() -> int:
 
     options.output.mkdir(parents=True, exist_ok=True)
     versions: dict[str, str] = {}
-    rows = [row for threads in options.threads for row in _compare(cases, threads, options, versions)]
-    if rows:
-        stem = options.output / ("sweep" if options.sweep else "cases" if options.case else "comparison")
-        report.write_json(stem.with_suffix(".json"), rows, versions)
-        report.write_markdown(stem.with_suffix(".md"), rows, versions)
-        if not options.sweep and not options.case:
-            from . import chart  # Matplotlib takes longer to load than a case to run
+    rows = _compare(cases, options, versions)
+    stem = options.output / ("sweep" if options.sweep else "cases" if options.case else "comparison")
+    report.write_json(stem.with_suffix(".json"), rows, versions)
+    report.write_markdown(stem.with_suffix(".md"), rows, versions)
+    if not options.sweep and not options.case:
+        from . import chart  # Matplotlib takes longer to load than a case to run
 
-            chart.write(stem.with_suffix(".png"), rows, versions)
-        print(f"\nWrote {stem}.*")
+        chart.write(stem.with_suffix(".png"), rows, versions)
+    print(f"\nWrote {stem}.*")
     wrong = [row.case.name for row in rows if not row.correct]
     if wrong:
         print("aicpu gave a wrong result for", ", ".join(wrong), file=sys.stderr)

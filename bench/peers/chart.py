@@ -31,8 +31,7 @@ def _draw(axes: Axes, rows: list[Row], lines: int, low: float, high: float) -> N
 
 
 def write(path: Path, rows: list[Row], versions: dict[str, str]) -> None:
-    """Shows the run with the most threads: the dense rows and the views side by side, on one scale."""
-    threads, rows = max(report.by_threads(rows).items())
+    """Shows the dense rows and the views side by side, on one scale."""
     parts = {_TITLES[name]: part for name, part in report.parts(rows).items() if name in _TITLES}
     lines = max(map(len, parts.values()))
     low, high = min(0.9, *(row.ratio / 1.15 for row in rows)), max(2, *(row.ratio for row in rows))
@@ -47,7 +46,7 @@ def write(path: Path, rows: list[Row], versions: dict[str, str]) -> None:
     panels[-1].legend(bars.values(), bars.keys(), loc="lower right", frameon=False, fontsize=9)
     figure.suptitle(
         f"aicpu is {report.mean(rows):.1f}x as fast as the fastest peer "
-        f"(geometric mean of {len(rows)} workloads, {report.threads_label(threads)})",
+        f"(geometric mean of {len(rows)} workloads, {report.threads_label(rows[0].threads)})",
         fontweight="bold",
     )
     figure.supxlabel(report.setting(versions), fontsize=7, color="0.35")

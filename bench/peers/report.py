@@ -49,10 +49,6 @@ def summary(rows: list[Row]) -> str:
     return "\n".join(f"| {' | '.join(map(str.rjust, cells, widths))} |" for cells in table)
 
 
-def by_threads(rows: list[Row]) -> dict[int, list[Row]]:
-    return {count: [row for row in rows if row.threads == count] for count in sorted({row.threads for row in rows})}
-
-
 def threads_label(count: int) -> str:
     return f"{count} thread{'' if count == 1 else 's'}"
 
@@ -74,23 +70,18 @@ def write_json(path: Path, rows: list[Row], versions: dict[str, str]) -> None:
     document = {
         "hardware": hardware(),
         "versions": versions,
-        "geometric_means": {
-            count: {name: mean(part) for name, part in parts(group).items()}
-            for count, group in by_threads(rows).items()
-        },
+        "geometric_means": {name: mean(part) for name, part in parts(rows).items()},
         "rows": [dataclasses.asdict(row) for row in rows],
     }
     path.write_text(json.dumps(document, indent=1) + "\n")
 
 
 def write_markdown(path: Path, rows: list[Row], versions: dict[str, str]) -> None:
-    lines = [setting(versions) + "."]
-    for count, group in by_threads(rows).items():
-        lines += ["", f"### {threads_label(count)}", "", summary(group), ""]
-        lines += ["| Case | Input | aicpu | Fastest peer | Ratio | Over the floor |", "|---|---|--:|---|--:|--:|"]
-        lines += [
-            f"| {row.case.name}{'' if row.correct else ' (wrong result)'} | {row.case.description} "
-            f"| {duration(row.ours)} | {row.peer} | {row.ratio:.2f}x | {row.over_floor:.1f}x |"
-            for row in group
-        ]
+    lines = [f"At {threads_label(rows[0].threads)}, on {setting(versions)}.", "", summary(rows), ""]
+    lines += ["| Case | Input | aicpu | Fastest peer | Ratio | Over the floor |", "|---|---|--:|---|--:|--:|"]
+    lines += [
+        f"| {row.case.name}{'' if row.correct else ' (wrong result)'} | {row.case.description} "
+        f"| {duration(row.ours)} | {row.peer} | {row.ratio:.2f}x | {row.over_floor:.1f}x |"
+        for row in rows
+    ]
     path.write_text("\n".join(lines) + "\n")
