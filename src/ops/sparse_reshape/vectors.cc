@@ -90,33 +90,6 @@ struct Doubles {
   V reciprocal;
 };
 
-// Notices a coordinate outside [0, last]. AVX2 and NEON have a maximum only for lanes of up to 32 bits.
-template <typename T, typename D>
-struct Range {
-  using V = hn::Vec<D>;
-  static constexpr bool kKeepsGreatest = sizeof(T) == 4;
-
-  // An implicit constructor would not be compiled for this target.
-  explicit Range(int64_t dim = 1)
-      : last(hn::Set(D(), static_cast<T>(std::min<int64_t>(dim - 1, std::numeric_limits<T>::max())))),
-        noted(hn::Zero(D())) {}
-
-  void Note(V coordinates) {
-    const hn::RebindToUnsigned<D> du;
-    if constexpr (kKeepsGreatest) {
-      noted = hn::BitCast(D(), hn::Max(hn::BitCast(du, noted), hn::BitCast(du, coordinates)));
-    } else {
-      noted = hn::Or(noted, SignsOf(coordinates));
-    }
-  }
-  // Negative in the lanes where a coordinate was outside.
-  V Signs() const { return kKeepsGreatest ? SignsOf(noted) : noted; }
-  V SignsOf(V coordinates) const { return hn::Or(coordinates, hn::Sub(last, coordinates)); }
-
-  V last;
-  V noted;
-};
-
 // The vector loops need a group's rows end to end, so any others go through a buffer. This copies them to or from it,
 // and prefetches the next block of `tensor`, which is the other side.
 template <int kColumns, typename T, typename AnyRows>
@@ -140,15 +113,15 @@ bool Flatten(const Shapes& shapes, int64_t axis, const Rows<const T>& in, int64_
   if (packs) CopyRows<kColumns>(packed, kColumns, in.data, in.pitch, rows, in);
   const T* const data = packs ? packed : in.data;
   const int64_t ahead = packs ? 0 : in.prefetch_bytes;
-  using ColumnRange = Range<T, std::remove_const_t<decltype(dc)>>;
-  ColumnRange ranges[kColumns];
+  hn::Vec<decltype(dc)> lasts[kColumns];
   typename A::V dims[kColumns];
   for (int column = 0; column < kColumns; ++column) {
     const int64_t dim = shapes.from[axis + column];
-    ranges[column] = ColumnRange(dim);
+    lasts[column] = hn::Set(dc, static_cast<T>(std::min<int64_t>(dim - 1, std::numeric_limits<T>::max())));
     dims[column] = hn::Set(d, static_cast<Lane>(dim));
   }
   auto* const flat = static_cast<Lane*>(positions);
+  auto signs = hn::Zero(dc);  // negative in the lanes where a coordinate has been outside [0, last]
   for (int64_t row = 0; row < rows; row += kLanes) {
     const T* const at = data + row * kColumns;
     for (size_t byte = 0; byte < kLanes * kColumns * sizeof(T); byte += kCacheLine) {
@@ -162,11 +135,9 @@ bool Flatten(const Shapes& shapes, int64_t axis, const Rows<const T>& in, int64_
     auto position = A::ToNumbers(c[0]);
     if (axis > 0) position = A::Join(hn::Load(d, flat + row), dims[0], position);
     for (int i = 1; i < kColumns; ++i) position = A::Join(position, dims[i], A::ToNumbers(c[i]));
-    for (int i = 0; i < kColumns; ++i) ranges[i].Note(c[i]);
+    for (int i = 0; i < kColumns; ++i) signs = hn::Or(signs, hn::Or(c[i], hn::Sub(lasts[i], c[i])));
     hn::Store(position, d, flat + row);
   }
-  auto signs = hn::Zero(dc);
-  for (int i = 0; i < kColumns; ++i) signs = hn::Or(signs, ranges[i].Signs());
   return hn::AllFalse(dc, hn::Lt(signs, hn::Zero(dc)));
 }
 
