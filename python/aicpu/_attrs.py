@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ._convert import as_array
+from ._convert import as_array, shape_of
 from ._messages import quote, quote_number, refuse_type
 from ._schema import DTYPE_VALUES, Schema
 
@@ -49,7 +49,7 @@ def _plain(value: Any, declared: str, what: str, depth: int = 0) -> Any:
         return float(np.float32(value))
     if not isinstance(value, list | tuple | range) or depth == 2:
         refuse_type(value, what, _WANTED)
-    _require_few((len(value),), declared, what)
+    _require_few(shape_of(value, what), declared, what)
     items = [_plain(item, declared, what, depth + 1) for item in value]
     types = sorted({type(item).__name__ for item in items})
     if types == ["float", "int"] and depth == 0:
@@ -62,9 +62,9 @@ def _plain(value: Any, declared: str, what: str, depth: int = 0) -> Any:
 def _require_few(shape: tuple[int, ...], declared: str, what: str) -> None:
     """Each item becomes an object, and an expanded array or a range may have more of them than memory holds."""
     if shape and declared and "list" not in declared:
-        raise ValueError(f"{what} has shape {list(shape)}, but must be one {declared}")
+        raise ValueError(f"{what} has shape {quote(list(shape))}, but must be one {declared}")
     if math.prod(max(dim, 1) for dim in shape) > _MOST_ITEMS:
-        raise ValueError(f"{what} has shape {list(shape)}, but a list may have {_MOST_ITEMS} items at most")
+        raise ValueError(f"{what} has shape {quote(list(shape))}, but a list may have {_MOST_ITEMS} items at most")
 
 
 def _dtype_value(value: Any, what: str) -> int:

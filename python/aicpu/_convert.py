@@ -1,7 +1,8 @@
 """Turns arguments into NumPy arrays. The extension deals with their layout, and the library judges the rest."""
 
+import math
 import operator
-from collections import deque
+from collections import UserList, deque
 from typing import Any, NoReturn, Protocol, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
@@ -22,7 +23,7 @@ Out = TypeVar("Out", bound=Array | SupportsDLPack)
 
 _INT64 = np.dtype(np.int64)
 _UINT64 = np.dtype(np.uint64)
-_SEQUENCES = (list, tuple, range, deque)
+_SEQUENCES = (list, tuple, range, deque, UserList)
 _PYTHON_NUMBERS = frozenset({bool, int, float, complex})
 _MOST_DIMS = 64  # NumPy's limit
 
@@ -43,6 +44,8 @@ def as_integers(value: Any, name: str) -> Array:
 
 def as_indices(value: Any, name: str) -> Array:
     """Widens integers other than int32 and int64."""
+    if name == "num":  # the only such argument that is one number
+        _require_one(value, name)
     array = as_integers(value, name)
     if array.dtype.kind not in "iu" or (array.dtype.kind == "i" and array.itemsize >= 4):
         return array
@@ -61,9 +64,8 @@ def as_values(value: Any, name: str, dtype: np.dtype[Any]) -> Array:
 
 def as_end(value: Any, name: str, dtype: np.dtype[Any]) -> Array:
     """An end of a ramp counts by its value alone, as the caller has named the dtype."""
+    _require_one(value, name)
     array = _to_numpy(value, name)
-    if array.size > 1:  # before the cast, which makes an object of each element
-        raise ValueError(f"LinSpace: {name} has shape {list(array.shape)}, but must have shape [] or [1]")
     if array.dtype.kind in "mM":
         raise ValueError(f"LinSpace: {name} has dtype {array.dtype}, but must be a number, not a date or a duration")
     return _cast(value if is_untyped(value) else array, dtype, name)
@@ -108,6 +110,41 @@ def is_untyped(value: object) -> bool:
     return isinstance(value, int | float | complex) and not isinstance(value, np.generic)
 
 
+def shape_of(value: Any, name: str) -> tuple[int, ...]:
+    """The shape that an argument has if it is rectangular. It reads only first items, so it converts no sequence."""
+    dims: list[int] = []
+    while isinstance(value, _SEQUENCES) and value and len(dims) <= _MOST_DIMS:
+        dims.append(len(value))
+        value = value[0]
+    return (*dims, *(_to_numpy(value, name).shape if _is_array_like(value) or not dims else ()))
+
+
+def may_overlap(value: Any, out: Array) -> bool:
+    """Whether writing to `out` may change an argument as the caller gave it."""
+    if isinstance(value, _SEQUENCES):
+        return not _is_flat(value) and any(may_overlap(item, out) for item in value)
+    if _dlpack.is_pytorch_tensor(value) and (value.is_neg() or value.is_conj()):
+        return True  # only a copy of it can be read
+    return np.may_share_memory(_to_numpy(value, "an input"), out)
+
+
+def _require_one(value: Any, name: str) -> None:
+    """The library would say the same, but only after a conversion that may take far more memory than the argument."""
+    if math.prod(shape := shape_of(value, name)) > 1:
+        raise ValueError(f"LinSpace: {name} has shape {quote(list(shape))}, but must have shape [] or [1]")
+
+
+def _is_array_like(value: object) -> bool:
+    has_protocol = hasattr(value, "__dlpack__") or hasattr(value, "__array__")
+    return has_protocol and not isinstance(value, np.generic | type)  # NumPy's scalars and their types have one too
+
+
+def _is_flat(sequence: Any) -> bool:
+    """Whether a sequence holds only numbers."""
+    kinds = set() if isinstance(sequence, range) else set(map(type, sequence))
+    return all(kind in _PYTHON_NUMBERS or issubclass(kind, np.generic) for kind in kinds)
+
+
 def _to_numpy(value: Any, name: str) -> Array:
     """Shares the memory of whatever has any."""
     if hasattr(value, "__dlpack__") and not isinstance(value, np.ndarray):
@@ -129,30 +166,29 @@ def _to_numpy(value: Any, name: str) -> Array:
 def _with_plain_items(value: Any, name: str, depth: int = 0) -> Any:
     """Reads the arrays and tensors within a sequence, as NumPy would drop their masks and derivatives."""
     if not isinstance(value, _SEQUENCES):
-        return _to_numpy(value, name) if hasattr(value, "__dlpack__") else value
+        return _to_numpy(value, name) if _is_array_like(value) else value
     if depth > _MOST_DIMS:
         raise ValueError(f"{name} is nested more than {_MOST_DIMS} deep")
-    if all(kind in _PYTHON_NUMBERS or issubclass(kind, np.generic) for kind in set(map(type, value))):
-        return value
-    return [_with_plain_items(item, name, depth + 1) for item in value]
+    return value if _is_flat(value) else [_with_plain_items(item, name, depth + 1) for item in value]
 
 
 def _unmasked(array: Array, name: str) -> Array:
-    if type(array) is not np.ndarray and np.ma.is_masked(array):
+    mask = None if type(array) is np.ndarray else np.ma.getmask(array)
+    if mask is not None and mask.dtype == bool and unexpanded(mask, mask.strides).any():
         raise ValueError(f"{name} has masked elements, and an op knows no mask. Use filled() or compressed() first")
     return np.asarray(array)
 
 
 def _lost_its_integers(value: object, array: Array) -> bool:
     """NumPy makes floats or objects of an empty list, of ints past int64, and of signed integers beside uint64."""
-    return array.dtype.kind in "fO" and _has_only_integers(value)
+    return array.dtype.kind in "fO" and not _is_array_like(value) and _has_only_integers(value)
 
 
 def _has_only_integers(value: object) -> bool:
     if isinstance(value, _SEQUENCES):
         return all(type(item) is int or _has_only_integers(item) for item in value)
-    if isinstance(value, np.ndarray | np.generic):
-        return value.dtype.kind in "iu"
+    if isinstance(value, np.generic) or _is_array_like(value):
+        return _to_numpy(value, "an item").dtype.kind in "iu"
     return isinstance(value, int) and not isinstance(value, bool)
 
 

@@ -16,9 +16,8 @@ _FALLBACKS = (*_INTEGERS, "float64", "float32", "float16", "bfloat16", "complex1
 _FIRST_FALLBACK = {"i": "int64", "u": "int64", "f": "float64", "c": "complex128"}
 
 
-def bind(schema: Schema | None, inputs: Sequence[Any], built_in: bool, out: Array | None) -> list[tuple[str, Array]]:
+def bind(schema: Schema | None, values: Sequence[Any], built_in: bool, out: Array | None) -> list[tuple[str, Array]]:
     """Returns each array, with the name of its port. `out` is the first output, if the caller gave it."""
-    values = _flattened(schema.inputs if schema else (), inputs)
     ports = _ports(schema.inputs if schema else (), len(values))
     arrays = [
         _convert.as_indices(value, port.name)
@@ -36,7 +35,7 @@ def bind(schema: Schema | None, inputs: Sequence[Any], built_in: bool, out: Arra
     return [(ports[i].name, arrays[i]) for i in range(len(values))]
 
 
-def _flattened(ports: Sequence[Port], inputs: Sequence[Any]) -> list[Any]:
+def flattened(ports: Sequence[Port], inputs: Sequence[Any]) -> list[Any]:
     """A dynamic port's tensors may come in one list, as they do to a golden. Optional ones at the end may be None."""
     values: list[Any] = []
     for i, value in enumerate(inputs):

@@ -7,7 +7,7 @@ from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
 
-from . import _attrs, _convert, _inputs, _load, _native
+from . import _attrs, _convert, _dlpack, _inputs, _load, _native
 from ._convert import Array, Input
 from ._schema import Port, Schema, op_schema
 
@@ -72,10 +72,11 @@ class _Call:
             if op not in op_names():
                 raise
         self.built_in = op in _load.built_in_ops
+        self.given = _inputs.flattened(self.schema.inputs if self.schema else (), inputs)
         self.outputs = outputs
         if self.schema and outputs is not None:
             self._require_ports(self.schema.outputs, "output", "out", len(outputs))
-        self.inputs = _inputs.bind(self.schema, inputs, self.built_in, outputs[0][1] if outputs else None)
+        self.inputs = _inputs.bind(self.schema, self.given, self.built_in, outputs[0][1] if outputs else None)
         if self.schema and not self.built_in:
             self._require_ports(self.schema.inputs, "input", "the call", len(self.inputs))
         self.attrs = _attrs.bind(op, self.schema, attrs)
@@ -97,12 +98,16 @@ class _Call:
         """Returns each output, with the dims that the kernel gave it."""
         if self.built_in:
             unallocated = [(port.name, None) for port in op_schema(self.op).outputs]
-            return _native.run(self.op, True, self.inputs, self.outputs or unallocated, self.attrs)
+            return _native.run(self.op, True, self.inputs, self.outputs or unallocated, self.attrs, self.given)
         outputs = self._sized_outputs()
         # An op with no output is there to write to some of its inputs, and nothing says which.
         targets = outputs or self.inputs
+        for (name, _), value in zip(self.inputs, self.given, strict=True):
+            if not outputs and _dlpack.is_pytorch_tensor(value):
+                _dlpack.share(value, name, to_write=True)  # tells autograd, or refuses a tensor that was copied
         staged = [(name, _writable_form(array, is_output=bool(outputs))) for name, array in targets]
-        ran = _native.run(self.op, False, self.inputs if outputs else staged, staged if outputs else [], self.attrs)
+        read, written = (self.inputs, staged) if outputs else (staged, [])
+        ran = _native.run(self.op, False, read, written, self.attrs, self.given)
         for (name, array), (_, copy) in zip(targets, staged, strict=True):
             if copy is not array and copy.tobytes() != array.astype(copy.dtype).tobytes():
                 if not array.flags.writeable:

@@ -51,10 +51,11 @@ void AddArguments(ArrayCall& call, const nb::list& inputs, const nb::list& outpu
   }
 }
 
-// Returns (array, dims) for each output, with the dims that a loaded kernel set.
+// Returns (array, dims) for each output, with the dims that a loaded kernel set. `inputs` were made from `given`.
 nb::list Run(std::string_view op, bool is_built_in, const nb::list& inputs, const nb::list& outputs,
-             const nb::list& attrs) {
+             const nb::list& attrs, nb::handle given) {
   ArrayCall call(op, is_built_in);
+  call.AddOriginal(given);
   AddArguments(call, inputs, outputs, attrs);
   call.Run();
   nb::list results;

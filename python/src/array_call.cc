@@ -50,6 +50,7 @@ TensorView& ArrayCall::AddInput(const char* name, nb::handle value, Role role, D
   const bool is_imported = role == Role::kArray && output_count_ > 0 && value.is(output(0).given);
   Argument& added = arguments_.emplace_back(is_imported ? output(0) : ImportArray(name, value, role, dtype, memory_));
   added.name = name;
+  if (added.converted && !PyArray_IsScalar(value.ptr(), Generic)) AddOriginal(value);
   return added.view;
 }
 
@@ -134,8 +135,12 @@ std::vector<nb::object> ArrayCall::KeepApart() {
       overlaps = true;
       read.ViewCopyOf(ArrayOfView(read.view, read.NumpyDtype(), false), memory_);
     }
-    if (!overlaps || is_in_place) continue;
-    restorers.push_back(CallIn("aicpu._layout", "restorer", ArrayOfView(written, output(i).NumpyDtype(), true)));
+    if (is_in_place || (!overlaps && originals_.empty())) continue;
+    const nb::object array = ArrayOfView(written, output(i).NumpyDtype(), true);
+    for (const nb::handle original : originals_) {
+      overlaps = overlaps || CallIn("aicpu._convert", "may_overlap", original, array).is(Py_True);
+    }
+    if (overlaps) restorers.push_back(CallIn("aicpu._layout", "restorer", array));
   }
   return restorers;
 }

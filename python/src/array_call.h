@@ -19,6 +19,9 @@ class ArrayCall {
   void AddOutput(const char* name, nb::handle value);
   // The view that it returns may be changed, until the call runs or has more tensors than any built-in op.
   TensorView& AddInput(const char* name, nb::handle value, Role role = Role::kArray, DataType dtype = DT_UNDEFINED);
+  // Notes what an input was converted from. It may overlap an output though the input does not, and a failed call must
+  // leave it alone too.
+  void AddOriginal(nb::handle value) { originals_.push_back(value); }
   template <typename Value>
   void AddAttr(std::string_view name, Value value) {
     attrs_.emplace_back(std::string(name), std::move(value));
@@ -54,6 +57,7 @@ class ArrayCall {
   Memory memory_{room_.data(), room_.size()};
   std::pmr::vector<Argument> arguments_{&memory_};  // the outputs, and then the inputs
   size_t output_count_ = 0;
+  std::pmr::vector<nb::handle> originals_{&memory_};
   std::pmr::vector<Attribute> attrs_{&memory_};
   std::pmr::vector<TensorView> specs_{&memory_};
 };

@@ -4,7 +4,7 @@ import array
 import ctypes
 import re
 import tracemalloc
-from collections import deque
+from collections import UserList, deque
 
 import ml_dtypes
 import numpy as np
@@ -320,6 +320,29 @@ def test_a_masked_element_is_refused(name):
         MASKED_CALLS[name]()
 
 
+class Variable:
+    """Like a variable of a netCDF file, which is read as a masked array."""
+
+    def __array__(self, dtype=None, copy=None):
+        return np.ma.masked_array([1, -9999], [False, True])
+
+
+@pytest.mark.parametrize("x", [Variable(), [Variable()], UserList([Variable().__array__()])])
+def test_a_mask_is_found_within_other_objects(x):
+    with pytest.raises(ValueError, match="x has masked elements"):
+        aicpu.repeat_interleave(x, 1)
+
+
+def test_an_expanded_mask_is_read_once():
+    x = np.ma.masked_array(np.broadcast_to(1, 2**40), np.broadcast_to(False, 2**40))
+    assert aicpu.repeat_interleave(x, 0).size == 0
+
+
+def test_integer_tensors_in_a_list_stay_exact():
+    x = [DLPack(np.array(2**62 + 1)), DLPack(np.array(1, np.uint64))]
+    assert_same(aicpu.repeat_interleave(x, 1), np.array([2**62 + 1, 1], np.uint64))
+
+
 def test_a_mask_that_hides_nothing():
     x, out = np.ma.masked_array([1, 2, 0], False), np.ma.zeros(3, np.int64)
     assert_same(aicpu.invert_permutation(x), np.array([2, 0, 1]))
@@ -390,6 +413,11 @@ def test_a_list_that_holds_itself():
     [
         ("aicpu.linspace(np.zeros(10**7), 1, 5, 'f4')", "start has shape [10000000]"),
         ("aicpu.linspace(0, np.broadcast_to(1, 2**44), 5)", "stop has shape [17592186044416]"),
+        ("aicpu.linspace([np.broadcast_to(0, 10**7)], 1, 5)", "start has shape [1, 10000000]"),
+        ("aicpu.linspace(range(10**7), 1, 5)", "start has shape [10000000]"),
+        ("aicpu.linspace(0, 1, np.zeros(10**7, 'u1'))", "num has shape [10000000]"),
+        ("aicpu.run_op('LinSpace', 0, 1, range(10**7))", "num has shape [10000000]"),
+        ("aicpu.run_op('InvertPermutation', [0], a=[range(2**20)] * 1000)", "1048576 items at most"),
         ("aicpu.run_op('RepeatInterleave', [1], 1, axis=np.zeros(10**6, int))", "axis has shape [1000000]"),
         ("aicpu.run_op('InvertPermutation', [0], a=np.broadcast_to(1, 2**44))", "1048576 items at most"),
         ("aicpu.run_op('InvertPermutation', [0], a=range(10**12))", "1048576 items at most"),
@@ -399,3 +427,8 @@ def test_a_list_that_holds_itself():
 def test_a_huge_argument_is_refused_before_it_is_converted(call, cause):
     script = f"with pytest.raises(ValueError) as error: {call}\nassert {cause!r} in str(error.value)"
     assert peak_growth("import pytest", script) < 16 * 2**20
+
+
+def test_a_range_too_long_for_memory_is_not_walked():
+    with pytest.raises(MemoryError):
+        aicpu.invert_permutation(range(2**50))

@@ -107,6 +107,23 @@ def test_an_inversion_in_place(layout, invert):
     assert x.tolist() == [1, 2, 0, 2]
 
 
+@pytest.mark.parametrize("invert", INVERSIONS)
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda x: x.view(np.uint64),
+        lambda x: x.view(x.dtype.newbyteorder()),
+        lambda x: DLPack(x.view(np.uint64)),
+        lambda x: [x[i, ...] for i in range(4)],
+    ],
+)
+def test_a_failed_call_leaves_an_input_that_it_converted(form, invert):
+    x = np.array([1, 2, 0, 2])
+    with pytest.raises(ValueError, match=r"repeats|outside"):
+        invert(form(x), out=x)
+    assert x.tolist() == [1, 2, 0, 2]
+
+
 def test_either_output_of_a_reshape_may_be_an_input():
     indices, shape = np.array([[0, 1], [1, 2]]), np.array([2, 3])
     aicpu.sparse_reshape(indices, shape, [3, -1], out=(indices, shape))

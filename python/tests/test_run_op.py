@@ -99,6 +99,18 @@ def test_an_op_with_no_output_writes_its_input(form):
     assert x.tolist() == [1, 3]
 
 
+def test_an_op_with_no_output_treats_a_pytorch_input_as_it_does_out():
+    torch = pytest.importorskip("torch")
+    x = torch.ones(2)
+    loss = (torch.ones(2, requires_grad=True) * x).sum()
+    run_op("BumpInPlace", x, position=1)
+    assert x.tolist() == [1, 2]
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+    with pytest.raises(ValueError, match="negated"):
+        run_op("BumpInPlace", torch._neg_view(x), position=1)
+
+
 def test_dynamic_ports():
     a, b = floats(1, 2), floats(3, 4)
     for results in (run_op("Deal", a, b, num=3), run_op("Deal", [a, b], out=[None, np.empty_like(a), None])):
@@ -161,6 +173,7 @@ def test_attributes_take_their_defaults():
         ("words", ["a", "b"], "a,b,"),
         ("words", [], ""),
         ("dtypes", ["bool", np.float16], "12,1,"),
+        ("dtypes", [np.float16, "bool"], "1,12,"),
         ("rows", [[], [2, 3]], "2,3,"),
         ("table", X.T, "0,3,1,4,2,5,"),
     ],

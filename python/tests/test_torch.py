@@ -99,6 +99,13 @@ def test_the_neg_bit_of_any_dtype_is_applied(dtype):
         aicpu.linspace(0, 1, 2, out=negated)
 
 
+def test_a_failed_call_leaves_a_negated_input_that_overlaps_out():
+    x = torch.tensor([-1, -2, 0, -2])
+    with pytest.raises(ValueError, match="repeats"):
+        aicpu.invert_permutation(torch._neg_view(x), out=x)
+    assert x.tolist() == [-1, -2, 0, -2]
+
+
 USES = {
     "data": lambda w: aicpu.scatter_elements(w, [0], 5),
     "updates": lambda w: aicpu.scatter_elements(torch.zeros(2), [0, 1], w, 0, "add"),
