@@ -7,6 +7,8 @@ namespace aicpu::ops {
 
 // (data, indices, updates) -> y; kAxis, kReduction, kIncludeSelf
 inline constexpr const char* kScatterElements = "ScatterElements";
+// (data, indices, source, source_indices, [weights]) -> y; kAxis, kReduction, kIncludeSelf
+inline constexpr const char* kGatherScatter = "GatherScatter";
 // (indices, shape, new_shape) -> y_indices, y_shape
 inline constexpr const char* kSparseReshape = "SparseReshape";
 // (x) -> y

@@ -3,7 +3,7 @@
 New results are NumPy arrays. Views are read where they are. `out` is an array or tensor of the result's dtype and
 shape, or a view of one. It is written in place and returned, and may overlap any input.
 
-The five built-in ops have functions of their own. `load` adds a CANN op folder, and `run_op` runs any op by name.
+The built-in ops have functions of their own. `load` adds a CANN op folder, and `run_op` runs any op by name.
 
 Bad input raises ValueError, what is no array at all TypeError, and a result too large to allocate MemoryError.
 """
@@ -31,6 +31,7 @@ __all__ = [
     "Schema",
     "TensorSpec",
     "__version__",
+    "gather_scatter",
     "get_num_threads",
     "infer_op",
     "invert_permutation",
@@ -86,6 +87,36 @@ def scatter_elements(
     array([1.5, 0. , 2. ], dtype=float32)
     """
     return _native.scatter_elements(data, indices, updates, axis, reduction, include_self, out)
+
+
+def gather_scatter(
+    data: Input,
+    indices: Input,
+    source: Input,
+    source_indices: Input,
+    axis: SupportsIndex = 0,
+    reduction: Literal["add", "mean", "min", "max"] = "add",
+    *,
+    weights: Input | None = None,
+    include_self: bool = True,
+    out: Out | None = None,
+) -> Array | Out:
+    """Return `data` with the slice `source_indices[e]` of `source` reduced into its slice `indices[e]`, for each edge e.
+
+    It has the bits of `scatter_elements` on `source.take(source_indices, axis) * weights`, but never makes that array.
+
+    >>> features = [[1.0, 10.0], [2.0, 20.0], [4.0, 40.0]]
+    >>> gather_scatter(np.zeros((2, 2)), [0, 0, 1], features, [1, 2, 0])
+    array([[ 6., 60.],
+           [ 1., 10.]])
+
+    `weights` has one number for each edge. Or it has the rank of `source`, where any dim but `axis` may be 1.
+
+    >>> gather_scatter(np.zeros((2, 2)), [0, 0, 1], features, [1, 2, 0], weights=[1, 0.5, 3])
+    array([[ 4., 40.],
+           [ 3., 30.]])
+    """
+    return _native.gather_scatter(data, indices, source, source_indices, axis, reduction, weights, include_self, out)
 
 
 def sparse_reshape(

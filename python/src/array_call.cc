@@ -11,7 +11,7 @@ namespace {
 constexpr size_t kMostBuiltInTensors = 6;
 
 // Whether the op's first input may be the very view of its output. Such an op leaves that alone if it fails.
-bool RunsInPlace(std::string_view op) { return op == ops::kScatterElements; }
+bool RunsInPlace(std::string_view op) { return op == ops::kScatterElements || op == ops::kGatherScatter; }
 
 bool IsSameView(const TensorView& a, const TensorView& b) {
   return a.data == b.data && AreEqual(a.dims, b.dims) && AreEqual(a.strides, b.strides);

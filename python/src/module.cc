@@ -35,12 +35,13 @@ int64_t SmallCount(nb::handle value) {
 }
 
 // Adds the attributes that every scatter has, unless they hold their defaults. Returns the axis.
-int64_t AddScatterAttrs(ArrayCall& call, nb::handle axis_like, nb::handle reduction, nb::handle include_self) {
+int64_t AddScatterAttrs(ArrayCall& call, nb::handle axis_like, nb::handle reduction, std::string_view usual_reduction,
+                        nb::handle include_self) {
   const int64_t axis = AsInteger(axis_like, "axis");
   if (axis != 0) call.AddAttr(ops::kAxis, axis);
   std::string_view name;
   if (!nb::try_cast(reduction, name)) CallIn("aicpu._messages", "refuse_type", reduction, "reduction", "a string");
-  if (name != "none") call.AddAttr(ops::kReduction, name);
+  if (name != usual_reduction) call.AddAttr(ops::kReduction, name);
   const bool is_true =
       include_self.is(Py_True) ||
       (!include_self.is(Py_False) && CallIn("aicpu._convert", "as_bool", include_self, "include_self").is(Py_True));
@@ -76,12 +77,27 @@ void Expand(const TensorView& data, TensorView& indices, TensorView& updates, in
 nb::object ScatterElements(nb::handle data_like, nb::handle indices_like, nb::handle updates_like, nb::handle axis_like,
                            nb::handle reduction, nb::handle include_self, nb::handle out) {
   ArrayCall call(ops::kScatterElements);
-  const int64_t axis = AddScatterAttrs(call, axis_like, reduction, include_self);
+  const int64_t axis = AddScatterAttrs(call, axis_like, reduction, "none", include_self);
   call.AddOutput("out", out);
   const TensorView& data = call.AddInput("data", data_like);
   TensorView& indices = call.AddInput("indices", indices_like, Role::kIntegers);
   TensorView& updates = call.AddInput("updates", updates_like, Role::kValues, data.dtype);
   Expand(data, indices, updates, axis, call.memory());
+  call.ExpectOutput(data.dims);
+  return call.Run();
+}
+
+nb::object GatherScatter(nb::handle data_like, nb::handle indices, nb::handle source, nb::handle source_indices,
+                         nb::handle axis, nb::handle reduction, nb::handle weights, nb::handle include_self,
+                         nb::handle out) {
+  ArrayCall call(ops::kGatherScatter);
+  AddScatterAttrs(call, axis, reduction, "add", include_self);
+  call.AddOutput("out", out);
+  const TensorView& data = call.AddInput("data", data_like);
+  call.AddInput("indices", indices, Role::kIntegers);
+  call.AddInput("source", source, Role::kValues, data.dtype);
+  call.AddInput("source_indices", source_indices, Role::kIntegers);
+  if (!weights.is_none()) call.AddInput("weights", weights, Role::kValues, data.dtype);
   call.ExpectOutput(data.dims);
   return call.Run();
 }
@@ -140,6 +156,7 @@ void Define(nb::module_& module) {
   const auto any = nb::arg().none();  // so that None too gets an error that names the argument
   module.attr("__version__") = AICPU_VERSION;
   module.def("scatter_elements", ScatterElements, any, any, any, any, any, any, any);
+  module.def("gather_scatter", GatherScatter, any, any, any, any, any, any, any, any, any);
   module.def("sparse_reshape", SparseReshape, any, any, any, any, any);
   module.def("invert_permutation", InvertPermutation, any, any);
   module.def("repeat_interleave", RepeatInterleave, any, any, any, any);

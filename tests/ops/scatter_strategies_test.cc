@@ -33,6 +33,8 @@ const Forced kForced[] = {
     {"strips", "ragged", {{200, 300, 2}, {150, 250, 1}, 0}, DT_FLOAT16, "add"},
     {"strips", "mean", {{300, 131}, {310, 131}, 0}, DT_INT64, "mean"},
     {"strips", "by_rows", {{30, 1100}, {70, 1100}, 0, kRows}, DT_FLOAT, "mean"},
+    {"bands", "one_column", {{3000}, {9000}, 0, Pattern::kSorted}, DT_FLOAT, "add"},
+    {"bands", "mean", {{40000}, {2500}, 0, Pattern::kSorted}, DT_FLOAT16, "mean"},
     {"direct", "ragged", {{500, 3, 150}, {130, 2, 140}, 0, Pattern::kUniform, Dims{131, 3, 140}}, DT_INT64, "add"},
     {"direct", "prefetched", {{100001}, {20001}, 0}, DT_INT64, "none"},
     {"direct", "owners", {{3000, 37}, {2003, 37}, 0, kRows}, DT_DOUBLE, "add"},
@@ -66,6 +68,12 @@ TEST_P(ScatterStrategy, IsRightAndNoticesOneBadIndex) {
   lib_impl::ForceStrategy(forced.strategy);
   Random random(GetParam());
   Case call = MakeScatter(random, forced.shape, forced.dtype, forced.reduction);
+  if (forced.shape.pattern == Pattern::kSorted) {  // from 0 on
+    Dims rows(call.inputs[1].size());
+    for (int64_t& row : rows) row = random.Between(0, forced.shape.data[0] - 1);
+    std::sort(rows.begin(), rows.end());
+    call.inputs[1] = Ints(DT_INT32, rows);
+  }
   const std::vector<Value> expected = Reference(call).value();
   {
     const Plans plans;

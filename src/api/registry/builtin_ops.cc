@@ -5,6 +5,7 @@ namespace aicpu::lib_impl {
 
 // Each row is the op's folder and namespace. Its kernel.cc defines `kOp`.
 #define AICPU_BUILTIN_OPS(ROW) \
+  ROW(gather_scatter)          \
   ROW(invert_permutation)      \
   ROW(lin_space)               \
   ROW(repeat_interleave)       \

@@ -11,35 +11,32 @@ namespace aicpu::lib_impl::scatter {
 // Where a tile's cells lie: as in y, or side by side in a buffer.
 enum class CellLayout { kAsInY, kPacked };
 
+// Here the tensor kY stands for the tile's cells, and offsets in it leave out the row, which comes from the index.
 class Blocks {
  public:
-  // In the cells, a place leaves out the row, which comes from the index.
-  enum Place { kOfIndices, kOfUpdates, kOfCells, kPlaces };
-  using Places = Offsets<kPlaces>;
-
   // Into blocks of at most so many indices. A problem by rows has one for each row of updates.
   void Cut(const Problem& p, const Tile& tile, CellLayout layout, int64_t most);
 
   // Most tiles are like the one before, and need not be cut again.
   bool AreCutFor(const Tile& tile) const { return tile.HasSizeOf(tile_); }
 
-  BlockShape ShapeIn(Place place) const;
+  BlockShape ShapeIn(Tensor tensor) const;
   // The step in the cells from one row to the next.
   int64_t row_step() const { return row_step_; }
   // Whether a block is a run of a single loop, and that loop's step.
   bool are_runs() const { return step_size_ == 1; }
-  int64_t StepIn(Place place) const { return cut().step[place]; }
+  int64_t StepIn(Tensor tensor) const { return cut().step[tensor]; }
 
   // Whether holds(at, count) is true for each block, in order. A caller that needs no buffer can take `whole_runs` of
   // blocks as one.
   template <typename Predicate>
   [[gnu::always_inline]] bool All(const Predicate& holds, bool whole_runs = false) const {
-    const Loop<kPlaces> inner = cut();
+    const Loop<kTensors> inner = cut();
     const int64_t steps = whole_runs ? inner.size : block_steps_;
-    const Loop<kPlaces> outer = level_ > 0 ? loops_[level_ - 1] : Loop<kPlaces>{1, {}};
+    const Loop<kTensors> outer = level_ > 0 ? loops_[level_ - 1] : Loop<kTensors>{1, {}};
     const int64_t slab = outer.size * inner.size * step_size_;
     for (int64_t position = 0, size = loops_.size(); position < size; position += slab) {
-      Places start = position == 0 ? Places{} : loops_.At(position);
+      Steps start = position == 0 ? Steps{} : loops_.At(position);
       for (int64_t run = 0; run < outer.size; ++run, start = start.Moved(outer.step, 1)) {
         for (int64_t first = 0; first < inner.size; first += steps) {
           const int64_t count = std::min(steps, inner.size - first) * step_size_;
@@ -51,10 +48,10 @@ class Blocks {
   }
 
  private:
-  const Loop<kPlaces>& cut() const { return loops_[level_]; }
+  const Loop<kTensors>& cut() const { return loops_[level_]; }
 
   Tile tile_ = {};
-  LoopNest<kPlaces> loops_;
+  LoopNest<kTensors> loops_;
   int64_t row_step_ = 0;
   int level_ = 0;            // of the loop that is cut
   int64_t block_steps_ = 0;  // how many of its steps a block takes

@@ -18,10 +18,11 @@ CellWalker::CellWalker(const Job& job, const Walk& walk, int slot)
       updates_(p_.width, job.machine, buffers_.updates) {}
 
 void CellWalker::Aim(const Tile& tile) {
+  if (tile.length < p_.length) indices_.Narrow(tile.first_row, tile.length);
   if (blocks_.AreCutFor(tile)) return;
   blocks_.Cut(p_, tile, layout_, kBlock);
-  indices_.Aim(blocks_.ShapeIn(Blocks::kOfIndices), blocks_.ShapeIn(Blocks::kOfCells), blocks_.row_step());
-  updates_.Aim(blocks_.ShapeIn(Blocks::kOfUpdates),
+  indices_.Aim(blocks_.ShapeIn(kIndices), blocks_.ShapeIn(kY), blocks_.row_step());
+  updates_.Aim(blocks_.ShapeIn(kUpdates),
                p_.accumulator.halves ? std::optional(Mover::Widening(p_.dtype)) : std::nullopt);
 }
 
@@ -38,11 +39,11 @@ template <typename Visit>
 bool CellWalker::Decode(const Tile& tile, const Visit& visit) {
   const char* const first_index = job_.At(kIndices, tile.corner);
   const char* const first_update = job_.At(kUpdates, tile.corner);
-  return blocks_.All([&](const Blocks::Places& at, int64_t count) {
-    const char* const indices = first_index + at[Blocks::kOfIndices] * p_.index_width;
-    const Updates updates = UpdatesAt(indices, first_update + at[Blocks::kOfUpdates] * p_.width, count);
+  return blocks_.All([&](const Steps& at, int64_t count) {
+    const char* const indices = first_index + at[kIndices] * p_.index_width;
+    const Updates updates = UpdatesAt(indices, first_update + at[kUpdates] * p_.width, count);
     const int64_t* const offsets = indices_.Decode(indices, count);
-    if (offsets != nullptr) visit(at[Blocks::kOfCells], offsets, updates);
+    if (offsets != nullptr) visit(at[kY], offsets, updates);
     return offsets != nullptr;
   });
 }
@@ -66,9 +67,9 @@ bool CellWalker::Forget(const Tile& tile, char* cells) {
 
 bool CellWalker::Reduce(const Tile& tile, char* cells, double* counts) {
   Aim(tile);
-  const bool down_dense_columns =
-      blocks_.are_runs() && blocks_.StepIn(Blocks::kOfCells) == 0 && blocks_.row_step() == 1;
-  if (down_dense_columns && counts == nullptr && !p_.many_negative) return ReduceColumns(tile, cells);
+  const bool down_dense_columns = blocks_.are_runs() && blocks_.StepIn(kY) == 0 && blocks_.row_step() == 1;
+  if (down_dense_columns && tile.length == p_.length && counts == nullptr && !p_.many_negative)
+    return ReduceColumns(tile, cells);
   return Decode(tile, [&](int64_t origin, const int64_t* offsets, Updates updates) {
     updates.values = updates_.Read(updates.values, updates.count);
     loops_.apply(cells + origin * p_.accumulator.cell_bytes, offsets, updates);
@@ -82,17 +83,16 @@ bool CellWalker::ReduceColumns(const Tile& tile, char* cells) {
   const char* const first_index = job_.At(kIndices, tile.corner);
   const char* const first_update = job_.At(kUpdates, tile.corner);
   const bool converts = updates_.converts();
-  const int64_t pitch = converts ? int64_t{sizeof(float)} : blocks_.StepIn(Blocks::kOfUpdates) * p_.width;
+  const int64_t pitch = converts ? int64_t{sizeof(float)} : blocks_.StepIn(kUpdates) * p_.width;
   const bool needs_buffers = converts || indices_.reader().buffers();
   return blocks_.All(
-      [&](const Blocks::Places& at, int64_t count) {
-        const char* const raw_indices = first_index + at[Blocks::kOfIndices] * p_.index_width;
-        Updates updates = UpdatesAt(raw_indices, first_update + at[Blocks::kOfUpdates] * p_.width, count);
+      [&](const Steps& at, int64_t count) {
+        const char* const raw_indices = first_index + at[kIndices] * p_.index_width;
+        Updates updates = UpdatesAt(raw_indices, first_update + at[kUpdates] * p_.width, count);
         if (converts) updates.values = updates_.Read(updates.values, count);
         const Indices indices = indices_.Read(raw_indices, count);
         const ColumnLoop apply = indices.width() == 4 ? loops_.column_of_int32 : loops_.column_of_int64;
-        return apply(cells + at[Blocks::kOfCells] * p_.accumulator.cell_bytes, indices.data(), p_.range, updates,
-                     pitch);
+        return apply(cells + at[kY] * p_.accumulator.cell_bytes, indices.data(), p_.range, updates, pitch);
       },
       /*whole_runs=*/!needs_buffers);
 }

@@ -19,22 +19,25 @@ HWY_MAYBE_UNUSED V LoadIndices(const int32_t* indices) {
   return hn::PromoteTo(kD, hn::LoadU(hn::Rebind<int32_t, decltype(kD)>(), indices));
 }
 
-// offsets[i] = row * stride + bases[i], with the row that indices[i] picks. False if one is out of range.
+// offsets[i] = row * stride + bases[i], with the row that indices[i] picks after `first_row`. False if one is out of
+// range.
 template <typename Index>
-bool Decode(const Index* indices, int64_t count, IndexRange range, int64_t stride, const int64_t* bases,
-            int64_t* offsets) {
+bool Decode(const Index* indices, int64_t count, IndexRange range, int64_t first_row, int64_t stride,
+            const int64_t* bases, int64_t* offsets) {
   int64_t i = 0;
 #if HWY_TARGET != HWY_SCALAR
   if ((range.length | Magnitude(stride)) <= INT32_MAX) {  // vectors multiply only 32 bits
     const hn::Repartition<int32_t, decltype(kD)> halves;
     const int64_t lanes = hn::Lanes(kD);
+    const V first = hn::Set(kD, first_row);
     const V wrap = hn::Set(kD, range.wrap);
     const V last = hn::Set(kD, range.length - 1);
     const auto strides = hn::Set(halves, static_cast<int32_t>(stride));
     V signs = hn::Zero(kD);  // negative where a row is outside [0, last]
     HWY_UNROLL(4)
     for (; i + lanes <= count; i += lanes) {
-      const V index = LoadIndices(indices + i);
+      PrefetchLine(AddressOf(indices + i) + kReadAhead);
+      const V index = hn::Sub(LoadIndices(indices + i), first);
       const V row = hn::Add(index, hn::IfThenElseZero(hn::Lt(index, hn::Zero(kD)), wrap));
       signs = hn::Or(signs, hn::Or(row, hn::Sub(last, row)));
       const V offset = hn::MulEven(hn::BitCast(halves, row), strides);
@@ -44,7 +47,7 @@ bool Decode(const Index* indices, int64_t count, IndexRange range, int64_t strid
   }
 #endif
   for (; i < count; ++i) {
-    const int64_t row = range.RowOf(indices[i]);
+    const int64_t row = range.RowOf(static_cast<int64_t>(static_cast<uint64_t>(indices[i]) - first_row));
     if (!range.HasRow(row)) return false;
     offsets[i] = row * stride + bases[i];
   }
@@ -72,7 +75,7 @@ const int64_t* IndexDecoder::Decode(const char* first, int64_t count) {
   if (first == decoded_ && count <= decoded_count_) return offsets;
   const bool in_range = Read(first, count).Visit([&](const auto* typed) {
     using Index = std::decay_t<decltype(*typed)>;
-    return AICPU_ACTIVE(Decode<Index>)(typed, count, range_, row_step_, buffers_.bases.data(), offsets);
+    return AICPU_ACTIVE(Decode<Index>)(typed, count, range_, first_row_, row_step_, buffers_.bases.data(), offsets);
   });
   decoded_ = in_range ? first : nullptr;
   decoded_count_ = count;

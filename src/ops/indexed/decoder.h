@@ -25,6 +25,13 @@ class IndexDecoder {
   // From now on, the offset at each position of a block is its offset in `bases`, plus its row times `row_step`.
   void Aim(const BlockShape& indices, const BlockShape& bases, int64_t row_step);
 
+  // From now on only so many rows are in range, and they are counted from `first_row`.
+  void Narrow(int64_t first_row, int64_t length) {
+    first_row_ = first_row;
+    range_ = {length, /*wrap=*/0};
+    decoded_ = nullptr;
+  }
+
   // The offsets of the block whose first index is at `first`, or null if an index is out of range. They last until the
   // next call.
   const int64_t* Decode(const char* first, int64_t count);
@@ -40,6 +47,7 @@ class IndexDecoder {
   IndexRange range_;
   BlockReader reader_;
   Buffers& buffers_;
+  int64_t first_row_ = 0;
   int64_t row_step_ = 0;
   // The block that the offsets are of. Expanded indices give the same block again and again.
   const char* decoded_ = nullptr;

@@ -39,20 +39,16 @@ HWY_INLINE uint64_t OwnBits(Owner owner, int64_t first_target, const int64_t* ta
   return bits;
 }
 
-int64_t KeepOwnRows(Owner owner, RowList rows, int64_t* own_targets, int64_t* own_sources) {
+int64_t FindRows(Owner owner, int64_t first_cell, const int64_t* cells, int64_t count, uint16_t* positions) {
   constexpr int64_t kBits = 64;
-  int64_t kept = 0;
-  for (int64_t first = 0; first < rows.count; first += kBits) {
-    const int64_t* const targets = rows.targets + first;
-    const int64_t* const sources = rows.sources + first;
-    uint64_t bits = OwnBits(owner, rows.first_target, targets, std::min(kBits, rows.count - first));
-    for (; bits != 0; bits &= bits - 1, ++kept) {
-      const size_t k = hwy::Num0BitsBelowLS1Bit_Nonzero64(bits);
-      own_targets[kept] = rows.first_target + targets[k];
-      own_sources[kept] = rows.first_source + sources[k];
+  int64_t found = 0;
+  for (int64_t first = 0; first < count; first += kBits) {
+    for (uint64_t bits = OwnBits(owner, first_cell, cells + first, std::min(kBits, count - first)); bits != 0;
+         bits &= bits - 1) {
+      positions[found++] = static_cast<uint16_t>(first + hwy::Num0BitsBelowLS1Bit_Nonzero64(bits));
     }
   }
-  return kept;
+  return found;
 }
 
 }  // namespace
@@ -69,8 +65,8 @@ Owner::Owner(const Problem& p, int64_t own_number, int64_t owner_count) : number
   group_shift = CeilLog2(std::clamp<uint64_t>(span / (2 * kGroupsPerOwner * owners), 1, kGroupBytes / p.width));
 }
 
-int64_t KeepOwnRows(const Owner& owner, const RowList& rows, int64_t* own_targets, int64_t* own_sources) {
-  return AICPU_ACTIVE(KeepOwnRows)(owner, rows, own_targets, own_sources);
+int64_t Owner::FindRows(int64_t first_cell, const int64_t* cells, int64_t count, uint16_t* positions) const {
+  return AICPU_ACTIVE(FindRows)(*this, first_cell, cells, count, positions);
 }
 
 }  // namespace aicpu::lib_impl::scatter

@@ -12,21 +12,13 @@ namespace aicpu::lib_impl::scatter {
 struct Owner {
   Owner(const Problem& p, int64_t own_number, int64_t owner_count);
 
+  // Writes the positions of this owner's rows in a list, in order, and returns how many there are. Row k starts at the
+  // cell first_cell + cells[k].
+  int64_t FindRows(int64_t first_cell, const int64_t* cells, int64_t count, uint16_t* positions) const;
+
   uint32_t number;
   uint32_t owners;
   int group_shift;  // rows stay together if their offsets differ only in so many low bits
 };
-
-// Update k has its row of cells at first_target + targets[k], and its own row at first_source + sources[k].
-struct RowList {
-  int64_t first_target;
-  const int64_t* targets;
-  int64_t first_source;
-  const int64_t* sources;
-  int64_t count;
-};
-
-// Writes where the owner's updates have their two rows, in order. Returns how many there are.
-int64_t KeepOwnRows(const Owner& owner, const RowList& rows, int64_t* own_targets, int64_t* own_sources);
 
 }  // namespace aicpu::lib_impl::scatter

@@ -1,5 +1,7 @@
 #include "ops/indexed/problem.h"
 
+#include <utility>
+
 namespace aicpu::lib_impl::scatter {
 namespace {
 
@@ -18,7 +20,9 @@ Tensor GuideOf(const Scatter& scatter) {
 
 std::array<const View*, kTensors> ViewsOf(const Scatter& scatter, bool in_place) {
   std::array<const View*, kTensors> views;
-  for (size_t tensor = 0; tensor < kTensors; ++tensor) views[tensor] = scatter.tensors[tensor];
+  // An absent tensor takes the steps of the indices, which keep no loops from merging that would otherwise merge.
+  for (size_t i = 0; i < kTensors; ++i)
+    views[i] = scatter.tensors[i] != nullptr ? scatter.tensors[i] : &scatter[kIndices];
   if (in_place) views[kData] = views[kY];
   return views;
 }
@@ -37,6 +41,8 @@ Problem::Problem(const Scatter& scatter, bool data_is_y)
       include_self(scatter.include_self),
       in_place(data_is_y),
       range(scatter.range),
+      gather(scatter.gather),
+      weighted(scatter.tensors[kWeights] != nullptr),
       planes(scatter[kIndices].dims, ViewsOf(scatter, in_place), scatter.axis),
       rows{scatter[kIndices].dims[scatter.axis], {}},
       length(range.length) {
@@ -45,8 +51,20 @@ Problem::Problem(const Scatter& scatter, bool data_is_y)
   const Tensor guide = GuideOf(scatter);
   planes.OrderBy(guide);
   const uint64_t row_step = Magnitude(rows.step[guide]);
-  if (row_step == 0 || Magnitude(planes.innermost().step[guide]) < row_step) columns = planes.TakeInnermost();
+  if (row_step == 0 || Magnitude(planes.innermost().step[guide]) < row_step) TakeColumns();
   while (rows_level < planes.depth() && Magnitude(planes[rows_level].step[guide]) > row_step) ++rows_level;
+}
+
+void Problem::TakeColumns() {
+  columns = planes.TakeInnermost();
+  weight_step = weighted ? std::exchange(columns.step[kWeights], 0) : 0;
+  // Planes that would be more columns, but that each has a weight of its own, become columns too. Rows are then long.
+  Loop<kTensors> heads = planes.innermost();
+  const int64_t head_step = std::exchange(heads.step[kWeights], 0);
+  if (!weighted || weight_step != 0 || heads.size == 1 || !columns.Fills(heads)) return;
+  weight_run = columns.size;
+  weight_step = head_step;
+  columns.size *= planes.TakeInnermost().size;
 }
 
 int64_t Problem::InterleavedPlanes() const {
@@ -57,7 +75,7 @@ int64_t Problem::InterleavedPlanes() const {
 
 Problem Problem::WithPlanesAsColumns() const {
   Problem joined = *this;
-  joined.columns = joined.planes.TakeInnermost();
+  joined.TakeColumns();
   joined.rows_level = joined.planes.depth();
   return joined;
 }

@@ -15,6 +15,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "core/loop_nest.h"
 #include "core/operand.h"
@@ -23,19 +24,27 @@
 
 namespace aicpu::lib_impl::scatter {
 
-enum Tensor { kData, kIndices, kUpdates, kY, kTensors };
+// The last two are only a gather's, and its weights are optional.
+enum Tensor { kData, kIndices, kUpdates, kY, kSourceIndices, kWeights, kTensors };
 using Steps = Offsets<kTensors>;
+
+// In a gather, a second index picks each row of updates from a source, whose step along the axis then counts as 0.
+struct Gather {
+  IndexRange range;  // of the source indices
+  int64_t row_step;  // in the source
+};
 
 // What an op asks of the engine. The tensors have one rank, which is not 0, and none is empty.
 struct Scatter {
   const Operand& operator[](Tensor tensor) const { return *tensors[tensor]; }
 
-  std::array<const Operand*, kTensors> tensors;
+  std::array<const Operand*, kTensors> tensors = {};  // null if absent
   int64_t axis;
   Reduction reduction;
   bool include_self;
   IndexRange range;  // of the indices
   bool check_first;  // whether a bad index must be found before any cell is written
+  std::optional<Gather> gather;
 };
 
 struct Problem {
@@ -48,7 +57,7 @@ struct Problem {
   int64_t y_bytes() const { return cell_count() * width; }
 
   // Whether one index serves a whole row of updates, which can then be combined in vectors.
-  bool by_rows() const { return columns.size > 1 && columns.step[kIndices] == 0; }
+  bool by_rows() const { return gather || (columns.size > 1 && columns.step[kIndices] == 0); }
   // How many planes lie side by side within a row, where their dims do not merge with the columns.
   int64_t InterleavedPlanes() const;
   // Whether each plane of this tensor is one run of elements, in row-major order.
@@ -69,6 +78,11 @@ struct Problem {
   bool include_self;
   bool in_place;
   IndexRange range;
+  std::optional<Gather> gather;
+  bool weighted;
+  // Along a row, a weight serves so many columns, and the next is so far on. The columns' own step in the weights is 0.
+  int64_t weight_run = 1;
+  int64_t weight_step = 0;
 
   LoopNest<kTensors> planes;
   Loop<kTensors> rows;  // of the indices; in data and y, its step is that from one index to the next
@@ -76,9 +90,13 @@ struct Problem {
   int64_t length;      // how many rows y has
   int rows_level = 0;  // how many of the planes' loops lie outside the rows in memory
 
+  bool sorted = false;  // all planes and columns have the same indices, which ascend from 0 or more
   // These two are guesses from a few of the indices, and only change how fast a call is.
   bool nearby = true;          // updates that follow each other land in cells that are cached together
   bool many_negative = false;  // so many indices are negative that a branch on their sign would be slow
+
+ private:
+  void TakeColumns();
 };
 
 }  // namespace aicpu::lib_impl::scatter

@@ -1,5 +1,6 @@
 #include "ops/indexed/scans.h"
 
+#include "ops/indexed/block_reader.h"
 #include "ops/planning.h"
 #include "simd/mover.h"
 
@@ -36,28 +37,85 @@ bool AllRowsAreConstant(const View& indices, const Problem& p, const Budget& bud
   });
 }
 
+// Whether the indices are one list, of a kind that is quick to scan, and long enough to be cut into bands.
+bool WorthScanningOrder(const Problem& p) {
+  constexpr int64_t kLeastRows = 4 * kLongestBlock;
+  if (p.rows.size < kLeastRows || !kIndexTypes.Has(p.index_type)) return false;
+  for (int level = 0; level < p.planes.depth(); ++level) {
+    if (p.planes[level].step[kIndices] != 0) return false;
+  }
+  return p.columns.step[kIndices] == 0;
+}
+
+// Whether the values from `begin` to `end`, that one included, ascend from 0 or more.
+bool Ascend(Indices indices, int64_t begin, int64_t end) {
+  return indices.Visit([begin, end, step = indices.step()](const auto* values) {
+    std::make_unsigned_t<std::decay_t<decltype(*values)>> signs = values[begin * step];
+    for (int64_t i = begin; i < end; ++i) {
+      const decltype(signs) next = values[(i + 1) * step];
+      signs |= next | (next - values[i * step]);
+    }
+    return signs >> (8 * sizeof(signs) - 1) == 0;
+  });
+}
+
+bool AreSorted(const View& view, const Problem& p, const Budget& budget) {
+  constexpr int64_t kSamples = 16;
+  const Indices indices(view.dtype, view.data, p.rows.step[kIndices]);
+  const Indices samples(view.dtype, view.data, p.rows.step[kIndices] * (p.rows.size / kSamples));
+  if (!Ascend(indices, 0, kSamples) || !Ascend(samples, 0, kSamples - 1)) return false;
+  const Machine machine = ThisMachine();
+  return TeamFor(p.rows.size * machine.costs.step / 2, machine, budget)
+      .AllShards(p.rows.size - 1, kKiB, [&](Shard shard) { return Ascend(indices, shard.begin, shard.end); });
+}
+
 int64_t RowBytes(const Problem& p) { return p.columns.size * p.accumulator.cell_bytes; }
 
-bool RunIsInRange(const Problem& p, const char* values, Loop<1> run) {
-  const auto in_range = [&](Indices indices, int64_t count) {
-    return AllInRange(indices, count, -p.range.wrap, p.range.length - 1);
+bool RunIsInRange(const Operand& indices, IndexRange range, const char* values, Loop<1> run) {
+  const auto in_range = [&](Indices some, int64_t count) {
+    return AllInRange(some, count, -range.wrap, range.length - 1);
   };
-  if (run.step[0] == 1 && kIndexTypes.Has(p.index_type)) return in_range({p.index_type, values}, run.size);
+  if (run.step[0] == 1 && kIndexTypes.Has(indices.dtype)) return in_range({indices.dtype, values}, run.size);
   constexpr int64_t kBlock = 256;
   int64_t wide[kBlock];
   for (int64_t first = 0; first < run.size; first += kBlock) {
     const int64_t count = std::min(kBlock, run.size - first);
-    Mover::Widening(p.index_type)
-        .Move(wide, values + first * run.step[0] * p.index_width, {1, {}}, {count, {{1, run.step[0]}}});
+    Mover::Widening(indices.dtype)
+        .Move(wide, values + first * run.step[0] * indices.width, {1, {}}, {count, {{1, run.step[0]}}});
     if (!in_range(wide, count)) return false;
   }
   return true;
+}
+
+bool TensorIsInRange(const Scatter& scatter, Tensor tensor, IndexRange range, const Problem& p, const Machine& machine,
+                     const Budget& budget) {
+  constexpr int64_t kGrain = 1024;
+  const Operand& indices = scatter[tensor];
+  LoopNest<1> distinct;  // the loops along which the indices are not expanded
+  const auto add = [&](const Loop<kTensors>& loop) {
+    if (loop.step[tensor] != 0) distinct.AddInnermost({loop.size, {{loop.step[tensor]}}});
+  };
+  for (int level = 0; level < p.planes.depth(); ++level) add(p.planes[level]);
+  add(p.rows);
+  add(p.columns);
+  distinct.OrderBy(0);
+  const char* const first = indices.as<char>() + p.planes.At(0)[tensor] * indices.width;
+  const int64_t bytes = distinct.size() * indices.width;
+  return TeamFor(machine.PassTime(bytes, bytes), machine, budget).AllShards(distinct.size(), kGrain, [&](Shard shard) {
+    bool in_range = true;
+    distinct.ForEachRun(shard.begin, shard.end, [&](const Offsets<1>& at, int64_t count) {
+      in_range =
+          in_range && RunIsInRange(indices, range, first + at[0] * indices.width, {count, distinct.innermost().step});
+    });
+    return in_range;
+  });
 }
 
 }  // namespace
 
 void StudyIndices(const View& indices, const Budget& budget, Problem& p) {
   if (WorthScanningRows(p) && AllRowsAreConstant(indices, p, budget)) p.columns.step[kIndices] = 0;
+  p.sorted = WorthScanningOrder(p) && AreSorted(indices, p, budget);
   const auto index_at = [&](int64_t row) { return ReadIndex(p.index_type, indices.data, row * p.rows.step[kIndices]); };
   p.nearby = LandsNearby(p.rows.size, p.length, RowBytes(p), index_at);
   constexpr int64_t kSigns = 8;
@@ -65,37 +123,24 @@ void StudyIndices(const View& indices, const Budget& budget, Problem& p) {
 }
 
 void ForEachPossibleStudy(Problem p, FunctionRef<const Problem&> visit) {
-  const auto visit_near_and_far = [&] {
+  const auto visit_each_order = [&] {
     for (bool nearby : {false, true}) {
       p.nearby = nearby || !MayLandFar(p.rows.size, p.length, RowBytes(p));
+      p.sorted = false;
       visit(p);
+      p.sorted = WorthScanningOrder(p);
+      if (p.sorted) visit(p);
     }
   };
-  visit_near_and_far();
+  visit_each_order();
   if (!WorthScanningRows(p)) return;
   p.columns.step[kIndices] = 0;
-  visit_near_and_far();
+  visit_each_order();
 }
 
-bool IndicesAreInRange(const View& indices, const Problem& p, const Machine& machine, const Budget& budget) {
-  constexpr int64_t kGrain = 1024;
-  LoopNest<1> distinct;  // the loops along which the indices are not expanded
-  const auto add = [&](const Loop<kTensors>& loop) {
-    if (loop.step[kIndices] != 0) distinct.AddInnermost({loop.size, {{loop.step[kIndices]}}});
-  };
-  for (int level = 0; level < p.planes.depth(); ++level) add(p.planes[level]);
-  add(p.rows);
-  add(p.columns);
-  distinct.OrderBy(0);
-  const char* const first = indices.as<char>() + p.planes.At(0)[kIndices] * p.index_width;
-  const int64_t bytes = distinct.size() * p.index_width;
-  return TeamFor(machine.PassTime(bytes, bytes), machine, budget).AllShards(distinct.size(), kGrain, [&](Shard shard) {
-    bool in_range = true;
-    distinct.ForEachRun(shard.begin, shard.end, [&](const Offsets<1>& at, int64_t count) {
-      in_range = in_range && RunIsInRange(p, first + at[0] * p.index_width, {count, distinct.innermost().step});
-    });
-    return in_range;
-  });
+bool IndicesAreInRange(const Scatter& scatter, const Problem& p, const Machine& machine, const Budget& budget) {
+  return TensorIsInRange(scatter, kIndices, p.range, p, machine, budget) &&
+         (!p.gather || TensorIsInRange(scatter, kSourceIndices, p.gather->range, p, machine, budget));
 }
 
 void RefuseBadIndex(const Operand& all_indices, int64_t axis, IndexRange range) {

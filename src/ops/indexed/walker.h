@@ -5,7 +5,7 @@
 #include "core/scratch.h"
 #include "ops/indexed/blocks.h"
 #include "ops/indexed/decoder.h"
-#include "ops/indexed/loops/row_loops.h"
+#include "ops/indexed/row_combiner.h"
 
 namespace aicpu::lib_impl::scatter {
 
@@ -81,13 +81,15 @@ class RowWalker final : public Walker {
  public:
   struct Buffers {
     IndexDecoder::Buffers indices;
-    BlockTable sources;  // where each row of a block has its updates
+    IndexDecoder::Buffers source_indices;
+    // Where each row of a block has its updates, unless they are gathered, and its weights.
+    BlockTable sources;
+    BlockTable weights;
     // An owner's rows, collected from several blocks.
-    BlockTable own_targets;
-    BlockTable own_sources;
-    // Rows of updates that had gaps, side by side.
-    BlockTable packed_rows;
-    alignas(kCacheLine) char packed[16 * kKiB];
+    BlockTable own_cells;
+    BlockTable own_updates;
+    BlockTable own_weights;
+    RowCombiner::Buffers combiner;
   };
 
   RowWalker(const Job& job, const Walk& walk, int slot);
@@ -96,22 +98,21 @@ class RowWalker final : public Walker {
   bool Reduce(const Tile& tile, char* cells, double* counts) override;
 
  private:
+  void Aim(const Tile& tile);
   template <typename Visit>
-  bool ForEachList(const Tile& tile, char* cells, const Visit& visit);
-  bool WorthPacking(const Tile& tile) const;
-  void PackAndCombine(const Targets& cells, const Sources& updates, int64_t count, int64_t columns);
+  bool ForEachBlock(const Tile& tile, char* cells, bool with_updates, const Visit& visit);
+  template <typename Visit>
+  bool ForEachList(const Tile& tile, char* cells, bool with_updates, const Visit& visit);
 
   const Job& job_;
   const Problem& p_;
   const Walk& walk_;
-  RowLoop combine_;
   Buffers& buffers_;
   Blocks blocks_;
   IndexDecoder indices_;
+  std::optional<IndexDecoder> source_indices_;
+  RowCombiner combiner_;
 };
-
-// Sets a block's worth of rows to the reduction's identity.
-void ForgetRows(const Accumulator& accumulator, const Targets& cells, int64_t count, int64_t columns);
 
 inline void Walk::Reserve(const Problem& p, int threads, ScratchLayout& scratch) {
   buffers = scratch.Add(p.by_rows() ? sizeof(RowWalker::Buffers) : sizeof(CellWalker::Buffers), threads);

@@ -7,8 +7,10 @@ namespace aicpu::lib_impl::scatter {
 
 Estimates::Estimates(const Problem& problem, const Machine& machine) : p_(problem), machine_(machine) {
   for (size_t tensor = 0; tensor < kTensors; ++tensor) {
+    if ((tensor == kSourceIndices && !p_.gather) || (tensor == kWeights && !p_.weighted)) continue;
     int64_t count = 1;
-    uint64_t least_step = kCacheLine;
+    uint64_t least_step =
+        tensor == kUpdates && p_.gather ? std::max<uint64_t>(Magnitude(p_.gather->row_step), 1) : kCacheLine;
     const auto add = [&](int64_t size, const Steps& step) {
       if (size == 1 || step[tensor] == 0) return;
       count *= size;
@@ -16,10 +18,13 @@ Estimates::Estimates(const Problem& problem, const Machine& machine) : p_(proble
     };
     for (int level = 0; level < p_.planes.depth(); ++level) add(p_.planes[level].size, p_.planes[level].step);
     add(tensor == kData || tensor == kY ? p_.length : p_.rows.size, p_.rows.step);
+    if (tensor == kUpdates && p_.gather) count *= std::min(p_.gather->range.length, p_.rows.size);
     add(p_.columns.size, p_.columns.step);
     counts_[tensor] = count;
     bytes_[tensor] =
-        count * std::min<int64_t>(least_step * (tensor == kIndices ? p_.index_width : p_.width), kCacheLine);
+        count * std::min<int64_t>(std::min<uint64_t>(least_step, kCacheLine) *
+                                      (tensor == kIndices || tensor == kSourceIndices ? p_.index_width : p_.width),
+                                  kCacheLine);
     if (tensor != kData || !p_.in_place) traffic_ += bytes_[tensor];
   }
   const double each_byte = machine.PassTime(1, traffic_);
@@ -35,7 +40,11 @@ double Estimates::Pass(Tensor tensor, int64_t columns) const {
 }
 
 double Estimates::Reading(int64_t columns) const {
-  return Pass(kIndices, columns) * (p_.include_self ? 1 : 1.5) + Pass(kUpdates, columns);
+  const double indices = Pass(kIndices, columns) * (p_.include_self ? 1 : 1.5);
+  if (!p_.gather) return indices + Pass(kUpdates, columns);
+  const double rows = static_cast<double>(p_.update_count()) / columns;
+  return indices + Pass(kSourceIndices, columns) + Pass(kWeights, columns) +
+         rows * (step_ + FindingRow(columns * p_.width + kCacheLine, traffic_));
 }
 
 double Estimates::Copying(int64_t columns, bool streams) const {
@@ -94,7 +103,7 @@ double Estimates::CombiningRow(int64_t columns, CellLayout layout) const {
   const int64_t bytes = columns * p_.accumulator.cell_bytes;
   // A row takes a pass of its own for each bit of the columns that are left over after its whole cache lines.
   const int pieces = (bytes >= kCacheLine ? 1 : 0) + __builtin_popcountll(bytes % kCacheLine);
-  const double in_vectors = step_ * (2.5 * pieces + bytes / 40.0);
+  const double in_vectors = step_ * (2.5 * pieces + bytes / 40.0) * (p_.weighted ? 2 : 1);
   if (dense_cells && (update_step == 0 || update_step == 1)) return in_vectors;
   if (dense_cells && transposes) return in_vectors + step_ * columns * p_.width / 6;
   return step_ * (4 + 1.2 * ReducerSteps() * columns);

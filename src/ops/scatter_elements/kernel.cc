@@ -66,8 +66,8 @@ template <typename Use>
 [[gnu::always_inline]] inline auto AsScatter(const Call& call, const Use& use) {
   scatter::Scatter scatter;
   scatter.tensors = {&call.input(kData), &call.input(kIndices), &call.input(kUpdates), &call.output(0)};
-  Operand of_rank_one[scatter::kTensors];
-  for (size_t i = 0; i < scatter::kTensors && call.output(0).rank() < 2; ++i) {
+  Operand of_rank_one[scatter::kY + 1];
+  for (size_t i = 0; i < std::size(of_rank_one) && call.output(0).rank() < 2; ++i) {
     if (scatter.tensors[i]->rank() > 0) continue;
     of_rank_one[i] = *scatter.tensors[i];
     of_rank_one[i].dims = DimsOf(of_rank_one[i]);

@@ -10,9 +10,9 @@ namespace {
 
 constexpr int64_t kMostBytesPerWideCell = 32;
 
-// Calls visit(at) for each index in row-major order, and is false at a bad one. The tensors are the indices, the
-// updates, and then those in which the index picks the position along the axis. `at` has an offset in each.
-template <size_t N, typename Visit>
+// Calls visit(at) for each index in row-major order, and is false at a bad one. The tensors begin with the
+// indices. From kFirstIndexed on, the index picks their position along the axis. `at` has an offset in each.
+template <size_t N, size_t kFirstIndexed, typename Visit>
 [[gnu::always_inline]] inline bool ForEachIndex(const Scatter& scatter, const std::array<const View*, N>& tensors,
                                                 const Visit& visit) {
   const Operand& indices = scatter[kIndices];
@@ -29,7 +29,7 @@ template <size_t N, typename Visit>
     } while (--dim >= 0);
   }
   Offsets<N> row_stride = {};
-  for (size_t i = 2; i < N; ++i) std::swap(row_stride[i], strides[scatter.axis][i]);
+  for (size_t i = kFirstIndexed; i < N; ++i) std::swap(row_stride[i], strides[scatter.axis][i]);
 
   // Each turn takes one run along the last dim.
   Offsets<N> start = {};
@@ -50,13 +50,59 @@ template <size_t N, typename Visit>
   }
 }
 
+// Calls visit(element of y, its number in row-major order, update) for each update, gathered and weighted if it must
+// be.
+bool ForEachUpdate(const Scatter& scatter, FunctionRef<void*, int64_t, const void*> visit) {
+  enum { kInUpdates = 1, kInSourceIndices, kInWeights, kInY, kNumber, kCount };
+  const Operand& y = scatter[kY];
+  const Operand& updates = scatter[kUpdates];
+  const Operand* const source_indices = scatter.tensors[kSourceIndices];
+  const Operand* const weights = scatter.tensors[kWeights];
+  View dense_like_y = y;
+  dense_like_y.strides = {};
+  const std::array<const View*, kCount> tensors = {&scatter[kIndices],
+                                                   &updates,
+                                                   scatter.gather ? source_indices : &updates,
+                                                   weights != nullptr ? weights : &updates,
+                                                   &y,
+                                                   &dense_like_y};
+  bool sources_in_range = true;
+  const bool in_range = ForEachIndex<kCount, kInY>(scatter, tensors, [&](Offsets<kCount> at) {
+    if (scatter.gather) {
+      int64_t row = ReadIndex(source_indices->dtype, source_indices->data, at[kInSourceIndices]);
+      sources_in_range = sources_in_range && scatter.gather->range.Resolve(row);
+      if (!sources_in_range) return;
+      at[kInUpdates] += row * scatter.gather->row_step;
+    }
+    const void* update = updates.as<char>() + at[kInUpdates] * y.width;
+    alignas(double) char product[sizeof(double)];
+    if (weights != nullptr) {
+      WeighLoopFor(y.dtype)({updates.as<char>(), &at[kInUpdates]}, {{weights->as<char>(), &at[kInWeights]}}, 1, 1, 1,
+                            product);
+      update = product;
+    }
+    visit(y.as<char>() + at[kInY] * y.width, at[kNumber], update);
+  });
+  return in_range && sources_in_range;
+}
+
+template <typename Reducer>
+bool ReduceGathered(const Scatter& scatter) {
+  return ForEachUpdate(scatter, [](void* element, int64_t /*number*/, const void* update) {
+    auto& cell = *static_cast<typename Reducer::Cell*>(element);
+    cell = Reducer::Apply(cell, *static_cast<const typename Reducer::Update*>(update));
+  });
+}
+
+// With no call for each update, as most small calls come here.
 template <typename Reducer>
 bool ReduceInElements(const Scatter& scatter, void* /*scratch*/) {
+  if (scatter.gather) return ReduceGathered<Reducer>(scatter);
   enum { kInUpdates = 1, kInY };
   const std::array<const View*, 3> tensors = {&scatter[kIndices], &scatter[kUpdates], &scatter[kY]};
   auto* const y = scatter[kY].as<typename Reducer::Cell>();
   const auto* const updates = scatter[kUpdates].as<typename Reducer::Update>();
-  return ForEachIndex(scatter, tensors, [=](const Offsets<3>& at) {
+  return ForEachIndex<3, kInY>(scatter, tensors, [=](const Offsets<3>& at) {
     y[at[kInY]] = Reducer::Apply(y[at[kInY]], updates[at[kInUpdates]]);
   });
 }
@@ -73,51 +119,38 @@ bool ReduceInWideCells(const Scatter& scatter, void* scratch) {
   };
   static_assert(sizeof(WideCell) <= kMostBytesPerWideCell);
   auto* const cells = static_cast<WideCell*>(scratch);
-  auto* const y = scatter[kY].as<Element>();
-  const auto* const updates = scatter[kUpdates].as<Element>();
-  const auto read = [&](const Element& element) {
-    Number number = element;
-    if constexpr (Type::kHalves) WidenHalves(scatter[kY].dtype, &element, 1, &number);
+  const auto read = [&](const void* element) {
+    Number number = *static_cast<const Element*>(element);
+    if constexpr (Type::kHalves) WidenHalves(scatter[kY].dtype, element, 1, &number);
     return number;
   };
-
-  enum { kInUpdates = 1, kInY, kInCells };
-  View dense_like_y = scatter[kY];
-  dense_like_y.strides = {};
-  const auto for_each_index = [&](FunctionRef<const Offsets<4>&> visit) {
-    return ForEachIndex<4>(scatter, {&scatter[kIndices], &scatter[kUpdates], &scatter[kY], &dense_like_y}, visit);
+  const auto load = [&](void* element, int64_t i, const void* /*update*/) {
+    cells[i] = scatter.include_self ? WideCell{Type::Load(read(element)), 1} : WideCell{Reducer::kIdentity, 0};
   };
-  const auto load = [&](const Offsets<4>& at) {
-    cells[at[kInCells]] =
-        scatter.include_self ? WideCell{Type::Load(read(y[at[kInY]])), 1} : WideCell{Reducer::kIdentity, 0};
+  const auto reduce = [&](void* /*element*/, int64_t i, const void* update) {
+    cells[i] = {Reducer::Apply(cells[i].value, read(update)), cells[i].terms + 1};
   };
-  const auto reduce = [&](const Offsets<4>& at) {
-    WideCell& cell = cells[at[kInCells]];
-    cell = {Reducer::Apply(cell.value, read(updates[at[kInUpdates]])), cell.terms + 1};
-  };
-  const auto finish = [&](const Offsets<4>& at) {
-    const WideCell& cell = cells[at[kInCells]];
-    const Number number = Type::Finish(cell.value, std::max(cell.terms, 1.0));
+  const auto finish = [&](void* element, int64_t i, const void* /*update*/) {
+    const Number number = Type::Finish(cells[i].value, std::max(cells[i].terms, 1.0));
     if constexpr (Type::kHalves) {
-      NarrowToHalves(scatter[kY].dtype, &number, 1, &y[at[kInY]]);
+      NarrowToHalves(scatter[kY].dtype, &number, 1, element);
     } else {
-      y[at[kInY]] = number;
+      *static_cast<Element*>(element) = number;
     }
   };
-  return for_each_index(load) && for_each_index(reduce) && for_each_index(finish);
+  return ForEachUpdate(scatter, load) && ForEachUpdate(scatter, reduce) && ForEachUpdate(scatter, finish);
 }
 
 bool AllInRange(const Scatter& scatter) {
-  return ForEachIndex<2>(scatter, {&scatter[kIndices], &scatter[kUpdates]}, [](const Offsets<2>& /*at*/) {});
+  if (scatter.gather) return ForEachUpdate(scatter, [](auto... /*update*/) {});
+  return ForEachIndex<1, 1>(scatter, {&scatter[kIndices]}, [](const Offsets<1>& /*at*/) {});
 }
 
 // Sets each element of y that will get an update to the reduction's identity.
 bool Forget(const Scatter& scatter) {
-  const Operand& y = scatter[kY];
-  const Accumulator accumulator = AccumulatorFor(y.dtype, scatter.reduction);
-  return accumulator.wide ||
-         ForEachIndex<3>(scatter, {&scatter[kIndices], &scatter[kUpdates], &y}, [&](const Offsets<3>& at) {
-           std::memcpy(y.as<char>() + at[2] * y.width, accumulator.identity, y.width);
+  const Accumulator accumulator = AccumulatorFor(scatter[kY].dtype, scatter.reduction);
+  return accumulator.wide || ForEachUpdate(scatter, [&](void* element, int64_t /*number*/, const void* /*update*/) {
+           std::memcpy(element, accumulator.identity, accumulator.cell_bytes);
          });
 }
 
@@ -137,7 +170,7 @@ bool Forget(const Scatter& scatter) {
 
 std::optional<Plain> Plain::Propose(const Estimates& estimates, const Machine& machine, const Budget& /*budget*/) {
   const Problem& p = estimates.problem();
-  const double steps_each = p.accumulator.halves ? 80 : p.accumulator.wide ? 35 : p.include_self ? 5 : 16;
+  const double steps_each = p.accumulator.halves ? 80 : p.accumulator.wide || p.gather ? 40 : p.include_self ? 5 : 16;
   const double waiting = 2 * machine.AccessTime(p.plane_cells() * p.accumulator.cell_bytes);
   Plain plan;
   const int64_t scratch = p.accumulator.wide ? p.y_elements * 2 * std::max<int64_t>(p.accumulator.cell_bytes, 8) : 0;

@@ -7,16 +7,18 @@ namespace aicpu::lib_impl::scatter {
 namespace {
 
 auto Choose(const Problem& problem, const Machine& machine, const Budget& budget) {
-  return Cheapest<Direct, Planes, Strips, Transposed, Sorted, Copies, Windows, Plain>(Estimates(problem, machine),
-                                                                                      machine, budget);
+  return Cheapest<Direct, Planes, Strips, Bands, Buckets, Transposed, Sorted, Copies, Windows, Plain>(
+      Estimates(problem, machine), machine, budget);
 }
 
 Budget BudgetFor(const Scatter& scatter, const Call& call) {
   constexpr int64_t kBytesPerWideCell = 32;
+  constexpr int64_t kBytesPerEdge = 2 * sizeof(int32_t) + Buckets::kMostWeightBytes;
   const bool wide = AccumulatorFor(scatter[kY].dtype, scatter.reduction).wide;
   const Operand& y = scatter[kY];
-  return BudgetOf(call, std::max(scatter[kIndices].elements, y.elements),
-                  2 * y.bytes + (wide ? kBytesPerWideCell * y.elements : 0));
+  const int64_t to_sort_edges = scatter.gather ? kBytesPerEdge * scatter[kIndices].dims[scatter.axis] : 0;
+  const int64_t scratch = 2 * y.bytes + (wide ? kBytesPerWideCell * y.elements : 0) + to_sort_edges;
+  return BudgetOf(call, std::max(scatter[kIndices].elements, y.elements), scratch);
 }
 
 // The strategies copy the data as they go, but only the cells that the indices can reach, and slowly if it lies
@@ -38,7 +40,7 @@ bool PlanAndRun(const Scatter& scatter, const Call& call) {
   const bool copy_first = !in_place && !CanCopyAsItGoes(scatter);
   Problem problem(scatter, in_place || copy_first);
   StudyIndices(scatter[kIndices], budget, problem);
-  if (scatter.check_first && !IndicesAreInRange(scatter[kIndices], problem, machine, budget)) return false;
+  if (scatter.check_first && !IndicesAreInRange(scatter, problem, machine, budget)) return false;
 
   const auto chosen = Choose(problem, machine, budget);
   const Scratch scratch(PlanOf(chosen).scratch, call.host());

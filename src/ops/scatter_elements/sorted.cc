@@ -15,9 +15,11 @@ class RowFinisher {
     BlockTable in_y;
     BlockTable in_buffer;
     std::array<double, kLongestBlock> counts;
-    // For each of a block of the batch's updates: where its row of cells is, and where its own row.
+    // For each of a block of the batch's updates: where its row of cells is, where its own row, and where its weights.
     BlockTable targets;
     BlockTable sources;
+    BlockTable weights;
+    RowCombiner::Buffers combiner;
   };
 
   RowFinisher(const Job& job, const Sorted& plan, const SortedRows& sorted, int slot)
@@ -27,10 +29,11 @@ class RowFinisher {
         sorted_(sorted),
         lists_(*job.scratch.At<Lists>(plan.lists, slot)),
         elements_(job.scratch.At(plan.elements, slot)),
-        wide_cells_(job.scratch.At(plan.wide_cells, slot)) {}
+        wide_cells_(job.scratch.At(plan.wide_cells, slot)),
+        combiner_(p_, job.machine, lists_.combiner) {}
 
-  // Finishes each row whose first entry is in the shard.
-  void Finish(const Steps& corner, Shard shard) const {
+  // Finishes each row whose first entry is in the shard. False if a source index is out of range.
+  bool Finish(const Steps& corner, Shard shard) {
     const SortedRows sorted = sorted_;  // a copy, which no store can change
     int64_t first = shard.begin;
     while (first > 0 && first < shard.end && sorted.Target(first) == sorted.Target(first - 1)) ++first;
@@ -46,9 +49,10 @@ class RowFinisher {
       }
       for (int64_t column = 0; column < RowColumns(p_); column += plan_.batch_columns) {
         const int64_t columns = std::min(plan_.batch_columns, RowColumns(p_) - column);
-        FinishBatch({corner.Moved(p_.columns.step, column), first, end, rows, columns});
+        if (!FinishBatch({corner.Moved(p_.columns.step, column), first, end, rows, column, columns})) return false;
       }
     }
+    return true;
   }
 
  private:
@@ -57,10 +61,11 @@ class RowFinisher {
     int64_t first_entry;
     int64_t end_entry;
     int64_t rows;
+    int64_t first_column;
     int64_t columns;
   };
 
-  void FinishBatch(const Batch& batch) const {
+  bool FinishBatch(const Batch& batch) {
     const Accumulator& accumulator = p_.accumulator;
     const Targets y{job_.At(kY, batch.corner), lists_.in_y.data(), p_.columns.step[kY]};
     if (!accumulator.wide) return Reduce(batch, y);
@@ -79,31 +84,55 @@ class RowFinisher {
       if (run + 2 < runs) Prefetch(AddressOf(elements(run + 2)), length * p_.width);
       accumulator.load(p_.dtype, elements(run), length, cells(run));
     }
-    Reduce(batch, {wide_cells_, in_buffer});
+    if (!Reduce(batch, {wide_cells_, in_buffer})) return false;
     for (int64_t run = 0; run < runs; ++run) {
       const Counts counts{&lists_.counts[run], batch.columns, p_.include_self};
       accumulator.finish(p_.dtype, cells(run), counts, length, elements(run));
     }
     if (copies) copy_(y, {elements_, in_buffer}, batch.rows, batch.columns);
+    return true;
   }
 
   // `cells` has the batch's rows.
-  void Reduce(const Batch& batch, const Targets& cells) const {
-    if (!p_.include_self) ForgetRows(p_.accumulator, cells, batch.rows, batch.columns);
+  bool Reduce(const Batch& batch, const Targets& cells) {
+    if (!p_.include_self) combiner_.Forget(cells, batch.rows, batch.columns);
+    RowList list = {};
+    list.cells = {cells.origin, lists_.targets.data(), cells.step};
+    list.updates = {job_.At(kUpdates, batch.corner), lists_.sources.data(), p_.columns.step[kUpdates]};
+    list.weights = {{nullptr, lists_.weights.data(), p_.weight_step}, p_.weight_run, batch.first_column};
+    if (p_.weighted) list.weights.origin = job_.At(kWeights, batch.corner);
+    list.columns = batch.columns;
     const SortedRows sorted = sorted_;
-    const Sources updates{job_.At(kUpdates, batch.corner), lists_.sources.data(), p_.columns.step[kUpdates]};
     int64_t target = -1;
     int64_t row = -1;
     for (int64_t first = batch.first_entry; first < batch.end_entry; first += kLongestBlock) {
-      const int64_t count = std::min(kLongestBlock, batch.end_entry - first);
+      const int64_t count = list.count = std::min(kLongestBlock, batch.end_entry - first);
       for (int64_t k = 0, step = p_.rows.step[kUpdates]; k < count; ++k) {
         row += sorted.Target(first + k) != target ? 1 : 0;
         target = sorted.Target(first + k);
         lists_.targets[k] = cells.offsets[row];
         lists_.sources[k] = sorted.Source(first + k) * step;
       }
-      combine_({cells.origin, lists_.targets.data(), cells.step}, updates, count, batch.columns);
+      if (p_.gather && !FindGathered(first, count)) return false;
+      combiner_.Combine(list);
     }
+    return true;
+  }
+
+  // Lists where some entries have their rows in the source, and their weights.
+  bool FindGathered(int64_t first, int64_t count) const {
+    const SortedRows sorted = sorted_;
+    const Gather gather = *p_.gather;
+    const View indices = job_.scatter[kSourceIndices];
+    const Steps step = p_.rows.step;
+    for (int64_t k = 0; k < count; ++k) {
+      const int64_t edge = sorted.Source(first + k);
+      const int64_t row = gather.range.RowOf(ReadIndex(indices.dtype, indices.data, edge * step[kSourceIndices]));
+      if (!gather.range.HasRow(row)) return false;
+      lists_.sources[k] = row * gather.row_step;
+      lists_.weights[k] = edge * step[kWeights];
+    }
+    return true;
   }
 
   const Job& job_;
@@ -113,7 +142,7 @@ class RowFinisher {
   Lists& lists_;
   char* const elements_;
   char* const wide_cells_;
-  const RowLoop combine_ = RowLoopFor(p_.dtype, p_.reduction);
+  RowCombiner combiner_;
   const RowLoop copy_ = CopyingRowLoop(p_.width);
 };
 
@@ -132,7 +161,8 @@ std::optional<Sorted> Sorted::Propose(const Estimates& estimates, const Machine&
   const double sorting =
       estimates.Pass(kIndices, p.columns.size) / planes + 200 * step + entries * step * (4 + 5 * SortedRows::Passes(p));
   const double each_entry =
-      3 * step + estimates.CombiningRow(columns, p.accumulator.wide ? CellLayout::kPacked : CellLayout::kAsInY) +
+      (p.gather ? 8 : 3) * step +
+      estimates.CombiningRow(columns, p.accumulator.wide ? CellLayout::kPacked : CellLayout::kAsInY) +
       estimates.FindingRow(row_bytes, estimates.traffic()) + 2 * machine.AccessTime(estimates.traffic());
   const double each_row =
       12 * step + estimates.FindingRow(row_bytes, estimates.traffic()) + columns * estimates.WideCell();
@@ -174,8 +204,10 @@ bool Sorted::Run(const Job& job) const {
       const Steps corner = planes.At(number);
       SortedRows sorted(rows, job.scratch.At(entries, shard.slot));
       if (!sorted.Sort(job, corner, sharers)) return false;
-      sharers.For(rows, 1,
-                  [&](Shard part) { RowFinisher(job, *this, sorted, shard.slot + part.slot).Finish(corner, part); });
+      const auto finish = [&](Shard part) {
+        return RowFinisher(job, *this, sorted, shard.slot + part.slot).Finish(corner, part);
+      };
+      if (!sharers.AllShards(rows, 1, finish)) return false;
     }
     return true;
   });

@@ -19,8 +19,9 @@ struct Plain : Plan {
   static bool IsSmall(const Scatter& scatter) {
     const int64_t elements = std::max(scatter[kIndices].elements, scatter[kY].elements);
     if (elements <= kMostSmallWideCells) return IsTooSmallToPlan(elements);
+    // Wide cells need room, and they and gathers are slow here.
     const bool may_be_wide = scatter.reduction == Reduction::kMean || kHalfTypes.Has(scatter[kY].dtype);
-    return !may_be_wide && IsTooSmallToPlan(elements, 256);
+    return !may_be_wide && !scatter.gather && IsTooSmallToPlan(elements, 256);
   }
   static bool RunSmall(const Scatter& scatter, const Machine& machine);
 
@@ -37,6 +38,26 @@ struct Planes : TiledPlan {
 struct Strips : TiledPlan {
   static constexpr const char* kName = "strips";
   static std::optional<Strips> Propose(const Estimates& estimates, const Machine& machine, const Budget& budget);
+};
+
+// The same with bands of rows, for sorted indices. The updates of a band then follow each other.
+struct Bands : TiledPlan {
+  static constexpr const char* kName = "bands";
+  static std::optional<Bands> Propose(const Estimates& estimates, const Machine& machine, const Budget& budget);
+  static TileSize SizeFor(const Problem& p, const Machine& machine, const Budget& budget);
+};
+
+// Bands for a gather whose edges come in any order. It first copies them into lists that are sorted by band.
+struct Buckets : TiledPlan {
+  static constexpr const char* kName = "buckets";
+  static std::optional<Buckets> Propose(const Estimates& estimates, const Machine& machine, const Budget& budget);
+  bool Run(const Job& job) const;
+
+  static constexpr int64_t kMostWeightBytes = 56;  // of one edge
+  Region counters;
+  Region rows;
+  Region source_rows;
+  Region weights;
 };
 
 // For planes of one column that all get the same indices. Several are transposed into a buffer, where one index

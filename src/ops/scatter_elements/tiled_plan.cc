@@ -1,6 +1,7 @@
 #include "ops/scatter_elements/tiled_plan.h"
 
 #include "ops/copy_view.h"
+#include "simd/indices.h"
 #include "simd/stream.h"
 
 namespace aicpu::lib_impl::scatter {
@@ -10,7 +11,31 @@ namespace {
 bool IsOneRunOfY(const Problem& p, TileSize size) {
   const bool planes_follow = p.planes.depth() == 1 && p.planes[0].step[kY] == p.plane_cells();
   return size.columns == p.columns.size && p.HasDensePlanes(kY) &&
-         (size.planes == 1 || (planes_follow && p.InterleavedPlanes() == 1));
+         (size.planes == 1 || (planes_follow && p.InterleavedPlanes() == 1 && size.band_rows == 0));
+}
+
+// Narrows a tile to its band of rows in y, and to the updates that go there. The last band takes any updates that lie
+// past the end of y, which its walker then refuses.
+Tile BandOf(Tile tile, int64_t band_rows, const Job& job) {
+  const Problem& p = job.p;
+  const Indices indices(p.index_type, job.At(kIndices, tile.corner), p.rows.step[kIndices]);
+  const auto first_update_from = [&](int64_t row) {
+    int64_t first = 0;
+    for (int64_t end = p.rows.size; first < end;) {
+      const int64_t middle = first + (end - first) / 2;
+      indices[middle] < row ? first = middle + 1 : end = middle;
+    }
+    return first;
+  };
+  tile.first_row = tile.part * band_rows;
+  tile.length = std::min(band_rows, p.length - tile.first_row);
+  const int64_t end_row = tile.first_row + tile.length;
+  const int64_t first_update = first_update_from(tile.first_row);
+  tile.rows = (end_row == p.length ? p.rows.size : first_update_from(end_row)) - first_update;
+  for (size_t tensor = 0; tensor < kTensors; ++tensor) {
+    tile.corner[tensor] += p.rows.step[tensor] * (tensor == kData || tensor == kY ? tile.first_row : first_update);
+  }
+  return tile;
 }
 
 // One thread's means of making tiles.
@@ -33,7 +58,7 @@ class TileMaker {
     char* const y = job_.At(kY, tile.corner);
     char* const elements = plan_.staged ? buffer_ : y;
     if (elements != source) Move(elements, source, loads_);
-    if (!(p_.accumulator.wide ? UpdateWide(tile, elements) : Update(tile, elements))) return false;
+    if (tile.rows > 0 && !(p_.accumulator.wide ? UpdateWide(tile, elements) : Update(tile, elements))) return false;
     if (plan_.streams) {
       Stream(y, source);
     } else if (plan_.staged) {
@@ -108,14 +133,16 @@ void TiledPlan::PlanTiles(const Estimates& estimates, const Machine& machine, co
   const Problem& p = estimates.problem();
   size = tile_size;
   const Accumulator& accumulator = p.accumulator;
-  const int64_t tile_cells = size.planes * p.length * size.columns;
-  const int64_t tile_counts = !accumulator.counts ? 0 : p.by_rows() ? size.planes * p.length : tile_cells;
+  const int64_t tile_rows = size.planes * (size.band_rows > 0 ? size.band_rows : p.length);
+  const int64_t tile_cells = tile_rows * size.columns;
+  const int64_t tile_counts = !accumulator.counts ? 0 : p.by_rows() ? tile_rows : tile_cells;
   const int64_t within = tile_cells * accumulator.cell_bytes + tile_counts * int64_t{sizeof(double)};
   const double passing_a_buffer = machine.PassTime(2.0 * p.y_bytes(), 2 * tile_cells * p.width);
 
   staged = must_stage || (accumulator.wide && !IsOneRunOfY(p, size));
-  double moving = p.in_place ? (staged || accumulator.wide ? 2 * estimates.Pass(kY, size.columns) : 0)
-                             : estimates.Copying(size.columns);
+  double moving =
+      p.in_place ? (staged || accumulator.wide ? 2 * estimates.Pass(kY, size.columns) : estimates.ColdCells(within))
+                 : estimates.Copying(size.columns);
   const double streaming = estimates.Copying(size.columns, /*streams=*/true);
   streams = !p.in_place && p.y_bytes() > machine.caches.share && p.HasDensePlanes(kY) &&
             machine.StreamingPays(budget.threads) && streaming + (staged ? 0 : passing_a_buffer) < moving;
@@ -124,13 +151,14 @@ void TiledPlan::PlanTiles(const Estimates& estimates, const Machine& machine, co
   walk.layout = staged || accumulator.wide ? CellLayout::kPacked : CellLayout::kAsInY;
   walk.prefetch_cells = !p.nearby && machine.WorthPrefetchingStores(within);
 
-  const int64_t tiles = CeilDiv(p.planes.size(), size.planes) * CeilDiv(p.columns.size, size.columns);
+  const int64_t tiles = CeilDiv(p.planes.size(), size.planes) * CeilDiv(p.columns.size, size.columns) * size.PartsOf(p);
   const double widening = accumulator.wide ? machine.PassTime(2.0 * within * tiles, within) : 0;
   const double work = moving + (staged ? passing_a_buffer : 0) + widening + estimates.WideCell() * p.cell_count() +
                       estimates.Reading(size.columns) + estimates.Updating(size.columns, within, walk.layout) +
-                      tiles * 100 * machine.costs.step;
+                      tiles * (size.band_rows > 0 ? 1500 : 100) * machine.costs.step;
   team = TeamFor(work, machine, budget).Limit(tiles);
-  time = TimeOf(work, team, machine, tiles);
+  // A last strip that is narrower takes its thread about as long.
+  time = TimeOf(work, team, machine, tiles) * RoundUp(p.columns.size, size.columns) / p.columns.size;
 
   if (staged) elements = scratch.Add(tile_cells * p.width, team.count());
   if (accumulator.wide) wide_cells = scratch.Add(tile_cells * accumulator.cell_bytes, team.count());
@@ -143,7 +171,9 @@ bool TiledPlan::Run(const Job& job, Tensor source) const {
   return team.AllShards(tiles.count(), 1, [&](Shard shard) {
     return WithWalker(job, walk, shard.slot, [&](Walker& walker) {
       TileMaker maker(job, *this, source, shard.slot, walker);
-      return tiles.All(shard.begin, shard.end, [&](const Tile& tile) { return maker.Make(tile); });
+      return tiles.All(shard.begin, shard.end, [&](const Tile& tile) {
+        return maker.Make(size.band_rows > 0 ? BandOf(tile, size.band_rows, job) : tile);
+      });
     });
   });
 }
