@@ -130,8 +130,11 @@ TEST_F(ScatterStrategy, TransposedIsRight) {
 TEST_F(ScatterStrategy, RowsThatSeemConstantMayNotBe) {
   Random random(2);
   Case call = MakeScatter(random, {{999, 16}, {9000, 16}, 0, kRows}, DT_INT16, "add");
+  // With small caches, the rows' values are also copied into a list.
+  const Settings settings = {{kZen, 2}, {kSmall, 2}};
+  ExpectResult(call, Reference(call).value(), settings);
   call.inputs[1].SetInt(8900 * 16 + 5, call.inputs[1].Int(8900 * 16) / 2 + 1);
-  ExpectMatchesReference(call);
+  ExpectResult(call, Reference(call).value(), settings);
 }
 
 TEST_F(ScatterStrategy, AColumnMayHaveARareNegativeIndex) {

@@ -36,7 +36,6 @@ bool Decode(const Index* indices, int64_t count, IndexRange range, int64_t first
     V signs = hn::Zero(kD);  // negative where a row is outside [0, last]
     HWY_UNROLL(4)
     for (; i + lanes <= count; i += lanes) {
-      PrefetchLine(AddressOf(indices + i) + kReadAhead);
       const V index = hn::Sub(LoadIndices(indices + i), first);
       const V row = hn::Add(index, hn::IfThenElseZero(hn::Lt(index, hn::Zero(kD)), wrap));
       signs = hn::Or(signs, hn::Or(row, hn::Sub(last, row)));
@@ -62,8 +61,9 @@ HWY_AFTER_NAMESPACE();
 namespace aicpu::lib_impl::scatter {
 
 void IndexDecoder::Aim(const BlockShape& indices, const BlockShape& bases, int64_t row_step) {
-  // Indices that must be loaded anyway are widened on the way.
-  const bool usable = index_type_ == DT_INT64 || (index_type_ == DT_INT32 && indices.IsContiguous());
+  // Indices that must be loaded anyway are widened on the way. That also prefetches those which lie far apart.
+  const bool in_runs = Magnitude(indices.loops.innermost().step[0]) <= 1;
+  const bool usable = (index_type_ == DT_INT64 && in_runs) || (index_type_ == DT_INT32 && indices.IsContiguous());
   reader_.Aim(indices, usable ? std::nullopt : std::optional(Mover::Widening(index_type_)));
   bases.Tabulate(buffers_.bases);
   row_step_ = row_step;

@@ -23,18 +23,17 @@ bool RangeIsConstant(const View& indices, const Problem& p, int64_t begin, int64
   return constant;
 }
 
-bool AllRowsAreConstant(const View& indices, const Problem& p, const Budget& budget) {
+bool RowsSeemConstant(const View& indices, const Problem& p) {
   const Indices first = Indices(indices.dtype, indices.data) + p.planes.At(0)[kIndices];
   if (first[0] != first[1]) return false;  // most indices that vary end here, at no cost
   const int64_t rows = p.planes.size() * p.rows.size;
-  for (int64_t row : {int64_t{0}, rows / 2, rows - 1}) {
-    if (!RangeIsConstant(indices, p, row, row + 1, kLeastScannedRow)) return false;
-  }
-  const Machine machine = ThisMachine();
-  const int64_t bytes = p.update_count() * p.index_width;
-  return TeamFor(machine.PassTime(bytes, bytes), machine, budget).AllShards(rows, 1, [&](Shard shard) {
-    return RangeIsConstant(indices, p, shard.begin, shard.end, p.columns.size);
-  });
+  const auto is_constant = [&](int64_t row) { return RangeIsConstant(indices, p, row, row + 1, kLeastScannedRow); };
+  return is_constant(0) && is_constant(rows / 2) && is_constant(rows - 1);
+}
+
+void TakeByRows(Problem& p, bool listed) {
+  p.columns.step[kIndices] = 0;
+  if (listed) p.rows.step[kIndices] = 1;
 }
 
 // Whether the indices are one list, of a kind that is quick to scan, and long enough to be cut into bands.
@@ -59,12 +58,11 @@ bool Ascend(Indices indices, int64_t begin, int64_t end) {
   });
 }
 
-bool AreSorted(const View& view, const Problem& p, const Budget& budget) {
+bool AreSorted(const View& view, const Problem& p, const Machine& machine, const Budget& budget) {
   constexpr int64_t kSamples = 16;
   const Indices indices(view.dtype, view.data, p.rows.step[kIndices]);
   const Indices samples(view.dtype, view.data, p.rows.step[kIndices] * (p.rows.size / kSamples));
   if (!Ascend(indices, 0, kSamples) || !Ascend(samples, 0, kSamples - 1)) return false;
-  const Machine machine = ThisMachine();
   return TeamFor(p.rows.size * machine.costs.step / 2, machine, budget)
       .AllShards(p.rows.size - 1, kKiB, [&](Shard shard) { return Ascend(indices, shard.begin, shard.end); });
 }
@@ -113,16 +111,45 @@ bool TensorIsInRange(const Scatter& scatter, Tensor tensor, IndexRange range, co
 
 }  // namespace
 
-void StudyIndices(const View& indices, const Budget& budget, Problem& p) {
-  if (WorthScanningRows(p) && AllRowsAreConstant(indices, p, budget)) p.columns.step[kIndices] = 0;
-  p.sorted = WorthScanningOrder(p) && AreSorted(indices, p, budget);
+bool FindConstantRows(const Operand& indices, const Machine& machine, const Budget& budget, char* list, Problem& p) {
+  if (!WorthScanningRows(p) || !RowsSeemConstant(indices, p)) return false;
+  const int64_t cached_rows = CeilDiv(machine.caches.own / 8, p.columns.size * p.index_width);
+  const int64_t step = p.rows.step[kIndices];
+  const auto scan = [&](Shard shard) {
+    for (int64_t row = shard.begin; row < shard.end; row += cached_rows) {
+      const int64_t end = std::min(shard.end, row + cached_rows);
+      if (!RangeIsConstant(indices, p, row, end, p.columns.size)) return false;
+      if (list == nullptr) continue;
+      Mover::Copying(indices.width, machine)
+          .Move(list + row * indices.width, indices.as<char>() + row * step * indices.width, {1, {}},
+                {end - row, {{1, step}}});
+    }
+    return true;
+  };
+  const int64_t bytes = p.update_count() * p.index_width;
+  const Team team = TeamFor(machine.PassTime(bytes, bytes), machine, budget);
+  if (!team.AllShards(p.planes.size() * p.rows.size, 1, scan)) return false;
+  TakeByRows(p, list != nullptr);
+  return true;
+}
+
+int64_t BytesToListRows(const Problem& p, const Machine& machine, const Budget& budget) {
+  // Wide cells may need all the scratch that there is.
+  if (!WorthScanningRows(p) || p.planes.size() > 1 || p.accumulator.wide) return 0;
+  const int64_t bytes = RoundUp(p.rows.size * p.index_width, kCacheLine);
+  const bool uncached = p.update_count() * p.index_width > machine.caches.last;
+  return uncached && bytes > kStackScratch && bytes <= budget.scratch / 4 ? bytes : 0;
+}
+
+void StudyOrder(const View& indices, const Machine& machine, const Budget& budget, Problem& p) {
+  p.sorted = WorthScanningOrder(p) && AreSorted(indices, p, machine, budget);
   const auto index_at = [&](int64_t row) { return ReadIndex(p.index_type, indices.data, row * p.rows.step[kIndices]); };
   p.nearby = LandsNearby(p.rows.size, p.length, RowBytes(p), index_at);
   constexpr int64_t kSigns = 8;
   for (int64_t row = 0; row < std::min(kSigns, p.rows.size); ++row) p.many_negative |= index_at(row) < 0;
 }
 
-void ForEachPossibleStudy(Problem p, FunctionRef<const Problem&> visit) {
+void ForEachPossibleStudy(Problem p, bool rows_are_listed, FunctionRef<const Problem&> visit) {
   const auto visit_each_order = [&] {
     for (bool nearby : {false, true}) {
       p.nearby = nearby || !MayLandFar(p.rows.size, p.length, RowBytes(p));
@@ -134,7 +161,7 @@ void ForEachPossibleStudy(Problem p, FunctionRef<const Problem&> visit) {
   };
   visit_each_order();
   if (!WorthScanningRows(p)) return;
-  p.columns.step[kIndices] = 0;
+  TakeByRows(p, rows_are_listed);
   visit_each_order();
 }
 

@@ -6,12 +6,18 @@
 
 namespace aicpu::lib_impl::scatter {
 
-// Improves the problem by what its indices hold. A few samples give its guesses. And if the samples are rows that each
-// hold one value, as in a model that has written out an expanded index, it scans all rows. If they are all like that,
-// the problem becomes one by rows. In the same way it finds out whether they are sorted.
-void StudyIndices(const View& indices, const Budget& budget, Problem& problem);
-// Visits all that StudyIndices can make of the problem, as far as a plan depends on it. It reads no index.
-void ForEachPossibleStudy(Problem problem, FunctionRef<const Problem&> visit);
+// A model may write out an expanded index, so that each row holds one value. If a few rows are like that, this scans
+// them all, and makes the problem one by rows if they are. Unless `list` is null, it meanwhile copies the values there,
+// and the problem's indices are then that list. Returns whether it changed the problem.
+bool FindConstantRows(const Operand& indices, const Machine& machine, const Budget& budget, char* list, Problem& p);
+// The size of that list, or 0 for none. It saves reading a line of memory again for each row of large indices.
+int64_t BytesToListRows(const Problem& p, const Machine& machine, const Budget& budget);
+
+// Takes a few samples of the indices for the problem's guesses. If those ascend, it scans the rest to see if all do.
+void StudyOrder(const View& indices, const Machine& machine, const Budget& budget, Problem& problem);
+
+// Visits all that these functions can make of the problem, as far as a plan depends on it. It reads no index.
+void ForEachPossibleStudy(Problem problem, bool rows_are_listed, FunctionRef<const Problem&> visit);
 
 // The strategies check indices as they go, which is too late when a failure must leave the data as it was.
 bool IndicesAreInRange(const Scatter& scatter, const Problem& problem, const Machine& machine, const Budget& budget);

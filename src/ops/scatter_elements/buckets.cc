@@ -136,7 +136,7 @@ std::optional<Buckets> Buckets::Propose(const Estimates& estimates, const Machin
   Buckets plan;
   plan.PlanTiles(Estimates(on_lists, machine), machine, budget, size, /*must_stage=*/false);
   const int64_t edges = p.rows.size;
-  const double sorting = edges * (11 * machine.costs.step + machine.PassTime(3 * weight_bytes, estimates.traffic()));
+  const double sorting = edges * (10 * machine.costs.step + machine.PassTime(3 * weight_bytes, estimates.traffic()));
   plan.time += 2 * TimeOf(sorting / 2, plan.team, machine);
   plan.counters = plan.scratch.Add(size.PartsOf(p) * int64_t{sizeof(int64_t)}, plan.team.count());
   plan.rows = plan.scratch.Add(edges * int64_t{sizeof(int32_t)});

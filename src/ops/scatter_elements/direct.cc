@@ -25,8 +25,7 @@ Direct WithTiles(const Estimates& estimates, const Machine& machine, const Budge
   if (size.owners > 1) {
     // Each owner reads all the indices to find its rows, whose updates then no longer follow each other.
     const double rows = static_cast<double>(p.update_count()) / size.columns * (p.include_self ? 1 : 2);
-    work += (size.owners - 1) * estimates.Pass(kIndices, size.columns) +
-            size.owners * rows * (p.gather ? 4 : 2.5) * machine.costs.step;
+    work += (size.owners - 1) * estimates.Pass(kIndices, size.columns) + size.owners * rows * 3.5 * machine.costs.step;
     if (!p.gather) work += rows * estimates.FindingRow(size.columns * p.width, estimates.traffic()) / 2;
   }
   plan.team = TeamFor(work, machine, budget).Limit(tiles * size.owners);

@@ -27,6 +27,7 @@ Estimates::Estimates(const Problem& problem, const Machine& machine) : p_(proble
                                   kCacheLine);
     if (tensor != kData || !p_.in_place) traffic_ += bytes_[tensor];
   }
+  short_run_ = 8 * step_ + 3 * machine.AccessTime(traffic_);
   const double each_byte = machine.PassTime(1, traffic_);
   for (size_t tensor = 0; tensor < kTensors; ++tensor) in_order_[tensor] = each_byte * bytes_[tensor];
 }
@@ -36,15 +37,17 @@ double Estimates::Pass(Tensor tensor, int64_t columns) const {
   const uint64_t step = Magnitude(p_.columns.step[tensor]);
   if (columns == p_.columns.size || step == 0 || step > Magnitude(p_.rows.step[tensor])) return in_order;
   // Each row of a strip is a short run, which starts with a wait.
-  return in_order + (10 * step_ + 4 * machine_.AccessTime(traffic_)) * counts_[tensor] / columns;
+  return in_order + short_run_ * counts_[tensor] / columns;
 }
 
 double Estimates::Reading(int64_t columns) const {
   const double indices = Pass(kIndices, columns) * (p_.include_self ? 1 : 1.5);
   if (!p_.gather) return indices + Pass(kUpdates, columns);
   const double rows = static_cast<double>(p_.update_count()) / columns;
+  // A piece of a row shares its ends' cache lines with other pieces.
+  const int64_t row_bytes = columns * p_.width + (columns < p_.columns.size ? 2 * kCacheLine : 0);
   return indices + Pass(kSourceIndices, columns) + Pass(kWeights, columns) +
-         rows * (step_ + FindingRow(columns * p_.width + kCacheLine, traffic_));
+         rows * (step_ + FindingRow(row_bytes, bytes_[kUpdates] + bytes_[kY]));
 }
 
 double Estimates::Copying(int64_t columns, bool streams) const {
@@ -52,7 +55,7 @@ double Estimates::Copying(int64_t columns, bool streams) const {
   const bool in_runs = Magnitude(p_.columns.size > 1 ? p_.columns.step[kY] : p_.rows.step[kY]) <= 1;
   // An ordinary store reads the line that it replaces.
   const double writing = streams ? machine_.costs.streamed_byte * bytes_[kY] : 1.8 * Pass(kY, columns);
-  return Pass(kData, columns) + writing + (in_runs ? 0 : step_ * p_.cell_count());
+  return Pass(kData, columns) + writing + (in_runs ? 0 : step_ * p_.cell_count() / 2);
 }
 
 double Estimates::Updating(int64_t columns, int64_t within, CellLayout layout) const {
@@ -105,7 +108,8 @@ double Estimates::CombiningRow(int64_t columns, CellLayout layout) const {
   const int pieces = (bytes >= kCacheLine ? 1 : 0) + __builtin_popcountll(bytes % kCacheLine);
   const double in_vectors = step_ * (2.5 * pieces + bytes / 40.0) * (p_.weighted ? 2 : 1);
   if (dense_cells && (update_step == 0 || update_step == 1)) return in_vectors;
-  if (dense_cells && transposes) return in_vectors + step_ * columns * p_.width / 6;
+  if (dense_cells && transposes && p_.rows.size * p_.width >= kSquareBytes)
+    return in_vectors + step_ * columns * p_.width / 6;
   return step_ * (4 + 1.2 * ReducerSteps() * columns);
 }
 

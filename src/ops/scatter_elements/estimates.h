@@ -51,6 +51,7 @@ class Estimates {
   std::array<int64_t, kTensors> counts_ = {};   // of distinct elements
   std::array<double, kTensors> in_order_ = {};  // the time of a pass
   int64_t traffic_ = 0;
+  double short_run_ = 0;  // what starting a run adds to its bytes
 };
 
 }  // namespace aicpu::lib_impl::scatter

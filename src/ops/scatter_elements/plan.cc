@@ -31,30 +31,58 @@ bool CanCopyAsItGoes(const Scatter& scatter) {
   return reaches_all && ((data.dense() && y.dense()) || LieAlike(y, data));
 }
 
-}  // namespace
-
-bool PlanAndRun(const Scatter& scatter, const Call& call) {
+// `in_place` in the problem may also mean that the data is yet to be copied to y.
+bool ChooseAndRun(const Scatter& scatter, const Call& call, const Budget& budget, Problem& problem) {
   const Machine& machine = call.machine();
-  const Budget budget = BudgetFor(scatter, call);
-  const bool in_place = scatter[kData].data == scatter[kY].data;
-  const bool copy_first = !in_place && !CanCopyAsItGoes(scatter);
-  Problem problem(scatter, in_place || copy_first);
-  StudyIndices(scatter[kIndices], budget, problem);
+  StudyOrder(scatter[kIndices], machine, budget, problem);
   if (scatter.check_first && !IndicesAreInRange(scatter, problem, machine, budget)) return false;
-
   const auto chosen = Choose(problem, machine, budget);
   const Scratch scratch(PlanOf(chosen).scratch, call.host());
   LogPlan(PlanOf(chosen));
-  if (copy_first) CopyOnly(scatter[kY], scatter[kData], call);
+  if (problem.in_place) CopyOnly(scatter[kY], scatter[kData], call);
   return std::visit([&](const auto& plan) { return plan.Run({scatter, problem, machine, scratch}); }, chosen);
+}
+
+// The same for large indices, whose rows may each hold one value. It is not inlined, as its frame is large.
+[[gnu::noinline]] bool ListRowsAndRun(Scatter scatter, const Call& call, Budget budget, Problem& problem,
+                                      int64_t bytes) {
+  ScratchLayout layout;
+  const Region region = layout.Add(bytes);
+  const Scratch list(layout, call.host());
+  budget.scratch -= bytes;
+  Operand indices = scatter[kIndices];
+  Shape strides(indices.dims);
+  if (FindConstantRows(indices, call.machine(), budget, list.At(region), problem)) {
+    for (int64_t dim = 0; dim < indices.rank(); ++dim) strides[dim] = dim == scatter.axis ? 1 : 0;
+    indices.data = list.At(region);
+    indices.strides = strides.dims();
+    scatter.tensors[kIndices] = &indices;
+  }
+  return ChooseAndRun(scatter, call, budget, problem);
+}
+
+}  // namespace
+
+bool PlanAndRun(const Scatter& scatter, const Call& call) {
+  const Budget budget = BudgetFor(scatter, call);
+  Problem problem(scatter, scatter[kData].data == scatter[kY].data || !CanCopyAsItGoes(scatter));
+  if (const int64_t bytes = BytesToListRows(problem, call.machine(), budget); bytes > 0) {
+    return ListRowsAndRun(scatter, call, budget, problem, bytes);
+  }
+  FindConstantRows(scatter[kIndices], call.machine(), budget, /*list=*/nullptr, problem);
+  return ChooseAndRun(scatter, call, budget, problem);
 }
 
 int64_t MostScratch(const Scatter& scatter, const Call& call) {
   if (Plain::IsSmall(scatter)) return 0;
   int64_t most = 0;
   const auto consider = [&](bool in_place) {
-    ForEachPossibleStudy(Problem(scatter, in_place), [&](const Problem& problem) {
-      most = std::max(most, PlanOf(Choose(problem, call.machine(), BudgetFor(scatter, call))).scratch.taken());
+    const Problem unstudied(scatter, in_place);
+    Budget budget = BudgetFor(scatter, call);
+    const int64_t list = BytesToListRows(unstudied, call.machine(), budget);
+    budget.scratch -= list;
+    ForEachPossibleStudy(unstudied, list > 0, [&](const Problem& problem) {
+      most = std::max(most, list + PlanOf(Choose(problem, call.machine(), budget)).scratch.taken());
     });
   };
   const void* const data = scatter[kData].data;

@@ -80,9 +80,10 @@ class RowFinisher {
     const auto cells = [&](int64_t run) { return wide_cells_ + run * length * accumulator.cell_bytes; };
     if (copies && p_.include_self)
       copy_({elements_, in_buffer}, {y.origin, y.offsets, y.step}, batch.rows, batch.columns);
-    for (int64_t run = 0; run < runs && p_.include_self; ++run) {
-      if (run + 2 < runs) Prefetch(AddressOf(elements(run + 2)), length * p_.width);
-      accumulator.load(p_.dtype, elements(run), length, cells(run));
+    const int64_t ahead = std::min(runs, CeilDiv(kReadAhead, length * p_.width));
+    for (int64_t run = -ahead; run < runs && p_.include_self; ++run) {
+      if (run + ahead < runs && !copies) Prefetch(AddressOf(elements(run + ahead)), length * p_.width);
+      if (run >= 0) accumulator.load(p_.dtype, elements(run), length, cells(run));
     }
     if (!Reduce(batch, {wide_cells_, in_buffer})) return false;
     for (int64_t run = 0; run < runs; ++run) {
@@ -173,7 +174,7 @@ std::optional<Sorted> Sorted::Propose(const Estimates& estimates, const Machine&
   const Team sharers = TeamFor(finishing, machine, budget);
   const double apart = TimeOf(planes * (sorting + finishing), plan.team, machine, planes);
   const double shared = planes * (TimeOf(sorting, SortedRows::Sorters(sharers, p.rows.size), machine) +
-                                  TimeOf(finishing, sharers, machine));
+                                  TimeOf(finishing, sharers, machine, std::min(p.rows.size, p.length)));
   plan.shares_planes = shared < apart;
   plan.team = plan.shares_planes ? sharers : plan.team.Limit(planes);
   plan.copiers = CopiersFor(estimates, machine, budget);
@@ -184,7 +185,7 @@ std::optional<Sorted> Sorted::Propose(const Estimates& estimates, const Machine&
                                     : plan.scratch.Add(SortedRows::Bytes(p.rows.size, Team()), threads);
   plan.lists = plan.scratch.Add(sizeof(RowFinisher::Lists), threads);
   plan.batch_columns = std::min(columns, kLongRunBytes / 2);
-  const int64_t fitting = 2 * machine.caches.first_level / (plan.batch_columns * p.accumulator.cell_bytes);
+  const int64_t fitting = machine.caches.first_level / (plan.batch_columns * p.accumulator.cell_bytes);
   plan.batch_rows = std::clamp<int64_t>(fitting, 1, std::min(p.length, kLongestBlock));
   if (p.accumulator.wide) {
     plan.elements = plan.scratch.Add(plan.batch_rows * plan.batch_columns * p.width, threads);

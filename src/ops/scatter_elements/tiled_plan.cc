@@ -57,8 +57,12 @@ class TileMaker {
     const char* const source = job_.At(source_, tile.corner);
     char* const y = job_.At(kY, tile.corner);
     char* const elements = plan_.staged ? buffer_ : y;
-    if (elements != source) Move(elements, source, loads_);
-    if (tile.rows > 0 && !(p_.accumulator.wide ? UpdateWide(tile, elements) : Update(tile, elements))) return false;
+    // Wide cells that have no counts overwrite all the elements, so they can be loaded straight from a dense source.
+    const bool skips_copy = p_.accumulator.wide && counts_ == nullptr && tile.rows > 0 && SourceIsOneRun();
+    if (elements != source && !skips_copy) Move(elements, source, loads_);
+    if (tile.rows > 0 &&
+        !(p_.accumulator.wide ? UpdateWide(tile, skips_copy ? source : elements, elements) : Update(tile, elements)))
+      return false;
     if (plan_.streams) {
       Stream(y, source);
     } else if (plan_.staged) {
@@ -68,15 +72,17 @@ class TileMaker {
   }
 
  private:
+  bool SourceIsOneRun() const { return loads_.depth() == 1 && loads_.innermost().step[Mover::kFrom] == 1; }
+
   bool Update(const Tile& tile, char* cells) {
     return (p_.include_self || walker_.Forget(tile, cells)) && walker_.Reduce(tile, cells, counts_);
   }
 
-  bool UpdateWide(const Tile& tile, char* elements) {
+  bool UpdateWide(const Tile& tile, const char* old_elements, char* elements) {
     const int64_t cells = tile.CellCount(p_);
     const Counts counts{counts_, p_.by_rows() ? tile.columns : 1, p_.include_self};
     if (counts_ != nullptr) std::fill_n(counts_, cells / counts.cells_each, 0);
-    p_.accumulator.load(p_.dtype, elements, cells, wide_cells_);
+    p_.accumulator.load(p_.dtype, old_elements, cells, wide_cells_);
     if (!Update(tile, wide_cells_)) return false;
     p_.accumulator.finish(p_.dtype, wide_cells_, counts, cells, elements);
     return true;
@@ -101,7 +107,7 @@ class TileMaker {
   // For a y whose planes are dense. Meanwhile it prefetches the next tile, if that follows this one in the source.
   void Stream(char* y, const char* source) {
     const int64_t bytes = stores_.innermost().size * p_.width;
-    const bool follows = loads_.depth() == 1 && loads_.innermost().step[Mover::kFrom] == 1;
+    const bool follows = SourceIsOneRun();
     for (int64_t run = 0, size = stores_.size(); run < size; run += stores_.innermost().size) {
       const Offsets<2> at = stores_.At(run);
       const char* const piece = buffer_ + at[Mover::kFrom] * p_.width;

@@ -1,4 +1,5 @@
 #include "ops/scatter_elements/strategies.h"
+#include "simd/transpose.h"
 
 namespace aicpu::lib_impl::scatter {
 
@@ -20,6 +21,9 @@ std::optional<Transposed> Transposed::Propose(const Estimates& estimates, const 
   const Problem joined = p.WithPlanesAsColumns();
   Transposed plan;
   plan.PlanTiles(Estimates(joined, machine), machine, budget, {1, columns}, /*must_stage=*/true);
+  // The cells are transposed on their way in and out: in vectors, unless they are wide or a plane is shorter than one.
+  const bool in_vectors = p.width <= kWidestTransposed && p.length * p.width >= kSquareBytes;
+  plan.time += p.cell_count() * machine.costs.step * (in_vectors ? 0.5 : 2) / plan.team.count();
   return plan;
 }
 

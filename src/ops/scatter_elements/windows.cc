@@ -52,7 +52,7 @@ std::optional<Windows> Windows::Propose(const Estimates& estimates, const Machin
   const double entry_time =
       (Partition::kNumberBytes + cell_bytes) * (machine.costs.streamed_byte + machine.costs.memory_byte);
   const double sorting =
-      estimates.Reading(p.columns.size) + p.update_count() * (6 * machine.costs.step + entry_time / 2);
+      estimates.Reading(p.columns.size) + p.update_count() * (7 * machine.costs.step + entry_time / 2);
   const double applying =
       (p.in_place ? estimates.Pass(kY, p.columns.size) : estimates.Copying(p.columns.size)) +
       estimates.WideCell() * p.cell_count() +

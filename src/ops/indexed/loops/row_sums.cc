@@ -31,8 +31,8 @@ void SumColumns(const Targets& cells, const Sources& updates, const Weights* wei
     return vector + 1 < kVectors ? vector * kLanes : last;
   };
   const auto prefetch = [=](const T* row) __attribute__((always_inline)) {
-    for (int64_t byte = 0; byte < kBytes; byte += kCacheLine) PrefetchLine(AddressOf(row) + byte);
-    PrefetchLine(AddressOf(row + columns) - 1);
+    for (int64_t byte = 0; byte < kBytes; byte += kCacheLine) PrefetchLineFar(AddressOf(row) + byte);
+    PrefetchLineFar(AddressOf(row + columns) - 1);
   };
   T* const all_cells = reinterpret_cast<T*>(cells.origin) + first;
   const T* const all_updates = reinterpret_cast<const T*>(updates.origin) + first;
@@ -42,7 +42,10 @@ void SumColumns(const Targets& cells, const Sources& updates, const Weights* wei
   int64_t weight_of[kVectors];
   for (int i = 0; i < kVectors; ++i) weight_of[i] = factors.OffsetOf(first + column_of(i));
 
-  for (int64_t k = 0; k < std::min(kAhead, count); ++k) prefetch(all_updates + sources[k]);
+  for (int64_t k = 0; k < std::min(kAhead, count); ++k) {
+    prefetch(all_cells + targets[k]);
+    prefetch(all_updates + sources[k]);
+  }
   for (int64_t k = 0; k < count;) {
     const int64_t target = targets[k];
     prefetch(all_cells + targets[std::min(k + kAhead, count - 1)]);
