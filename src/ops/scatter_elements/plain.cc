@@ -35,10 +35,11 @@ template <size_t N, size_t kFirstIndexed, typename Visit>
   Offsets<N> start = {};
   for (int64_t runs_done = 1;; ++runs_done) {
     Offsets<N> at = start;
-    for (int64_t left = indices.dims[last]; left > 0; --left, at = at.Moved(strides[last], 1)) {
+    for (int64_t left = indices.dims[last];; at = at.Moved(strides[last], 1)) {
       int64_t row = ReadIndex(indices.dtype, indices.data, at[0]);
       if (!scatter.range.Resolve(row)) return false;
       visit(at.Moved(row_stride, row));
+      if (--left == 0) break;  // before the step, as a dim of 1 may have any stride
     }
     if (runs_done * indices.dims[last] == indices.elements) return true;
     // Go back to the start of each dim that has come to its end, and one step along the next.
