@@ -7,8 +7,9 @@ namespace aicpu::bench {
 
 struct Case {
   std::string Describe() const;
+  bool IsDense() const { return layout.IsDense() && index_layout.IsDense() && updates_layout.IsDense(); }
   // bench/compare runs such a case as a PyTorch program would: on tensors, for a fresh result unless it is in place.
-  bool OnViews() const { return in_place || !(layout.IsDense() && index_layout.IsDense() && updates_layout.IsDense()); }
+  bool OnViews() const { return in_place || !IsDense(); }
 
   std::string name;
   std::string op;             // scatter, repeat, reshape, invert or linspace

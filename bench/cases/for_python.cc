@@ -19,6 +19,7 @@ std::ostream& operator<<(std::ostream& json, const Case& c) {
   field("new_shape") << ToString(c.new_shape);
   field("axis") << c.axis;
   field("count") << c.count;
+  field("dense") << c.IsDense();
   field("on_views") << c.OnViews();
   field("in_place") << c.in_place;
   return json << "}";

@@ -1,1 +1,1 @@
-"""Times aicpu beside PyTorch, ONNX Runtime, TensorFlow and NumPy. Run it through bench/compare."""
+"""Times aicpu beside PyTorch, ONNX Runtime, TensorFlow, NumPy, JAX and Numba. Run it through bench/compare."""

@@ -1,8 +1,8 @@
-"""Times aicpu beside PyTorch, ONNX Runtime, TensorFlow and NumPy, and checks every result.
+"""Times aicpu beside PyTorch, ONNX Runtime, TensorFlow, NumPy, JAX and Numba, and checks every result.
 
-The ratio is the fastest peer's time over ours, so more is better. /floor is our time over that of reading the inputs
-and writing the output once. The peers need two environments, and we are timed in each: the lower ratio counts.
-Cases on views are called on PyTorch tensors, in the torch environment only.
+The ratio is the fastest peer's time over ours, so more is better. The ratio against the frameworks leaves out Numba.
+/floor is our time over that of reading the inputs and writing the output once. The peers need three environments, and
+we are timed in each: the lowest ratio counts. As the first argument, --models times whole PyTorch models instead.
 """
 
 import argparse
@@ -27,12 +27,12 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "bench/compare",
         description=__doc__,
-        epilog="AICPU_PEER_ENVS names the folder of the environments `torch` and `tf` (default: build/compare/envs).",
+        epilog="AICPU_PEER_ENVS names the folder of the environments (default: build/compare/envs).",
     )
     add = parser.add_argument
     add("--filter", default="", metavar="REGEX", help="only the cases whose name or description matches")
     add("--threads", type=_positive, default=2, metavar="N", help="for every contender (default: 2)")
-    add("--env", choices=environments.PEERS, help="one environment only: torch has NumPy, tf has ONNX Runtime")
+    add("--env", choices=environments.PEERS, help="one environment only: torch has NumPy, tf ONNX Runtime, jax Numba")
     add("--rounds", type=_positive, help="rounds of timing (default: 4, or 2 in the sweep)")
     add("--output", type=Path, default=Path(os.environ["AICPU_COMPARE_BUILD"]), metavar="DIR", help="for the results")
     add = parser.add_mutually_exclusive_group().add_argument

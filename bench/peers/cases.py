@@ -36,6 +36,7 @@ class Case:
     new_shape: list[int]
     axis: int
     count: int
+    dense: bool
     on_views: bool
     in_place: bool
 

@@ -10,7 +10,7 @@ from .cases import OPS
 from .results import Row
 
 _COLORS = dict(zip(OPS, ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9"), strict=True))
-_TITLES = {"dense": "Dense arrays", "views": "PyTorch views"}
+_TITLES = {False: "Dense arrays", True: "PyTorch views, and in place"}
 _TICKS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100)
 
 
@@ -32,7 +32,8 @@ def _draw(axes: Axes, rows: list[Row], lines: int, low: float, high: float) -> N
 
 def write(path: Path, rows: list[Row], versions: dict[str, str]) -> None:
     """Shows the dense rows and the views side by side, on one scale."""
-    parts = {_TITLES[name]: part for name, part in report.parts(rows).items() if name in _TITLES}
+    sides = {title: [row for row in rows if row.case.on_views == on_views] for on_views, title in _TITLES.items()}
+    parts = {title: part for title, part in sides.items() if part}
     lines = max(map(len, parts.values()))
     low, high = min(0.9, *(row.ratio / 1.15 for row in rows)), max(2, *(row.ratio for row in rows))
     high *= (high / low) ** 0.35  # room for the labels

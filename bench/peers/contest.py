@@ -12,12 +12,13 @@ import numpy as np
 from . import timing, with_aicpu, with_numpy
 from .cases import HALVES, Array
 from .problem import Problem
-from .results import Timings
+from .results import FRAMEWORKS, Timings
 
 _REDUCTIONS_THAT_ROUND = ("add", "mul", "mean")
 _SET_UP_SECONDS = 0.25  # a first call may spend this long on set-up
-_HOPELESS = 4  # a form this many times slower than the best peer is timed once
-_BEHIND = 1.5  # a form this many times slower than the best peer is timed for one round
+_HOPELESS = 4  # a form this many times slower than the best framework is timed once
+_BEHIND = 1.5  # a form this many times slower than the best of its library is timed for one round
+_COMPILERS = ("numba", "jax")  # their first call compiles, so it says nothing of their speed
 
 
 @dataclass
@@ -54,10 +55,8 @@ def _agrees(problem: Problem, result: Array, expected: Array, exactly: bool) -> 
             return False
     epsilon = {"float64": 1e-12, "float16": 2**-9, "bfloat16": 2**-6}.get(case.dtype, 2e-6)
     if case.op == "linspace":
-        rtol, atol = (
-            0.0,
-            1 if expected.dtype.kind in "iu" else epsilon * max(abs(float(end)) for end in problem.inputs[:2]),
-        )
+        largest = max(abs(float(end)) for end in problem.inputs[:2])
+        rtol, atol = 0.0, 1 if expected.dtype.kind in "iu" else epsilon * largest
     else:
         rtol = atol = max(epsilon, 1e-3)
         if case.dtype in HALVES:  # a peer may round every partial sum, and those can be larger than the total
@@ -77,15 +76,17 @@ class Contest:
         self._last_pool = ""
 
     def run(self, problem: Problem, rounds: int, rival_seconds: float) -> Timings:
-        """`rival_seconds` is the best time of a peer in another environment. Forms far behind it are timed less."""
+        """`rival_seconds` is the frameworks' best time in other environments. Forms far behind it are timed less."""
         expected = with_numpy.expected(problem)
-        wrap = self._libraries["torch"].as_tensor if problem.case.on_views else np.asarray
+        on_tensors = problem.case.on_views and "torch" in self._libraries
+        wrap = self._libraries["torch"].as_tensor if on_tensors else np.asarray
         ours = _Contender("aicpu", "", with_aicpu.call(problem, wrap))
         timings = Timings(correct=_agrees(problem, self._first_call(ours, problem)[0], expected, exactly=True))
 
+        problem.reset()  # some peers copy the inputs now, and a call in place has changed one
         peers: list[_Contender] = []
         for peer in self._peers(problem):
-            best = min([rival_seconds, *(other.seconds for other in peers)])
+            best = min([rival_seconds, *(other.seconds for other in peers if other.library in FRAMEWORKS)])
             try:
                 result, peer.lone_call = self._first_call(peer, problem)
             except Exception as error:
@@ -96,7 +97,7 @@ class Contest:
                 continue
             del result
             # A first call pays for set-up and fresh pages, so it has to be far behind to count.
-            if peer.seconds < 2 * _HOPELESS * best + _SET_UP_SECONDS:
+            if peer.library in _COMPILERS or peer.seconds < 2 * _HOPELESS * best + _SET_UP_SECONDS:
                 peer.lone_call = timing.seconds_per_call(peer.call)
             if peer.seconds < _HOPELESS * best + 1e-3:
                 self._time_round(peer, problem)
@@ -108,8 +109,10 @@ class Contest:
             best = min((peer.seconds for peer in peers), default=math.inf)
             if finished == rounds or best > _HOPELESS * rival_seconds:
                 break
+            best_framework = min([rival_seconds, *(peer.seconds for peer in peers if peer.library in FRAMEWORKS)])
             for peer in peers:
-                if peer.seconds <= _BEHIND * best:
+                best_form = min(other.seconds for other in peers if other.library == peer.library)
+                if peer.seconds <= min(_BEHIND * best_form, _HOPELESS * best_framework):
                     self._time_round(peer, problem)
         timings.ours = ours.seconds
         timings.peers = {str(peer): peer.seconds for peer in peers}
@@ -131,7 +134,10 @@ class Contest:
         start = time.perf_counter()
         result = contender.call()
         seconds = time.perf_counter() - start
-        return problem.out if problem.case.in_place else contender.to_numpy(result), seconds
+        # In place, JAX updates an array of its own.
+        return problem.out if problem.case.in_place and contender.library != "jax" else contender.to_numpy(
+            result
+        ), seconds
 
     def _time_round(self, contender: _Contender, problem: Problem) -> None:
         if problem.case.in_place:

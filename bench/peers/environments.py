@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .cases import Case
-from .results import Row, Timings
+from .results import FRAMEWORKS, Row, Timings
 
-PEERS = {"torch": ["torch", "numpy"], "tf": ["onnxruntime", "tensorflow"]}
+PEERS = {"torch": ["torch", "numpy"], "tf": ["onnxruntime", "tensorflow"], "jax": ["numba", "jax"]}
 # Peers that allocate their result get pages that are already mapped, as those with out= do.
 _RECYCLED_PAGES = "glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=17179869184:glibc.malloc.hugetlb=1"
 
@@ -44,7 +44,7 @@ def _read(worker: subprocess.Popen[str], environment: str) -> str:
 
 
 def _runs(environment: str, case: Case) -> bool:
-    return "torch" in PEERS[environment] or not case.on_views
+    return environment != "tf" or not case.on_views
 
 
 def compare(
@@ -64,7 +64,7 @@ def compare(
             for environment, worker in workers.items():
                 if not _runs(environment, case):
                     continue
-                rival = min((seconds for done in results.values() for seconds in done.peers.values()), default=math.inf)
+                rival = min((done.best_of(FRAMEWORKS) for done in results.values()), default=math.inf)
                 print(json.dumps([case.name, rounds, rival]), file=worker.stdin, flush=True)
                 results[environment] = Timings(**json.loads(_read(worker, environment)))
             yield Row.of(case, threads, results)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import math
 import os
 import platform
 import re
@@ -9,9 +10,9 @@ import statistics
 from pathlib import Path
 
 from .cases import OPS
-from .results import Row
+from .results import FRAMEWORKS, Row
 
-HEADING = f"{'case':<22}{'aicpu':>10}  {'fastest peer':<32}{'its time':>10}{'ratio':>8}{'/floor':>8}"
+HEADING = f"{'case':<22}{'aicpu':>10}  {'fastest peer':<32}{'its time':>10}{'ratio':>8}{'frameworks':>12}{'/floor':>8}"
 
 
 def duration(seconds: float) -> str:
@@ -22,7 +23,8 @@ def duration(seconds: float) -> str:
 def line(row: Row) -> str:
     return (
         f"{row.case.name:<22}{duration(row.ours):>10}  {row.peer:<32}{duration(row.peer_seconds):>10}"
-        f"{row.ratio:>7.2f}x{row.over_floor:>7.2f}x{'' if row.correct else '  WRONG RESULT'}"
+        f"{row.ratio:>7.2f}x{row.ratio_against(FRAMEWORKS):>11.2f}x"
+        f"{row.over_floor:>7.2f}x{'' if row.correct else '  WRONG RESULT'}"
     )
 
 
@@ -31,19 +33,32 @@ def mean(rows: list[Row]) -> float:
 
 
 def parts(rows: list[Row]) -> dict[str, list[Row]]:
-    """Groups the rows as dense and on views, and also as all if there are both kinds."""
-    dense, views = [row for row in rows if not row.case.on_views], [row for row in rows if row.case.on_views]
-    return {"all": rows, "dense": dense, "views": views} if dense and views else {"views" if views else "dense": rows}
+    """Groups the rows as dense, on views and dense in place, and also as all if there is more than one kind."""
+    groups: dict[str, list[Row]] = {}
+    for row in rows:
+        groups.setdefault("views" if not row.case.dense else "in place" if row.case.in_place else "dense", []).append(
+            row
+        )
+    return {"all": rows} | groups if len(groups) > 1 else groups
+
+
+def _mean_and_lowest(ratios: list[float]) -> str:
+    """Leaves out the rows that the peers in question cannot run, and then says how many are left."""
+    known = [ratio for ratio in ratios if ratio < math.inf]
+    count = f" on {len(known)}" if len(known) < len(ratios) else ""
+    return f"{statistics.geometric_mean(known):.2f}x ({min(known):.2f}x){count}" if known else ""
 
 
 def summary(rows: list[Row]) -> str:
-    """A Markdown table of geometric means, which also reads well as text."""
+    """A Markdown table of geometric means and, in brackets, lowest ratios. It also reads well as text."""
     ops = [op for op in OPS if any(row.case.op == op for row in rows)]
-    table = [["Rows", "Geometric mean", "Lowest", *ops]]
+    table = [["Rows", "All peers (lowest)", "Frameworks", "PyTorch", *ops]]
     for name, part in parts(rows).items():
+        ratios = [[row.ratio for row in part]]
+        ratios += [[row.ratio_against(peers) for row in part] for peers in (FRAMEWORKS, ("torch",))]
         by_op = [[row for row in part if row.case.op == op] for op in ops]
-        means = [f"{mean(group):.2f}x" if group else "" for group in (part, *by_op)]
-        table.append([f"{name} ({len(part)})", means[0], f"{min(row.ratio for row in part):.2f}x", *means[1:]])
+        means = [f"{mean(group):.2f}x" if group else "" for group in by_op]
+        table.append([f"{name} ({len(part)})", *map(_mean_and_lowest, ratios), *means])
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     table.insert(1, ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])])
     return "\n".join(f"| {' | '.join(map(str.rjust, cells, widths))} |" for cells in table)
@@ -78,10 +93,12 @@ def write_json(path: Path, rows: list[Row], versions: dict[str, str]) -> None:
 
 def write_markdown(path: Path, rows: list[Row], versions: dict[str, str]) -> None:
     lines = [f"At {threads_label(rows[0].threads)}, on {setting(versions)}.", "", summary(rows), ""]
-    lines += ["| Case | Input | aicpu | Fastest peer | Ratio | Over the floor |", "|---|---|--:|---|--:|--:|"]
+    lines += ["| Case | Input | aicpu | Fastest peer | Ratio | Frameworks | Over the floor |"]
+    lines += ["|---|---|--:|---|--:|--:|--:|"]
     lines += [
         f"| {row.case.name}{'' if row.correct else ' (wrong result)'} | {row.case.description} "
-        f"| {duration(row.ours)} | {row.peer} | {row.ratio:.2f}x | {row.over_floor:.1f}x |"
+        f"| {duration(row.ours)} | {row.peer} | {row.ratio:.2f}x | {row.ratio_against(FRAMEWORKS):.2f}x "
+        f"| {row.over_floor:.1f}x |"
         for row in rows
     ]
     path.write_text("\n".join(lines) + "\n")

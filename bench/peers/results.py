@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 
 from .cases import Case
 
+# Every peer but Numba, whose loops the user must write.
+FRAMEWORKS = ("torch", "numpy", "onnxruntime", "tensorflow", "jax")
+
 
 @dataclass
 class Timings:
@@ -16,10 +19,14 @@ class Timings:
     peers: dict[str, float] = field(default_factory=dict)
     left_out: dict[str, str] = field(default_factory=dict)  # forms that failed or disagreed, and why
 
+    def best_of(self, libraries: tuple[str, ...]) -> float:
+        """The time of the fastest form of these libraries, which is infinite if none ran."""
+        return min((time for peer, time in self.peers.items() if peer.split()[0] in libraries), default=math.inf)
+
 
 @dataclass
 class Row:
-    """One case. Its figures all come from the environment in which our ratio is the lower."""
+    """One case. Its figures all come from the environment in which our ratio is the lowest."""
 
     case: Case
     threads: int
@@ -30,6 +37,9 @@ class Row:
     ratio: float
     over_floor: float
     environments: dict[str, Timings]
+
+    def ratio_against(self, libraries: tuple[str, ...]) -> float:
+        return min(timings.best_of(libraries) / timings.ours for timings in self.environments.values())
 
     @staticmethod
     def of(case: Case, threads: int, environments: dict[str, Timings]) -> "Row | None":

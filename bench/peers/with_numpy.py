@@ -100,6 +100,12 @@ def invert(case: Case, out: Array, x: Array) -> Forms:
 def linspace(case: Case, out: Array, *inputs: Array) -> Forms:
     start, stop, num = (array.item() for array in inputs)
     yield "linspace", lambda: np.linspace(start, stop, num, dtype=out.dtype)
+    if case.dtype in ("float32", "float64"):
+        positions = np.arange(num, dtype=out.dtype)
+        yield (
+            "multiply, add",
+            lambda: np.add(np.multiply(positions, (stop - start) / (num - 1), out=out), start, out=out),
+        )
 
 
 def expected(problem: Problem) -> Array:

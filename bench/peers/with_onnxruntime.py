@@ -46,14 +46,16 @@ def _node(op: str, inputs: list[Array], out: Array, **attributes: Any) -> Callab
 
 
 def scatter(case: Case, out: Array, data: Array, indices: Array, updates: Array) -> Forms:
-    if indices.itemsize < 4:
-        indices = indices.astype(np.int32)
+    if case.reduction == "mean":  # it would overwrite the cells
+        return
     if case.reduction == "none":
         out, data, updates = map(as_bits, (out, data, updates))
-    yield (
-        "ScatterElements",
-        _node("ScatterElements", [data, indices, updates], out, axis=case.axis, reduction=case.reduction),
-    )
+    for dtype in ("int32", "int64"):
+        inputs = [data, indices.astype(dtype, copy=False), updates]
+        yield (
+            f"ScatterElements, {dtype}",
+            _node("ScatterElements", inputs, out, axis=case.axis, reduction=case.reduction),
+        )
 
 
 def repeat(case: Case, out: Array, x: Array, counts: Array) -> Forms:
@@ -62,6 +64,8 @@ def repeat(case: Case, out: Array, x: Array, counts: Array) -> Forms:
         source, target = as_bits(x).reshape(outer, 1, inner), as_bits(out).reshape(outer, count, inner)
         yield "Expand", _node("Expand", [source, np.array(target.shape)], target)
         yield "Tile", _node("Tile", [source, np.array([1, count, 1])], target)
+        sources = np.repeat(np.arange(x.shape[case.axis], dtype=np.int32), count)
+        yield "Gather", _node("Gather", [as_bits(x), sources], as_bits(out), axis=case.axis)
 
 
 def invert(case: Case, out: Array, x: Array) -> Forms:

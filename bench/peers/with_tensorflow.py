@@ -1,6 +1,7 @@
 """TensorFlow's forms of each op."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import tensorflow as tf
@@ -21,19 +22,23 @@ def scatter(case: Case, out: Array, data: Array, indices: Array, updates: Array)
     if case.reduction not in _SCATTERS:
         return
     name = f"TensorScatter{_SCATTERS[case.reduction]}"
-    op = partial(getattr(tf.raw_ops, name), tensor=tf.constant(data.ravel()), updates=tf.constant(updates.ravel()))
-    indices = scatter_indices(case, indices, "int32")
-    if data.ndim == 1:
-        yield name, partial(op, indices=tf.constant(indices[:, None]))
-        return
-    index = tf.constant(indices)
+    tensor, source = tf.constant(data.ravel()), tf.constant(updates.ravel())
+    index = tf.constant(scatter_indices(case, indices, "int32"))
     offsets, stride = (tf.constant(np.asarray(part, np.int32)) for part in scatter_offsets(case, indices))
-    yield name, lambda: op(indices=tf.reshape(index * stride + offsets, (-1, 1)))
+    column, size = tf.reshape(index, (-1, 1)), tf.constant(data.size)
+
+    def positions() -> Any:
+        return column if data.ndim == 1 else tf.reshape(index * stride + offsets, (-1, 1))
+
+    yield name, lambda: getattr(tf.raw_ops, name)(tensor=tensor, indices=positions(), updates=source)
+    if case.reduction == "add":
+        terms = source[:, None]
+        yield "UnsortedSegmentSum", lambda: tensor + tf.math.unsorted_segment_sum(terms, positions(), size)
 
 
 def repeat(case: Case, out: Array, x: Array, counts: Array) -> Forms:
     if case.pattern != "same":
-        yield "repeat", partial(tf.repeat, tf.constant(x), tf.constant(counts), case.axis)
+        yield "repeat", partial(tf.repeat, tf.constant(x), tf.constant(counts.astype(np.int32)), case.axis)
         return
     outer, count, inner = repeat_dims(case)
     source = tf.constant(x.reshape(outer, 1, inner))
@@ -56,8 +61,8 @@ def invert(case: Case, out: Array, x: Array) -> Forms:
 
 
 def linspace(case: Case, out: Array, *inputs: Array) -> Forms:
-    # The kernel has only float32 and float64.
+    # The kernel has only float32 and float64. It counts in the dtype of `num`, and is faster with int32.
     wide = "float64" if case.dtype == "float64" or out.dtype.kind in "iu" else "float32"
-    start, stop, num = *(tf.constant(end.astype(wide)) for end in inputs[:2]), tf.constant(inputs[2])
+    start, stop, num = *(tf.constant(end.astype(wide)) for end in inputs[:2]), tf.constant(len(out), tf.int32)
     op = partial(tf.raw_ops.LinSpace, start=start, stop=stop, num=num)
     yield ("LinSpace", op) if wide == case.dtype else ("LinSpace, Cast", lambda: tf.cast(op(), case.dtype))

@@ -132,4 +132,8 @@ def invert(case: Case, out_array: Array, array: Array) -> Forms:
 
 def linspace(case: Case, out: Array, *inputs: Array) -> Forms:
     start, stop, num = (array.item() for array in inputs)
-    yield "linspace", partial(torch.linspace, start, stop, num, dtype=as_tensor(out).dtype, out=_out(case, out))
+    dtype, target = as_tensor(out).dtype, _out(case, out)
+    yield "linspace", partial(torch.linspace, start, stop, num, dtype=dtype, out=target)
+    if case.dtype in ("float32", "float64"):  # torch.linspace does not use vectors
+        first, positions = torch.tensor(start, dtype=dtype), torch.arange(num, dtype=dtype)
+        yield "add", partial(torch.add, first, positions, alpha=(stop - start) / (num - 1), out=target)
