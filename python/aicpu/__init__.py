@@ -101,7 +101,7 @@ def gather_scatter(
     include_self: bool = True,
     out: Out | None = None,
 ) -> Array | Out:
-    """Return `data` with the slice `source_indices[e]` of `source` reduced into its slice `indices[e]`, for each edge e.
+    """Return `data` with slice `source_indices[e]` of `source` reduced into its slice `indices[e]`, for each edge e.
 
     It has the bits of `scatter_elements` on `source.take(source_indices, axis) * weights`, but never makes that array.
 
