@@ -15,6 +15,8 @@ target_compile_definitions(_native PRIVATE AICPU_VERSION="${PROJECT_VERSION}")
 set_target_properties(_native PROPERTIES INSTALL_RPATH $ORIGIN/${CMAKE_INSTALL_LIBDIR})
 install(TARGETS _native LIBRARY DESTINATION .)
 
+add_subdirectory(src/torch)
+
 if(TARGET aicpu_cann)
   add_subdirectory(../tools/check check)
 endif()
