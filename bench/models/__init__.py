@@ -1,0 +1,1 @@
+"""Times whole steps of PyTorch models, with and without aicpu.torch."""
