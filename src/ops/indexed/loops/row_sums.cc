@@ -18,13 +18,16 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr int kMostVectors = 13;  // which leaves x86 three registers to work in
 
+enum Weighing { kUnweighted, kByRow, kByVector };
+
 // Sums some columns of all the rows: so many vectors, of which the last ends with the last column. It may overlap the
 // one before, as both then compute the same sums.
-template <typename T, bool kWeighted, int kVectors>
+template <typename T, Weighing kWeighing, int kVectors>
 void SumColumns(const Targets& cells, const Sources& updates, const Weights* weights, int64_t count, int64_t first,
                 int64_t columns) {
   const hn::CappedTag<T, kSummedVector / sizeof(T)> d;
   constexpr int64_t kLanes = hn::MaxLanes(d);
+  constexpr bool kWeighted = kWeighing != kUnweighted;
   constexpr int64_t kBytes = kVectors * kLanes * sizeof(T);
   constexpr int64_t kAhead = std::min<int64_t>(kReadAhead / kBytes, 24);
   const auto column_of = [last = columns - kLanes](int vector) {
@@ -60,7 +63,8 @@ void SumColumns(const Targets& cells, const Sources& updates, const Weights* wei
       HWY_UNROLL(16)
       for (int i = 0; i < kVectors; ++i) {
         auto update = hn::LoadU(d, row + column_of(i));
-        if constexpr (kWeighted) update = hn::Mul(update, hn::Set(d, row_weights[weight_of[i]]));
+        if constexpr (kWeighted)
+          update = hn::Mul(update, hn::Set(d, row_weights[kWeighing == kByRow ? 0 : weight_of[i]]));
         sums[i] = hn::Add(sums[i], update);
       }
     } while (++k < count && targets[k] == target);
@@ -69,9 +73,9 @@ void SumColumns(const Targets& cells, const Sources& updates, const Weights* wei
   }
 }
 
-template <typename T, bool kWeighted, int... kFewer>
+template <typename T, Weighing kWeighing, int... kFewer>
 constexpr auto LoopsByVectors(std::integer_sequence<int, kFewer...> /*counts*/) {
-  return std::array{SumColumns<T, kWeighted, kFewer + 1>...};
+  return std::array{SumColumns<T, kWeighing, kFewer + 1>...};
 }
 
 // Cuts the rows into the fewest equal pieces that the registers hold.
@@ -79,11 +83,13 @@ template <typename T>
 void Sum(const Targets& cells, const Sources& updates, const Weights* weights, int64_t count, int64_t columns) {
   constexpr int64_t kLanes = hn::MaxLanes(hn::CappedTag<T, kSummedVector / sizeof(T)>());
   constexpr auto kCounts = std::make_integer_sequence<int, kMostVectors>();
-  static constexpr std::array kLoops = {LoopsByVectors<T, false>(kCounts), LoopsByVectors<T, true>(kCounts)};
+  static constexpr std::array kLoops = {LoopsByVectors<T, kUnweighted>(kCounts), LoopsByVectors<T, kByRow>(kCounts),
+                                        LoopsByVectors<T, kByVector>(kCounts)};
+  const Weighing weighing = weights == nullptr ? kUnweighted : weights->step == 0 ? kByRow : kByVector;
   for (int64_t first = 0, pieces = CeilDiv(columns, kMostVectors * kLanes); pieces > 0; --pieces) {
     const int64_t vectors = CeilDiv(CeilDiv(columns - first, kLanes), pieces);
     const int64_t taken = std::min(vectors * kLanes, columns - first);
-    kLoops[weights != nullptr ? 1 : 0][vectors - 1](cells, updates, weights, count, first, taken);
+    kLoops[weighing][vectors - 1](cells, updates, weights, count, first, taken);
     first += taken;
   }
 }
