@@ -37,7 +37,7 @@ class Part {
 
 std::string Text(std::initializer_list<Part> parts);
 
-// In bytes. Even with the prefix that it gets on standard error, a message then stays under 1,000.
+// The limit on a message, in bytes. With the prefix that it gets on standard error, it still has under 1,000.
 inline constexpr size_t kLongestMessage = 980;
 
 // `text`, with "..." in place of its middle if it has more than `most` bytes. No UTF-8 character is split.

@@ -1,20 +1,20 @@
 // Where exceptions become statuses, as none may reach C.
 #pragma once
 
+#include <exception>
 #include <new>
-#include <stdexcept>
 #include <string>
 
 #include "aicpu/errors.h"
 
 namespace aicpu::c {
 
-// Bad input. Whatever can name the argument at fault catches it, and puts that name first.
+// Thrown for bad input. A caller that knows which argument is at fault rethrows it with that name before the cause.
 struct Refusal {
   std::string cause;
 };
 
-// `body` returns a status.
+// Returns the status that `body` returns, or reports what it throws. `function` names the call if `op` is null.
 template <typename Body>
 uint32_t AtBoundary(const char* function, const char* op, const Body& body) noexcept {
   if (op == nullptr) return ReportFailure(function, ErrorKind::kBadInput, "the op's name is null");

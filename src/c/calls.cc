@@ -1,4 +1,4 @@
-// Runs, bounds and infers.
+// The C functions that run an op, infer its outputs and bound its scratch. Each wraps an OpCall.
 #include <algorithm>
 #include <memory_resource>
 
@@ -14,7 +14,7 @@ static_assert(AICPU_STATUS_OK == KERNEL_STATUS_OK && AICPU_STATUS_PARAM_INVALID 
               AICPU_STATUS_INNER_ERROR == KERNEL_STATUS_INNER_ERROR);
 static_assert(AICPU_ERROR_OTHER == static_cast<int>(ErrorKind::kOther));
 
-// Memory on the stack, enough for any built-in op, and then the heap.
+// Allocates from the stack until kBytes are used, and then from the heap. So a built-in op's call allocates nothing.
 template <size_t kBytes>
 class StackFirst : public std::pmr::monotonic_buffer_resource {
  public:
@@ -47,6 +47,7 @@ class Arguments {
   const OpCall& call() const { return call_; }
 
  private:
+  // What a message puts between "attrs[2]" and the cause.
   static std::string Label(const DLTensor& /*tensor*/) { return " "; }
   static std::string Label(const AicpuAttr& attr) {
     constexpr size_t kLongest = 100;  // so that a long name cannot crowd the cause out
@@ -72,7 +73,7 @@ class Arguments {
   OpCall call_;
 };
 
-// Holds the specs that a call gives until all of them are known to fit the caller's array.
+// Collects the outputs' dtypes and dims, so that the caller's array is written only once all of them are known to fit.
 class Specs {
  public:
   SpecSink sink() {
@@ -150,10 +151,10 @@ uint32_t AicpuInferOp(const char* op, const DLTensor* inputs, size_t input_count
                       size_t attr_count, AicpuSpec* outputs, size_t output_count) {
   return c::AtBoundary(__func__, op, [&] {
     c::RequireArray("outputs", outputs, output_count);
-    AicpuHost alone = {};
-    alone.struct_size = sizeof alone;
-    alone.threads = 1;
-    const c::Arguments arguments(op, inputs, input_count, nullptr, 0, attrs, attr_count, &alone,
+    AicpuHost one_thread = {};
+    one_thread.struct_size = sizeof one_thread;
+    one_thread.threads = 1;
+    const c::Arguments arguments(op, inputs, input_count, nullptr, 0, attrs, attr_count, &one_thread,
                                  c::Ranks::kMayBeUnknown);
     c::Specs specs;
     const uint32_t status = arguments.call().Infer(specs.sink(), output_count);

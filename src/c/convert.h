@@ -1,4 +1,4 @@
-// C's dtypes, tensors and attributes as those of C++.
+// Converts the dtypes, tensors and attributes of the C API to those of C++.
 #pragma once
 
 #include <optional>

@@ -10,7 +10,8 @@ namespace aicpu::c {
 
 LentHost::LentHost(const char* op, const AicpuHost* host) : op_(op) {
   if (host == nullptr) return;
-  // A host built against another release has fewer fields, which are 0 here, or more, which mean nothing here.
+  // The caller may have been built with another release's AicpuHost. Fields that it lacks stay 0, and extra ones are
+  // ignored.
   const size_t size = host->struct_size;
   if (size == 0 || size % alignof(AicpuHost) != 0) {
     throw Refusal{"the host's struct_size is " + std::to_string(size) + ", but must be sizeof(AicpuHost)"};
@@ -31,7 +32,7 @@ CallOptions LentHost::options() {
 int LentHost::NumThreads() const { return host_.threads > 0 ? host_.threads : GetNumThreads(); }
 
 void LentHost::Run(int tasks, const std::function<void(int)>& task) {
-  if (host_.run == nullptr) return;  // the calling thread does what an executor leaves
+  if (host_.run == nullptr) return;  // the library runs any unrun task on the calling thread
   using Task = std::function<void(int)>;
   const auto call = [](void* work, int32_t index) { (*static_cast<const Task*>(work))(index); };
   host_.run(host_.user, tasks, call, const_cast<Task*>(&task));

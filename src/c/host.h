@@ -1,4 +1,4 @@
-// An AicpuHost's functions as an executor and a memory resource.
+// Wraps the callbacks of an AicpuHost as the executor and the memory resource that CallOptions takes.
 #pragma once
 
 #include <memory_resource>

@@ -1,4 +1,4 @@
-// An op's schema as C's structs.
+// Converts an OperatorSchema to the structs of the C API.
 #include "aicpu/schema.h"
 
 #include <algorithm>
@@ -22,12 +22,12 @@ class OwnedSchema : public AicpuSchema {
  public:
   explicit OwnedSchema(const OperatorSchema& schema) : AicpuSchema{} {
     const auto port = [&](const OperatorSchema::Port& from) { return Port(from); };
-    inputs = Keep(schema.inputs, port);
+    inputs = OwnedArray(schema.inputs, port);
     input_count = schema.inputs.size();
-    outputs = Keep(schema.outputs, port);
+    outputs = OwnedArray(schema.outputs, port);
     output_count = schema.outputs.size();
-    attrs = Keep(schema.attrs, [&](const OperatorSchema::Attr& from) {
-      const char* name = Text(from.name);
+    attrs = OwnedArray(schema.attrs, [&](const OperatorSchema::Attr& from) {
+      const char* name = OwnedText(from.name);
       if (from.default_value == nullptr) return AicpuDeclaredAttr{{name, static_cast<int32_t>(from.kind), 0, {}}, true};
       return AicpuDeclaredAttr{Default(name, from.kind, *from.default_value), false};
     });
@@ -35,9 +35,9 @@ class OwnedSchema : public AicpuSchema {
   }
 
  private:
-  // An array of convert(item).
+  // Makes an array of convert(item) for each item, which lives as long as this schema.
   template <typename Items, typename Convert>
-  auto Keep(const Items& items, const Convert& convert) -> decltype(convert(items[0]))* {
+  auto OwnedArray(const Items& items, const Convert& convert) -> decltype(convert(items[0]))* {
     using Item = decltype(convert(items[0]));
     const std::shared_ptr<Item[]> array(new Item[items.size() + 1]());  // the zero at the end closes a string
     std::transform(items.begin(), items.end(), array.get(), convert);
@@ -45,23 +45,23 @@ class OwnedSchema : public AicpuSchema {
     return array.get();
   }
   template <typename Items>
-  auto Keep(const Items& items) -> typename Items::value_type* {
-    return Keep(items, [](typename Items::value_type item) { return item; });
+  auto OwnedArray(const Items& items) -> typename Items::value_type* {
+    return OwnedArray(items, [](typename Items::value_type item) { return item; });
   }
-  const char* Text(const std::string& text) { return Keep(text); }
+  const char* OwnedText(const std::string& text) { return OwnedArray(text); }
 
   AicpuPort Port(const OperatorSchema::Port& port) {
     std::vector<DLDataType> dtypes;
     for (DataType dtype : port.dtypes) {
       if (const std::optional<DLDataType> named = ToDlpack(dtype)) dtypes.push_back(*named);
     }
-    return {Text(port.name), static_cast<int32_t>(port.arity), Keep(dtypes), dtypes.size(),
-            port.same_dtype_as.empty() ? nullptr : Text(port.same_dtype_as)};
+    return {OwnedText(port.name), static_cast<int32_t>(port.arity), OwnedArray(dtypes), dtypes.size(),
+            port.same_dtype_as.empty() ? nullptr : OwnedText(port.same_dtype_as)};
   }
 
   AicpuAttr Default(const char* name, Kind kind, const AttrValue& value) {
-    const auto text = [&](const std::string& item) { return Text(item); };
-    const auto row = [&](const std::vector<int64_t>& item) { return AicpuInts{Keep(item), item.size()}; };
+    const auto text = [&](const std::string& item) { return OwnedText(item); };
+    const auto row = [&](const std::vector<int64_t>& item) { return AicpuInts{OwnedArray(item), item.size()}; };
     switch (kind) {
       case Kind::kInt:
         return AicpuIntAttr(name, value.GetInt());
@@ -70,21 +70,21 @@ class OwnedSchema : public AicpuSchema {
       case Kind::kFloat:
         return AicpuFloatAttr(name, value.GetFloat());
       case Kind::kString:
-        return AicpuStringAttr(name, Text(value.GetString()));
+        return AicpuStringAttr(name, OwnedText(value.GetString()));
       case Kind::kType:
         return AicpuTypeAttr(name, TypeOrZero(value.GetDataType()));
       case Kind::kListInt:
-        return AicpuListIntAttr(name, Keep(value.GetListInt()), value.ListIntSize());
+        return AicpuListIntAttr(name, OwnedArray(value.GetListInt()), value.ListIntSize());
       case Kind::kListFloat:
-        return AicpuListFloatAttr(name, Keep(value.GetListFloat()), value.ListFloatSize());
+        return AicpuListFloatAttr(name, OwnedArray(value.GetListFloat()), value.ListFloatSize());
       case Kind::kListBool:
-        return AicpuListBoolAttr(name, Keep(value.GetListBool()), value.ListBoolSize());
+        return AicpuListBoolAttr(name, OwnedArray(value.GetListBool()), value.ListBoolSize());
       case Kind::kListString:
-        return AicpuListStringAttr(name, Keep(value.GetListString(), text), value.ListStringSize());
+        return AicpuListStringAttr(name, OwnedArray(value.GetListString(), text), value.ListStringSize());
       case Kind::kListType:
-        return AicpuListTypeAttr(name, Keep(value.GetListDataType(), TypeOrZero), value.ListDataTypeSize());
+        return AicpuListTypeAttr(name, OwnedArray(value.GetListDataType(), TypeOrZero), value.ListDataTypeSize());
       case Kind::kListListInt:
-        return AicpuListListIntAttr(name, Keep(value.GetListListInt(), row), value.GetListListInt().size());
+        return AicpuListListIntAttr(name, OwnedArray(value.GetListListInt(), row), value.GetListListInt().size());
       default: {
         // The only other default that a proto can write is `Tensor()`, which has no value.
         static constexpr DLTensor kNoValue = {nullptr, {kDLCPU, 0}, 0, {kDLFloat, 32, 1}, nullptr, nullptr, 0};

@@ -1,3 +1,4 @@
+// Converts between DLPack's dtypes and tensors and the library's.
 #include <algorithm>
 #include <cstring>
 
@@ -9,16 +10,16 @@ namespace {
 
 using std::to_string;
 
-// DLPack 0.6 has no names for these.
+// Type codes that came after DLPack 0.6, whose header therefore has no names for them.
 enum LaterCode : uint8_t { kBool = 6, kFloat8E4m3fn = 10, kFloat8E5m2 = 12, kFloat8E8m0fnu = 14 };
 
-struct Entry {
+struct DlpackType {
   DataType dtype;
   uint8_t code;
   uint8_t bits;
 };
 
-constexpr Entry kEntries[] = {
+constexpr DlpackType kDlpackTypes[] = {
     {DT_FLOAT, kDLFloat, 32},
     {DT_INT64, kDLInt, 64},
     {DT_INT32, kDLInt, 32},
@@ -48,7 +49,7 @@ constexpr int64_t kUnknownRank[] = {-2};
 }  // namespace
 
 std::optional<DLDataType> ToDlpack(DataType dtype) {
-  for (const Entry& entry : kEntries) {
+  for (const DlpackType& entry : kDlpackTypes) {
     if (entry.dtype == dtype) return DLDataType{entry.code, entry.bits, 1};
   }
   return std::nullopt;
@@ -56,14 +57,14 @@ std::optional<DLDataType> ToDlpack(DataType dtype) {
 
 DataType FromDlpack(DLDataType dtype) {
   if (dtype.lanes != 1) throw Refusal{"has a dtype of " + to_string(dtype.lanes) + " lanes, but lanes must be 1"};
-  for (const Entry& entry : kEntries) {
+  for (const DlpackType& entry : kDlpackTypes) {
     if (entry.code == dtype.code && entry.bits == dtype.bits) return entry.dtype;
   }
   throw Refusal{"has an unknown dtype: code " + to_string(dtype.code) + " with " + to_string(dtype.bits) + " bits"};
 }
 
 TensorView ViewOf(const DLTensor& tensor) {
-  // The field may hold a device that this version of DLPack lacks, which C++ must not read as the enum.
+  // device_type may hold a value that this DLPack's enum lacks. Reading that as the enum would be undefined behaviour.
   int32_t device = 0;
   std::memcpy(&device, &tensor.device.device_type, sizeof device);
   if (std::find(std::begin(kHostDevices), std::end(kHostDevices), device) == std::end(kHostDevices)) {
@@ -74,7 +75,7 @@ TensorView ViewOf(const DLTensor& tensor) {
   if (tensor.ndim > 0 && tensor.shape == nullptr) {
     throw Refusal{"has a null shape, but an ndim of " + to_string(tensor.ndim)};
   }
-  // The library would take these dims for an unknown rank.
+  // In C++ the shape [-2] means an unknown rank, which C states with an ndim of -1 instead.
   if (tensor.ndim == 1 && tensor.shape[0] == kUnknownRank[0]) {
     throw Refusal{"has shape [-2], but a dim must be at least 0, or -1 if unknown"};
   }

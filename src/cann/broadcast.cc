@@ -31,9 +31,10 @@ bool Broadcasts(const Shapes& padded) {
                     [](int64_t x, int64_t y) { return x >= 0 && y >= 0 && (x == y || x == 1 || y == 1); });
 }
 
-// False if a merged dim overflows.
+// Drops the axes that are 1 in both shapes, and merges neighbouring axes along which the same input is stretched. False
+// if a merged dim overflows.
 bool Collapse(const Shapes& padded, Shapes& collapsed) {
-  std::pair<bool, bool> last_stretched = {true, true};  // as no kept axis is
+  std::pair<bool, bool> last_stretched = {true, true};  // matches no kept axis, so the first is never merged
   for (size_t axis = 0; axis < padded.x.size(); ++axis) {
     const int64_t x = padded.x[axis];
     const int64_t y = padded.y[axis];
@@ -57,11 +58,13 @@ Dims ForEachAxis(const Dims& a, const Dims& b, Combine combine) {
   return combined;
 }
 
+// How often an input with the dims `own` is repeated along each axis.
 Dims Repeats(const Dims& own, const Dims& other) {
   return ForEachAxis(own, other, [](int64_t dim, int64_t other_dim) { return dim == 1 ? other_dim : 1; });
 }
 
-// Kernels call this for each element, so it divides once for each inner axis, and not at all for equal shapes.
+// The input's element that element `index` of the result reads. Kernels call this for each element, so it divides only
+// once for each inner axis.
 int64_t InputIndex(const Dims& input, const Dims& result, int64_t index) {
   if (result.empty()) return 0;
   int64_t offset = 0;
@@ -129,7 +132,7 @@ int64_t Bcast::GetBroadcastYIndex(int64_t index) const { return InputIndex(y_dim
 
 void Bcast::BCastIndexes(Dims& x_indexes, Dims& y_indexes) const {
   if (!valid_) return;
-  // Unsigned, as huge dims may come before a zero.
+  // The product is unsigned, as huge dims may overflow it before a dim of 0 is reached.
   const size_t count = std::accumulate(result_dims_.begin(), result_dims_.end(), size_t{1}, std::multiplies<size_t>());
   x_indexes.reserve(x_indexes.size() + count);
   y_indexes.reserve(y_indexes.size() + count);

@@ -10,6 +10,7 @@ namespace {
 constexpr errno_t kReset = 128;
 constexpr errno_t kOverlap = 54;
 
+// Overwrites the whole destination after a fault, as libsecurec does.
 errno_t Reset(void* dst, size_t capacity, int value, errno_t cause) {
   std::memset(dst, value, capacity);
   return cause | kReset;

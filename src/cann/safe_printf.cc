@@ -55,7 +55,7 @@ std::string Convert(const Conversion& conversion, const LogArgument& argument) {
       if (length == "L" && IsOneOf(letter, "aAeEfFgG")) return Print(layout + 'L' + letter, argument.real);
       return Print(layout + (IsOneOf(letter, "aAeEfFgG") ? letter : 'g'), static_cast<double>(argument.real));
     case Kind::kText:
-      if (letter != 's') break;  // bytes that nobody called a string may have no end
+      if (letter != 's') break;  // without %s, the characters may have no terminating zero
       return Print(layout + 's', argument.pointer != nullptr ? static_cast<const char*>(argument.pointer) : "(null)");
     case Kind::kPointer:
       break;

@@ -13,7 +13,7 @@ struct Caches {
   int64_t first_level = 32 * kKiB;
   int64_t own = 512 * kKiB;  // what a core keeps close: the second level of current server cores is this or more
   int64_t share = 4 * kMiB;  // what each of several threads can keep in the last cache
-  int64_t last = 16 * kMiB;  // what one call can
+  int64_t last = 16 * kMiB;  // what one call can keep in the last cache
   int64_t first_level_ways = 8;
 };
 
@@ -39,7 +39,7 @@ struct Machine {
   Isa isa;
   // The least team that writes faster with stores that bypass the cache.
   int threads_to_stream = 1;
-  // Whether a long memcpy loses to a loop that fetches the lines that it writes.
+  // Whether a long memcpy loses to a loop that prefetches the lines that it writes.
   bool memcpy_is_slow = false;
   // Whether a store that misses the first-level cache holds up those behind it.
   bool store_misses_queue_up = false;
@@ -69,13 +69,13 @@ struct Machine {
 
   constexpr bool StreamingPays(int threads) const { return threads >= threads_to_stream; }
 
-  // Whether stores that are scattered over so many bytes should fetch their lines ahead.
+  // Whether stores that are scattered over so many bytes should prefetch their lines.
   constexpr bool WorthPrefetchingStores(int64_t bytes) const {
     return bytes > caches.first_level && (bytes > caches.share || store_misses_queue_up);
   }
 };
 
-// A Skylake server core has few streaming stores in flight, and is a third faster if it fetches the lines that it
+// A Skylake server core has few streaming stores in flight, and is a third faster if it prefetches the lines that it
 // writes. The reads that this adds should start to cost with more than a thread for each of its six memory channels.
 inline constexpr Machine kSkylakeServer = {Isa::kAvx2, /*threads_to_stream=*/7, /*memcpy_is_slow=*/true,
                                            /*store_misses_queue_up=*/true, /*last_cache_is_slow=*/true};

@@ -1,6 +1,6 @@
 // Compiles the including file once for each instruction set, in a namespace HWY_NAMESPACE of its own. Define
-// HWY_TARGET_INCLUDE as that file's path first, and AICPU_GAINS_FROM_AVX512 if it does; otherwise a CPU with AVX-512
-// runs its AVX2 code. This header is read on every pass, so it has no include guard.
+// HWY_TARGET_INCLUDE as that file's path first, and AICPU_GAINS_FROM_AVX512 if the file is faster with AVX-512;
+// otherwise such a CPU runs its AVX2 code. This header is read on every pass, so it has no include guard.
 //
 // Only Highway's headers are used. Its run-time dispatch needs its library, and has process-wide state that belongs to
 // the host.

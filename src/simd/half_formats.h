@@ -101,7 +101,7 @@ using Float16 = PortableFloat16;
 template <typename Visitor>
 auto VisitHalfFormat(DataType dtype, const Visitor& visit) {
 #if HWY_ARCH_ARM_A64
-  // Its instruction follows the caller's rounding mode.
+  // NEON's conversion to float16 follows the caller's rounding mode.
   if (dtype == DT_FLOAT16 && std::fegetround() != FE_TONEAREST) return visit(PortableFloat16());
 #endif
   return dtype == DT_FLOAT16 ? visit(Float16()) : visit(Bfloat16());

@@ -16,8 +16,8 @@ size_t CountOf(const Ports& ports, Arity arity) {
                        [&](const OperatorSchema::Port& port) { return port.arity == arity; });
 }
 
-// "the inputs (x, [bias], more...), but has 4"
-std::string Complaint(const char* role, const Ports& ports, size_t count) {
+// The end of a message about a wrong count, such as "the inputs (x, [bias], more...), but has 4".
+std::string DescribeCount(const char* role, const Ports& ports, size_t count) {
   std::vector<std::string> names;
   for (const OperatorSchema::Port& port : ports) {
     names.push_back(port.arity == Arity::kOptional ? FmtToStr(port.name)
@@ -37,8 +37,8 @@ bool IsForLaterPort(const Ports& ports, size_t port, const std::string& name, si
   return is_named && room >= surplus;
 }
 
-// Empty unless the ports can have that many tensors.
-std::optional<Runs> Share(const Ports& ports, const std::vector<std::string>& names) {
+// Deals a call's tensors, given by their names, to the ports. Empty if the ports cannot take that many.
+std::optional<Runs> DealToPorts(const Ports& ports, const std::vector<std::string>& names) {
   const size_t required = CountOf(ports, Arity::kOne);
   const size_t dynamic = CountOf(ports, Arity::kDynamic);
   if (names.size() < required) return std::nullopt;
@@ -70,16 +70,16 @@ std::optional<Runs> Share(const Ports& ports, const std::vector<std::string>& na
 Runs BindInputs(const OperatorSchema& schema, const CpuKernelContext& ctx) {
   std::vector<std::string> names(ctx.GetInputsSize());
   for (uint32_t i = 0; i < names.size(); ++i) names[i] = CpuKernelUtils::GetTensorName(ctx.Input(i));
-  if (std::optional<Runs> runs = Share(schema.inputs, names)) return *std::move(runs);
-  throw Mismatch("needs ", Complaint("inputs", schema.inputs, names.size()));
+  if (std::optional<Runs> runs = DealToPorts(schema.inputs, names)) return *std::move(runs);
+  throw Mismatch("needs ", DescribeCount("inputs", schema.inputs, names.size()));
 }
 
 Runs BindOutputs(const OperatorSchema& schema, const CpuKernelContext& ctx) {
   const size_t count = ctx.GetOutputsSize();
-  std::optional<Runs> runs = Share(schema.outputs, std::vector<std::string>(count));
+  std::optional<Runs> runs = DealToPorts(schema.outputs, std::vector<std::string>(count));
   if (runs && count >= schema.outputs.size()) return *std::move(runs);
   const bool is_dynamic = CountOf(schema.outputs, Arity::kDynamic) > 0;
-  throw Mismatch("needs ", Complaint("outputs", schema.outputs, count),
+  throw Mismatch("needs ", DescribeCount("outputs", schema.outputs, count),
                  is_dynamic ? "; give the context, or InferOp's vector, an element for each" : "");
 }
 

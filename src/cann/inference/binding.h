@@ -9,13 +9,13 @@
 
 namespace aicpu::lib_impl {
 
-// What is thrown at a call that does not match.
+// Thrown for a call that does not match the schema.
 struct Mismatch : std::runtime_error {
   template <typename... Parts>
   explicit Mismatch(const char* first, const Parts&... rest) : std::runtime_error(ConcatString(first, rest...)) {}
 };
 
-// A run of tensors for each port.
+// For each port, which consecutive tensors of the call belong to it.
 using Runs = std::vector<gert::AnchorInstanceInfo>;
 
 // The tensors beyond those that the ports require go to the dynamic ports, equally, or else to the optional ones, in
@@ -23,14 +23,14 @@ using Runs = std::vector<gert::AnchorInstanceInfo>;
 Runs BindInputs(const OperatorSchema& schema, const CpuKernelContext& ctx);
 Runs BindOutputs(const OperatorSchema& schema, const CpuKernelContext& ctx);
 
-// The call's value, in the declared kind, or else the default.
+// The value that the call gives the attribute, converted to the declared kind, or else the default.
 Attribute::Value BindAttr(const OperatorSchema::Attr& declared, const CpuKernelContext& ctx);
 
-// A port's declared type, parsed. It is kept as text, as real protos have many types that are not valid C++.
+// A port's declared type, parsed. A schema keeps the type as text, as many in real protos are not valid C++.
 struct DeclaredType {
-  std::string symbol;                 // empty if the text is a list
+  std::string symbol;                 // such as T; empty if the text lists dtypes
   std::vector<DataType> dtypes;       // those allowed; DT_UNDEFINED stands for any that the library does not know
-  std::vector<std::string> promotes;  // the symbols of which it is the common type, if it is that
+  std::vector<std::string> promotes;  // for Promote({...}), the symbols whose common dtype it is
 };
 DeclaredType ParseType(const OperatorSchema& schema, const std::string& text);
 

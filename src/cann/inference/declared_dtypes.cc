@@ -1,4 +1,4 @@
-// The outputs' dtypes, for an op that has no rule for them.
+// Works out an output's dtype from its type in the proto, for an op that registered no InferDataType.
 #include "binding.h"
 #include "conversions.h"
 
@@ -13,7 +13,7 @@ struct Number {
   int bytes;  // of each part, if it is complex
 };
 
-// In each family from narrow to wide, and the families from narrow to wide.
+// Promote relies on this order: by family, and within a family by width.
 constexpr Number kNumbers[] = {
     {DT_BOOL, Family::kBool, 1},         {DT_UINT8, Family::kUnsigned, 1},    {DT_UINT16, Family::kUnsigned, 2},
     {DT_UINT32, Family::kUnsigned, 4},   {DT_UINT64, Family::kUnsigned, 8},   {DT_INT8, Family::kSigned, 1},
@@ -41,7 +41,7 @@ DataType Promote(DataType a, DataType b) {
     return high->family == Family::kReal ? high->dtype : DT_UNDEFINED;
   if (low->dtype == DT_UINT8 && high->dtype == DT_INT8) return DT_INT16;
   if (low->family < Family::kReal) return high->dtype;
-  // Neither kind of half holds the other.
+  // Neither float16 nor bfloat16 holds all of the other's values, so bfloat16 promotes to 4 bytes or more.
   const bool has_bfloat16 = low->dtype == DT_BFLOAT16 || high->dtype == DT_BFLOAT16;
   const int bytes = std::max({low->bytes, high->bytes, has_bfloat16 ? 4 : 2});
   return FindNumber([&](const Number& n) { return n.family == high->family && n.bytes == bytes; })->dtype;
@@ -52,7 +52,8 @@ class Resolver {
   Resolver(const OperatorSchema& schema, const Runs& inputs, const CpuKernelContext& ctx)
       : schema_(schema), inputs_(inputs), ctx_(ctx) {}
 
-  // A symbol follows the call first. A list of one dtype is that dtype, whatever an input with the same list has.
+  // A symbol takes the dtype of an input that has that symbol, or else of an attribute of that name. A list of one
+  // dtype gives that dtype, whatever an input with the same list has.
   DataType Resolve(const std::string& text, size_t depth = 0) const {
     const DeclaredType type = ParseType(schema_, text);
     const DataType only = type.dtypes.size() == 1 ? type.dtypes.front() : DT_UNDEFINED;

@@ -10,7 +10,7 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-// The identifiers that say something.
+// The identifiers in a declared type, less the namespace and the wrappers, which say nothing of its dtypes.
 Words WordsOf(std::string text) {
   std::replace_if(
       text.begin(), text.end(), [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }, ' ');
@@ -22,7 +22,7 @@ Words WordsOf(std::string text) {
   return words;
 }
 
-// What a named set stands for, or null.
+// The dtypes and other sets in one of CANN's named sets of dtypes, or null if `set` names none.
 const char* MembersOf(const std::string& set) {
   constexpr std::pair<const char*, const char*> kSets[] = {
       {"IndexNumberType", "DT_INT32 DT_INT64"},

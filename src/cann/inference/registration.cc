@@ -1,3 +1,4 @@
+// The table of the rules that IMPL_OP_INFERSHAPE registers for each op.
 #include <pthread.h>
 
 #include <mutex>
@@ -24,6 +25,7 @@ auto WithTable(const Use& use) {
   return use(*inferences);
 }
 
+// Several files may register one op. Each field keeps the first value that it is given.
 template <typename Field>
 void SetOnce(const char* op, Field Inference::*field, const Field& value) {
   WithTable([&](auto& table) {

@@ -1,4 +1,4 @@
-// Lays attributes out as the bytes that rules cast them from.
+// Shape rules read an attribute by casting a pointer to its bytes. This file lays those bytes out as CANN does.
 #include "aicpu/cann/exe_graph/runtime/runtime_attrs.h"
 
 #include "aicpu/schema.h"
@@ -19,14 +19,14 @@ void Put(Bytes& bytes, const std::string& text) {
   bytes.insert(bytes.end(), text.c_str(), text.c_str() + text.size() + 1);
 }
 
-// A ContinuousVector.
+// A list is laid out as a ContinuousVector: its capacity and size, and then its items.
 template <typename T>
 void Put(Bytes& bytes, const std::vector<T>& items) {
   Put(bytes, std::array<size_t, 2>{items.size(), items.size()});
   for (const T& item : items) Put(bytes, item);
 }
 
-// A ContinuousVectorVector.
+// A list of lists is laid out as a ContinuousVectorVector: a list of the rows' offsets, and then the rows.
 void Put(Bytes& bytes, const std::vector<std::vector<int64_t>>& rows) {
   std::vector<size_t> offsets;
   size_t offset = sizeof(ContinuousVector) + rows.size() * sizeof(size_t);
@@ -40,7 +40,7 @@ void Put(Bytes& bytes, const std::vector<std::vector<int64_t>>& rows) {
 
 void Put(Bytes& bytes, const aicpu::Tensor& tensor) { Put(bytes, aicpu::lib_impl::ToGert(tensor)); }
 
-// No proto has these kinds.
+// No proto can declare an attribute of these kinds, so they take no bytes.
 void Put(Bytes& /*bytes*/, std::monostate /*empty*/) {}
 void Put(Bytes& /*bytes*/, const aicpu::TensorShape& /*shape*/) {}
 void Put(Bytes& /*bytes*/, const std::vector<aicpu::TensorShape>& /*shapes*/) {}

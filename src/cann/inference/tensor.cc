@@ -8,6 +8,7 @@ namespace {
 
 std::optional<size_t> BytesOf(int64_t count, ge::DataType dtype) {
   const int64_t size = ge::GetSizeByDataType(dtype);
+  // For a dtype that is narrower than a byte, CANN gives the size as 1000 plus its bits.
   const int64_t width = size > 1000 ? size - 1000 : size * CHAR_BIT;
   int64_t bits = 0;
   if (count < 0 || size < 0 || __builtin_mul_overflow(count, width, &bits)) return std::nullopt;

@@ -7,7 +7,7 @@ namespace ge {
     return #name;
 
 int GetSizeByDataType(DataType dtype) {
-  constexpr int kBits = 1000;
+  constexpr int kBits = 1000;  // CANN adds this to a size that counts bits, and not bytes
   switch (dtype) {
     case DT_UINT1:
       return kBits + 1;

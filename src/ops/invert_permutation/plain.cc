@@ -4,7 +4,7 @@
 namespace aicpu::lib_impl::invert_permutation {
 
 std::optional<Plain> Plain::Propose(const Problem& p, const Machine& machine, const Budget& /*budget*/) {
-  // It loads each cell, and its branch on that load keeps few misses open.
+  // This loop branches on a load of each cell, so few of its cache misses overlap.
   const double access = 2 * AccessTime(p, machine, p.y.width);
   return Plain{{p.size() * (2.2 * machine.costs.step + access) + PassesTime(p, machine, 3)}};
 }

@@ -7,7 +7,7 @@
 namespace aicpu::lib_impl::invert_permutation {
 namespace {
 
-constexpr int64_t kWindowCells = int64_t{1} << 16;  // and the values of a segment
+constexpr int64_t kWindowCells = int64_t{1} << 16;  // a segment has as many values
 
 // A value of x, as the place in y that it names.
 struct Value {

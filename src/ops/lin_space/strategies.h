@@ -7,7 +7,7 @@
 
 namespace aicpu::lib_impl::lin_space {
 
-// To write the first `count` values of a ramp.
+// The task of writing the first `count` values of a ramp.
 struct Problem {
   Ramp ramp;
   int64_t count;

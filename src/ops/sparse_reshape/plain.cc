@@ -24,7 +24,7 @@ template <typename T, typename Dim>
       if (coordinate >= static_cast<uint64_t>(from(axis))) RefuseCoordinate(p, row, axis);
       position = position * from(axis) + coordinate;
     }
-    std::optional<std::pair<int64_t, uint64_t>> too_large;  // the first such axis, and its coordinate
+    std::optional<std::pair<int64_t, uint64_t>> too_large;  // the first axis whose coordinate overflows T
     const auto store = [&](int64_t axis, uint64_t coordinate) {
       out.At(row, axis) = static_cast<T>(coordinate);
       if (sizeof(T) < sizeof(Dim) && coordinate > INT32_MAX) too_large = {axis, coordinate};
