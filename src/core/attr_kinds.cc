@@ -14,6 +14,13 @@ using Items = std::vector<Value>;
 // kDeclared is ConvertAttr's rule, and kExact is ConvertExactly's.
 enum class Rule { kDeclared, kExact };
 
+// Copies by assignment, as libstdc++ 12 crashes if memory runs out in this variant's copy constructor.
+Value CopyOf(const Value& value) {
+  Value copy;
+  copy = value;
+  return copy;
+}
+
 Value Convert(const Value& value, AttrKind kind, Rule rule);
 
 std::optional<int64_t> AsInteger(const Value& value, Rule rule) {
@@ -78,12 +85,6 @@ Value Convert(const Value& value, AttrKind kind, Rule rule) {
 }
 
 }  // namespace
-
-Value CopyOf(const Value& value) {
-  Value copy;
-  copy = value;
-  return copy;
-}
 
 Value ConvertExactly(const Value& value, AttrKind kind) {
   Value converted = Convert(value, kind, Rule::kExact);

@@ -20,9 +20,6 @@ constexpr AttrKind KindOfType() {
   }
 }
 
-// Copies by assignment, as libstdc++ 12 crashes if memory runs out in this variant's copy constructor.
-Attribute::Value CopyOf(const Attribute::Value& value);
-
 // The value in another kind, or an empty one if anything would be lost. Unlike ConvertAttr, it turns 2.0 into 2, and a
 // value into a list of one and back.
 Attribute::Value ConvertExactly(const Attribute::Value& value, AttrKind kind);

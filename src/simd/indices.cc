@@ -1,7 +1,6 @@
 #include "simd/indices.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "simd/prefetch.h"
 

@@ -1,4 +1,4 @@
-// The entry points that take a context.
+// The entry points that take a CpuKernelContext.
 #include "aicpu/registry.h"
 #include "api/handles/state.h"
 #include "api/registry/lookup.h"

@@ -45,11 +45,11 @@ void RefuseRepeatedAttrs(Span<Attribute> attrs) {
   if (repeated != names.end()) Refuse({"attribute ", *repeated, " is given twice"});
 }
 
-uint32_t ExecuteBuiltin(const OpCall& whole, Mode mode, Leniency leniency, const SpecSink& sink) {
-  const BuiltinOp& op = RequireBuiltinOp(whole.op);
-  const size_t output_count = mode == Mode::kInfer ? op.schema.outputs.size() : whole.outputs.size();
-  Call call(op, mode, CallArguments(whole, leniency, output_count));
-  call.Execute(Host{whole.options});
+uint32_t ExecuteBuiltin(const OpCall& op_call, Mode mode, Leniency leniency, const SpecSink& sink) {
+  const BuiltinOp& op = RequireBuiltinOp(op_call.op);
+  const size_t output_count = mode == Mode::kInfer ? op.schema.outputs.size() : op_call.outputs.size();
+  Call call(op, mode, CallArguments(op_call, leniency, output_count));
+  call.Execute(Host{op_call.options});
   for (size_t i = 0; i < output_count && sink; ++i) Tell(sink, call.output(i).dtype, call.output(i).dims);
   return KERNEL_STATUS_OK;
 }
@@ -67,14 +67,14 @@ uint32_t Infer(const OpCall& call, Leniency leniency, size_t output_count, const
   return ExecuteBuiltin(call, Mode::kInfer, leniency, inferred);
 }
 
-uint32_t BoundScratch(const OpCall& whole, Leniency leniency, size_t* bytes) {
+uint32_t BoundScratch(const OpCall& op_call, Leniency leniency, size_t* bytes) {
   if (bytes == nullptr) Refuse({"the bound on scratch has nowhere to go: bytes is null"});
-  RefuseRepeatedAttrs(whole.attrs);
-  if (FindUserKernel(whole.op) != nullptr) {
-    *bytes = StagedTensors(whole, Mode::kBound).scratch_bytes();
+  RefuseRepeatedAttrs(op_call.attrs);
+  if (FindUserKernel(op_call.op) != nullptr) {
+    *bytes = StagedTensors(op_call, Mode::kBound).scratch_bytes();
   } else {
-    Call call(RequireBuiltinOp(whole.op), Mode::kBound, CallArguments(whole, leniency, whole.outputs.size()));
-    *bytes = call.BoundScratch(Host{whole.options});
+    Call call(RequireBuiltinOp(op_call.op), Mode::kBound, CallArguments(op_call, leniency, op_call.outputs.size()));
+    *bytes = call.BoundScratch(Host{op_call.options});
   }
   return KERNEL_STATUS_OK;
 }

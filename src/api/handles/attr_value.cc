@@ -14,7 +14,8 @@ using lib_impl::Access;
 template <typename T>
 const T* Find(const AttrValue& attr, Attribute::Value& converted) {
   const auto& [value, revision, call, name] = Access::StateOf(attr);
-  if (std::holds_alternative<T>(value) || call == nullptr || value.index() == 0) return std::get_if<T>(&value);
+  if (std::holds_alternative<T>(value) || call == nullptr || KindOf(value) == lib_impl::AttrKind::kEmpty)
+    return std::get_if<T>(&value);
   converted = lib_impl::ConvertExactly(value, lib_impl::KindOfType<T>());
   if (std::holds_alternative<T>(converted)) return std::get_if<T>(&converted);
   // The exception stops here, as a kernel does not expect one from a getter.
