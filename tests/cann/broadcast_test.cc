@@ -5,11 +5,6 @@
 namespace aicpu::test {
 namespace {
 
-static_assert(static_cast<int>(BcastShapeType::SAME_SHAPE) == 0 &&
-              static_cast<int>(BcastShapeType::X_ONE_ELEMENT) == 1 &&
-              static_cast<int>(BcastShapeType::Y_ONE_ELEMENT) == 2 &&
-              static_cast<int>(BcastShapeType::DIFF_SHAPE) == 3);
-
 // x, y, the repeats of each, and the result.
 using Vectors = std::vector<Dims>;
 

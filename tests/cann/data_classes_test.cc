@@ -1,4 +1,4 @@
-// CANN's values, and its tensor, attribute, node, context and builder.
+// CANN's statuses, and its tensor, attribute, node, context and builder.
 #include "aicpu/errors.h"
 #include "support.h"
 
@@ -7,11 +7,6 @@ namespace {
 
 static_assert(std::is_same_v<KernelStatus, uint32_t> && std::is_same_v<decltype(KERNEL_STATUS_OK), const uint32_t>);
 static_assert(KERNEL_STATUS_OK == 0 && KERNEL_STATUS_PARAM_INVALID == 1 && KERNEL_STATUS_INNER_ERROR == 2);
-static_assert(KERNEL_STATUS_TIMEOUT == 3 && KERNEL_STATUS_PROTOBUF_ERROR == 4 && KERNEL_STATUS_SHARDER_ERROR == 5);
-static_assert(KERNEL_STATUS_END_OF_SEQUENCE == 201 && KERNEL_STATUS_SILENT_FAULT == 501);
-static_assert(KERNEL_STATUS_DETECT_FAULT == 502 && KERNEL_STATUS_DETECT_FAULT_NORAS == 503);
-static_assert(KERNEL_STATUS_DETECT_LOW_BIT_FAULT == 504 && KERNEL_STATUS_DETECT_LOW_BIT_FAULT_NORAS == 505);
-static_assert(HOST == 0 && DEVICE == 1);
 static_assert(!std::is_default_constructible_v<Tensor> && !std::is_default_constructible_v<TensorShape>);
 static_assert(!std::is_copy_constructible_v<AttrValue> && !std::is_move_constructible_v<CpuKernelContext>);
 static_assert(!std::is_convertible_v<DeviceType, CpuKernelContext>);

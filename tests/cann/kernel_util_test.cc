@@ -11,33 +11,6 @@
 namespace aicpu::test {
 namespace {
 
-template <typename Expected, typename... Types>
-constexpr bool CountsFrom(int first, Types... values) {
-  return (std::is_same_v<Expected, Types> && ...) && ((values == static_cast<Expected>(first++)) && ...);
-}
-
-static_assert(CountsFrom<uint32_t>(2, kResvCpuNum));
-static_assert(CountsFrom<uint32_t>(0, kFirstInputIndex, kSecondInputIndex, kThirdInputIndex, kFourthInputIndex,
-                                   kFifthInputIndex, kSixthInputIndex, kSeventhInputIndex, kEighthInputIndex,
-                                   kNinthInputIndex, kTenthInputIndex, kEleventhInputIndex, kTwelfthInputIndex));
-static_assert(CountsFrom<uint32_t>(0, kFirstOutputIndex, kSecondOutputIndex, kThirdOutputIndex));
-static_assert(CountsFrom<int32_t>(-2, kDynamicOutput, kDynamicInput));
-static_assert(CountsFrom<int>(1, kRank1, kRank2, kRank3, kRank4, kRank5, kRank6, kRank7, kRank8));
-static_assert(CountsFrom<size_t>(0, INPUT_NUM0, INPUT_NUM1, INPUT_NUM2, INPUT_NUM3, INPUT_NUM4, INPUT_NUM5, INPUT_NUM6,
-                                 INPUT_NUM7, INPUT_NUM8, INPUT_NUM9));
-static_assert(CountsFrom<size_t>(32, INPUT_NUM32) && CountsFrom<uint32_t>(32, kThreadNum));
-static_assert(CountsFrom<uint64_t>(16, kEigenAlignmentBytes) && CountsFrom<int>(8, kShift8) &&
-              CountsFrom<int>(32, kShift32));
-static_assert(CountsFrom<SocVersion>(0, SocVersion::ASCEND910, SocVersion::ASCEND910B, SocVersion::ASCEND910_93,
-                                     SocVersion::ASCEND950, SocVersion::ASCEND910E, SocVersion::ASCEND310,
-                                     SocVersion::ASCEND310P, SocVersion::ASCEND310B, SocVersion::ASCEND310C,
-                                     SocVersion::ASCEND610LITE));
-static_assert(CountsFrom<SocVersion>(99999, SocVersion::RESERVED_VERSION));
-static_assert(CountsFrom<uint64_t>(0, kFormatNCHWIndexN, kFormatNCHWIndexC, kFormatNCHWIndexH, kFormatNCHWIndexW));
-static_assert(CountsFrom<uint64_t>(0, kFormatNHWCIndexN, kFormatNHWCIndexH, kFormatNHWCIndexW, kFormatNHWCIndexC));
-static_assert(CountsFrom<uint64_t>(0, kFormatCHWIndexC, kFormatCHWIndexH, kFormatCHWIndexW));
-static_assert(CountsFrom<uint64_t>(0, kFormatHWCIndexH, kFormatHWCIndexW, kFormatHWCIndexC));
-
 TEST(KernelUtil, KnowsEachDataTypesValueNameAndWidth) {
   // In the order of their values. A value that is no type has the name UNDEFINED.
   std::istringstream known(

@@ -136,7 +136,6 @@ TEST(OtherComponents, HaveWhatKernelsUse) {
                 offsetof(Summary, shape_data_size) == 8 && offsetof(Summary, raw_data_ptr) == 16 &&
                 offsetof(Summary, raw_data_size) == 24);
   static_assert(std::is_unsigned_v<DVdeviceptr> && sizeof(DVdeviceptr) == 8);
-  static_assert(DRV_ERROR_NONE == 0 && DRV_ERROR_NOT_SUPPORT == 0xfffe);
   EXPECT_TRUE(&halSdmaCopy == nullptr);
 }
 

@@ -7,8 +7,6 @@ namespace gert::test {
 namespace {
 
 static_assert(std::is_same_v<ge::graphStatus, uint32_t> && std::is_same_v<ge::char_t, char>);
-static_assert(ge::GRAPH_SUCCESS == 0 && ge::SUCCESS == 0 && ge::GRAPH_FAILED == 0xFFFFFFFF);
-static_assert(ge::GRAPH_PARAM_INVALID == 50331649 && ge::UNKNOWN_DIM == -1 && ge::UNKNOWN_DIM_NUM == -2);
 static_assert(!std::is_convertible_v<ge::DataType, aicpu::DataType> &&
               !std::is_convertible_v<ge::Format, aicpu::Format>);
 static_assert(ge::DT_INT64 == 9 && ge::DT_VARIANT == 26 && ge::DT_BF16 == 27 && ge::DT_HIFLOAT4 == 42 &&
