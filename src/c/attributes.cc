@@ -11,7 +11,7 @@ namespace {
 using Value = decltype(AicpuAttr::value);
 
 template <typename T>
-AicpuAttr MakeAttr(const char* name, AicpuAttrKind kind, T Value::*member, T value, size_t count = 0) {
+AicpuAttr Make(const char* name, AicpuAttrKind kind, T Value::*member, T value, size_t count = 0) {
   AicpuAttr attr{name, kind, count, {}};
   attr.value.*member = value;
   return attr;
@@ -99,51 +99,45 @@ Attribute AttributeOf(const AicpuAttr& attr) {
 
 }  // namespace aicpu::c
 
-using aicpu::c::MakeAttr;
+using aicpu::c::Make;
 using aicpu::c::Value;
 
-AicpuAttr AicpuIntAttr(const char* name, int64_t value) {
-  return MakeAttr(name, AICPU_ATTR_INT, &Value::integer, value);
-}
-AicpuAttr AicpuBoolAttr(const char* name, bool value) {
-  return MakeAttr(name, AICPU_ATTR_BOOL, &Value::boolean, value);
-}
-AicpuAttr AicpuFloatAttr(const char* name, float value) {
-  return MakeAttr(name, AICPU_ATTR_FLOAT, &Value::real, value);
-}
+AicpuAttr AicpuIntAttr(const char* name, int64_t value) { return Make(name, AICPU_ATTR_INT, &Value::integer, value); }
+AicpuAttr AicpuBoolAttr(const char* name, bool value) { return Make(name, AICPU_ATTR_BOOL, &Value::boolean, value); }
+AicpuAttr AicpuFloatAttr(const char* name, float value) { return Make(name, AICPU_ATTR_FLOAT, &Value::real, value); }
 AicpuAttr AicpuStringAttr(const char* name, const char* value) {
-  return MakeAttr(name, AICPU_ATTR_STRING, &Value::string, value);
+  return Make(name, AICPU_ATTR_STRING, &Value::string, value);
 }
 AicpuAttr AicpuTypeAttr(const char* name, DLDataType value) {
-  return MakeAttr(name, AICPU_ATTR_TYPE, &Value::dtype, value);
+  return Make(name, AICPU_ATTR_TYPE, &Value::dtype, value);
 }
 AicpuAttr AicpuListIntAttr(const char* name, const int64_t* values, size_t count) {
-  return MakeAttr(name, AICPU_ATTR_LIST_INT, &Value::integers, values, count);
+  return Make(name, AICPU_ATTR_LIST_INT, &Value::integers, values, count);
 }
 AicpuAttr AicpuListFloatAttr(const char* name, const float* values, size_t count) {
-  return MakeAttr(name, AICPU_ATTR_LIST_FLOAT, &Value::reals, values, count);
+  return Make(name, AICPU_ATTR_LIST_FLOAT, &Value::reals, values, count);
 }
 AicpuAttr AicpuListBoolAttr(const char* name, const bool* values, size_t count) {
-  return MakeAttr(name, AICPU_ATTR_LIST_BOOL, &Value::booleans, values, count);
+  return Make(name, AICPU_ATTR_LIST_BOOL, &Value::booleans, values, count);
 }
 AicpuAttr AicpuListStringAttr(const char* name, const char* const* values, size_t count) {
-  return MakeAttr(name, AICPU_ATTR_LIST_STRING, &Value::strings, values, count);
+  return Make(name, AICPU_ATTR_LIST_STRING, &Value::strings, values, count);
 }
 AicpuAttr AicpuListTypeAttr(const char* name, const DLDataType* values, size_t count) {
-  return MakeAttr(name, AICPU_ATTR_LIST_TYPE, &Value::dtypes, values, count);
+  return Make(name, AICPU_ATTR_LIST_TYPE, &Value::dtypes, values, count);
 }
 AicpuAttr AicpuListListIntAttr(const char* name, const AicpuInts* rows, size_t count) {
-  return MakeAttr(name, AICPU_ATTR_LIST_LIST_INT, &Value::rows, rows, count);
+  return Make(name, AICPU_ATTR_LIST_LIST_INT, &Value::rows, rows, count);
 }
 AicpuAttr AicpuShapeAttr(const char* name, const int64_t* dims, size_t count) {
-  return MakeAttr(name, AICPU_ATTR_SHAPE, &Value::integers, dims, count);
+  return Make(name, AICPU_ATTR_SHAPE, &Value::integers, dims, count);
 }
 AicpuAttr AicpuTensorAttr(const char* name, const DLTensor* value) {
-  return MakeAttr(name, AICPU_ATTR_TENSOR, &Value::tensors, value);
+  return Make(name, AICPU_ATTR_TENSOR, &Value::tensors, value);
 }
 AicpuAttr AicpuListShapeAttr(const char* name, const AicpuInts* shapes, size_t count) {
-  return MakeAttr(name, AICPU_ATTR_LIST_SHAPE, &Value::rows, shapes, count);
+  return Make(name, AICPU_ATTR_LIST_SHAPE, &Value::rows, shapes, count);
 }
 AicpuAttr AicpuListTensorAttr(const char* name, const DLTensor* values, size_t count) {
-  return MakeAttr(name, AICPU_ATTR_LIST_TENSOR, &Value::tensors, values, count);
+  return Make(name, AICPU_ATTR_LIST_TENSOR, &Value::tensors, values, count);
 }
