@@ -1,4 +1,4 @@
-// A call's working memory. The plan lays all of it out, and it is allocated in one piece before anything is written, so
+// A call's working memory. The plan lays it out, and all of it is allocated before anything is written, so
 // that a lack of memory cannot leave an in-place call half done.
 #pragma once
 

@@ -84,7 +84,8 @@ void ExpectItsDefinition(Random& random, const Case& call, const Setting& settin
   ASSERT_TRUE(dense.OutputsAre(expected));
   ASSERT_TRUE(dense.NothingElseChanged(call));
 
-  const ViewedCall viewed(random, Layouts::kRandom, call, expected, /*in_place=*/random.OneIn(3));
+  const Layouts layouts = random.OneIn(3) ? Layouts::kMirrored : Layouts::kRandom;
+  const ViewedCall viewed(random, layouts, call, expected, /*in_place=*/random.OneIn(3));
   SCOPED_TRACE(viewed);
   ASSERT_EQ(viewed.Run(), KERNEL_STATUS_OK) << LastErrorMessage();
   ASSERT_TRUE(viewed.OutputsAre(expected));
@@ -139,6 +140,33 @@ TEST_F(GatherScatter, EveryStrategyHasThemTooAndFindsABadIndex) {
     }
     EXPECT_EQ(plans.strategies.count(strategy), 1U) << testing::PrintToString(plans.strategies);
   }
+}
+
+TEST_F(GatherScatter, ThePathsForLargeCallsTakeAnyView) {
+  Random random(5);
+  for (int i = 0; i < 100 && !HasFailure(); ++i) {
+    const auto* strategy =
+        random.Pick<const char*>({"planes", "strips", "bands", "buckets", "transposed", "direct", "sorted", "copies"});
+    SCOPED_TRACE(strategy);
+    lib_impl::ForceStrategy(strategy);
+    const bool banded = std::string(strategy) == "bands";
+    const Case call = AnyGather(random, banded ? 2100 : random.Size(200), random.Size(banded ? 6 : 100), banded);
+    ExpectItsDefinition(random, call, {kUncached, random.Pick<int>({1, 3})});
+  }
+}
+
+TEST_F(GatherScatter, ReversedHeadsKeepTheirWeights) {
+  Random random(6);
+  lib_impl::ForceStrategy("buckets");
+  const Dims dims = {40, 4, 8};
+  const Case call{ops::kGatherScatter,
+                  {random.Values(DT_FLOAT, dims), AnyIndices(random, 90, 40, false), random.Values(DT_FLOAT, dims),
+                   AnyIndices(random, 90, 40, false), random.Values(DT_FLOAT, {90, 4, 1})},
+                  0};
+  const std::vector<Value> expected = Reference(AsScatterElements(call)).value();
+  const ViewedCall viewed(random, Layouts::kMirrored, call, expected);
+  ASSERT_EQ(viewed.Run(), KERNEL_STATUS_OK) << LastErrorMessage();
+  EXPECT_TRUE(viewed.OutputsAre(expected));
 }
 
 TEST_F(GatherScatter, EachHeadHasItsWeightHoweverTheRowsAreCut) {

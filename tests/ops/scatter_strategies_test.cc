@@ -1,6 +1,6 @@
 // Each of ScatterElements' strategies is forced on the shapes that stress it, which random calls seldom draw.
 #include "ops/planning.h"
-#include "support/harness.h"
+#include "support/forcing.h"
 #include "support/reference.h"
 
 namespace aicpu::test {
@@ -125,6 +125,47 @@ TEST_F(ScatterStrategy, TransposedIsRight) {
       EXPECT_TRUE(length == 1 || Ran(plans, "transposed")) << call;
     }
   }
+}
+
+void ExpectEveryStrategyUncached(Random& random, Layouts layouts, const Case& call) {
+  SCOPED_TRACE(call);
+  SCOPED_TRACE((Setting{kUncached, random.Pick<int>({1, 3})}).Apply());
+  const std::vector<Value> expected = Reference(call).value();
+  ForEachStrategy(random, layouts, call, expected, [&](const ViewedCall& viewed, const std::string& /*strategy*/) {
+    ASSERT_EQ(viewed.Run(), KERNEL_STATUS_OK) << LastErrorMessage();
+    ASSERT_TRUE(viewed.OutputsAre(expected));
+    ASSERT_TRUE(viewed.NothingElseChanged());
+  });
+}
+
+TEST_F(ScatterStrategy, ThePathsForLargeCallsTakeAnyView) {
+  Random random(4);
+  for (int i = 0; i < 60 && !HasFailure(); ++i) {
+    Case call = AnyCase(random, ops::kScatterElements, 6000);
+    Case expandable = call;
+    MakeExpandable(random, expandable);
+    if (random.OneIn(3) && Reference(expandable)) call = expandable;
+    ExpectEveryStrategyUncached(
+        random, random.Pick<Layouts>({Layouts::kRandom, Layouts::kRandom, Layouts::kStepped, Layouts::kMirrored}),
+        call);
+  }
+}
+
+TEST_F(ScatterStrategy, ATileWithNoRunsIsNotStreamed) {
+  Random random(5);
+  for (int i = 0; i < 4; ++i) {
+    // The last strip has one column, and these planes have one cell.
+    ExpectEveryStrategyUncached(random, Layouts::kRandom,
+                                MakeScatter(random, {{40, 65}, {40, 65}, 0}, DT_FLOAT, "add"));
+    ExpectEveryStrategyUncached(random, Layouts::kStepped,
+                                MakeScatter(random, {{2000, 1}, {2000, 2}, 1}, DT_FLOAT, "add"));
+  }
+}
+
+TEST_F(ScatterStrategy, ReversedRowsThatHoldOneValueAreFound) {
+  Random random(6);
+  ExpectEveryStrategyUncached(random, Layouts::kMirrored,
+                              MakeScatter(random, {{50, 8}, {700, 8}, 0, kRows}, DT_FLOAT, "add"));
 }
 
 TEST_F(ScatterStrategy, RowsThatSeemConstantMayNotBe) {

@@ -22,6 +22,14 @@ inline constexpr lib_impl::Machine kTinyCaches = [] {
   return machine;
 }();
 
+// With still less, a call on a few hundred elements takes every path that a scatter has for large calls.
+inline constexpr lib_impl::Machine kNoCaches = [] {
+  lib_impl::Machine machine = kTinyCaches;
+  machine.caches = {256, 1 << 10, 1 << 10, 2 << 10};
+  machine.costs.streamed_byte = 0;
+  return machine;
+}();
+
 struct NamedMachine {
   const char* name;
   const lib_impl::Machine* machine;
@@ -32,6 +40,7 @@ inline constexpr NamedMachine kZen = {"Zen", &lib_impl::kZen};
 inline constexpr NamedMachine kArm = {"Arm", &lib_impl::kArm};
 inline constexpr NamedMachine kSmall = {"small caches", &kSmallCaches};
 inline constexpr NamedMachine kTiny = {"tiny caches", &kTinyCaches};
+inline constexpr NamedMachine kUncached = {"hardly any cache", &kNoCaches};
 inline constexpr NamedMachine kMachines[] = {kSkylake, kZen, kArm, kSmall};
 
 struct Setting {

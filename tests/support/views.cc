@@ -60,7 +60,7 @@ PlacedView::PlacedView(Random& random, Layouts layouts, const Value& value, bool
       stride = inner * (varied && random.OneIn(6) ? random.Between(2, 3) : 1);
       inner = stride * dim + (varied && random.OneIn(5) ? inner * random.Between(1, 3) : 0);
       span += stride * (dim - 1);
-      if (!varied || !random.OneIn(5)) continue;
+      if (layouts != Layouts::kMirrored && (!varied || !random.OneIn(5))) continue;
       before_first_ += stride * (dim - 1);
       stride = -stride;
     }

@@ -12,8 +12,9 @@ namespace aicpu::test {
 
 enum class Layouts {
   kDense,
-  kRandom,   // dense, or any mix of permuted, stepped, reversed, padded and expanded
-  kStepped,  // every other element
+  kRandom,    // dense, or any mix of permuted, stepped, reversed, padded and expanded
+  kStepped,   // every other element
+  kMirrored,  // reversed in every dim, so that the loops over all tensors are turned round together
 };
 
 class PlacedView {

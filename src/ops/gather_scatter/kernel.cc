@@ -107,7 +107,7 @@ class Expanded {
   bool is_empty() const { return scatter_.tensors[scatter::kIndices] == nullptr; }
 
  private:
-  // A tensor of rank 1 lies along the axis. Another has a stride of 0 in each dim of 1.
+  // A tensor of rank 1 lies along the axis. Any other keeps its strides, as Strides() gives 0 for each dim of 1.
   void Expand(scatter::Tensor role, const Operand& tensor) {
     Shape& strides = strides_[role] = tensor.Strides();
     if (tensor.rank() == 1) {

@@ -8,7 +8,7 @@ namespace aicpu::lib_impl::scatter {
 namespace {
 
 template <int kWidth>
-void Gather(void* to, const char* from, const int64_t* offsets, int64_t count, int64_t ahead_bytes) {
+void LoadByTable(void* to, const char* from, const int64_t* offsets, int64_t count, int64_t ahead_bytes) {
   const auto prefetch = [=](int64_t k) __attribute__((always_inline)) {
     PrefetchLine(AddressOf(from + offsets[k] * kWidth) + ahead_bytes);
   };
@@ -56,9 +56,10 @@ void BlockReader::Load(const char* first, int64_t count) {
     const int64_t runs = count == outer_.size * inner_.size ? outer_.size : count / inner_.size;
     return load_.Move(&buffers_.loaded, first, {runs, outer_.step}, inner_);
   }
-  static constexpr decltype(&Gather<1>) kGathers[] = {Gather<1>, Gather<2>, Gather<4>, Gather<8>, Gather<16>};
+  static constexpr decltype(&LoadByTable<1>) kLoads[] = {LoadByTable<1>, LoadByTable<2>, LoadByTable<4>, LoadByTable<8>,
+                                                         LoadByTable<16>};
   BlockTable* const gathered = converts_ ? &buffers_.unconverted : &buffers_.loaded;
-  kGathers[CeilLog2(width_)](gathered, first, buffers_.offsets.data(), count, ahead_bytes_);
+  kLoads[CeilLog2(width_)](gathered, first, buffers_.offsets.data(), count, ahead_bytes_);
   if (converts_) load_.Move(&buffers_.loaded, gathered, count);
 }
 

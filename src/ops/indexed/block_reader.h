@@ -40,7 +40,7 @@ class BlockReader {
   // From now on it reads blocks of this shape. With a `conversion`, it gives the elements converted.
   void Aim(const BlockShape& shape, std::optional<Mover> conversion);
 
-  bool buffers() const { return way_ != Way::kInPlace; }
+  bool uses_buffer() const { return way_ != Way::kInPlace; }
   bool converts() const { return converts_; }
 
   // What to prefetch while the block at `first` is worked on.
@@ -48,7 +48,7 @@ class BlockReader {
 
   // The first `count` elements of a block, which are some whole steps of its outermost loop.
   const char* Read(const char* first, int64_t count) {
-    if (!buffers()) return first;
+    if (!uses_buffer()) return first;
     // The blocks of an expanded tensor are all the same, and are loaded once.
     if (first != loaded_ || count > loaded_count_) Load(first, count);
     return reinterpret_cast<const char*>(&buffers_.loaded);

@@ -14,7 +14,7 @@ enum class CellLayout { kAsInY, kPacked };
 // Here the tensor kY stands for the tile's cells, and offsets in it leave out the row, which comes from the index.
 class Blocks {
  public:
-  // Into blocks of at most so many indices. A problem by rows has one for each row of updates.
+  // Cuts the tile into blocks of at most so many indices. A problem by rows has one for each row of updates.
   void Cut(const Problem& p, const Tile& tile, CellLayout layout, int64_t most);
 
   // Most tiles are like the one before, and need not be cut again.

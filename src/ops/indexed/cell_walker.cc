@@ -84,7 +84,7 @@ bool CellWalker::ReduceColumns(const Tile& tile, char* cells) {
   const char* const first_update = job_.At(kUpdates, tile.corner);
   const bool converts = updates_.converts();
   const int64_t pitch = converts ? int64_t{sizeof(float)} : blocks_.StepIn(kUpdates) * p_.width;
-  const bool needs_buffers = converts || indices_.reader().buffers();
+  const bool needs_buffers = converts || indices_.reader().uses_buffer();
   return blocks_.All(
       [&](const Steps& at, int64_t count) {
         const char* const raw_indices = first_index + at[kIndices] * p_.index_width;

@@ -76,14 +76,16 @@ struct Problem {
   Reduction reduction;
   Accumulator accumulator;
   bool include_self;
-  bool in_place;
+  bool in_place;  // the old values are in y: it is the same view as data, or data is copied there first
   IndexRange range;
   std::optional<Gather> gather;
   bool weighted;
-  // Along a row, a weight serves so many columns, and the next is so far on. The columns' own step in the weights is 0.
+  // A weight serves `weight_run` neighbouring columns, and the next weight lies `weight_step` further on. These two
+  // stand in for the columns' own step in the weights, which is 0.
   int64_t weight_run = 1;
   int64_t weight_step = 0;
 
+  // Its loops go forwards in the largest tensor. So where that is reversed, At(0) is not the first element of each.
   LoopNest<kTensors> planes;
   Loop<kTensors> rows;  // of the indices; in data and y, its step is that from one index to the next
   Loop<kTensors> columns = {1, {}};

@@ -23,14 +23,6 @@ bool RangeIsConstant(const View& indices, const Problem& p, int64_t begin, int64
   return constant;
 }
 
-bool RowsSeemConstant(const View& indices, const Problem& p) {
-  const Indices first = Indices(indices.dtype, indices.data) + p.planes.At(0)[kIndices];
-  if (first[0] != first[1]) return false;  // most indices that vary end here, at no cost
-  const int64_t rows = p.planes.size() * p.rows.size;
-  const auto is_constant = [&](int64_t row) { return RangeIsConstant(indices, p, row, row + 1, kLeastScannedRow); };
-  return is_constant(0) && is_constant(rows / 2) && is_constant(rows - 1);
-}
-
 void TakeByRows(Problem& p, bool listed) {
   p.columns.step[kIndices] = 0;
   if (listed) p.rows.step[kIndices] = 1;
@@ -111,8 +103,16 @@ bool TensorIsInRange(const Scatter& scatter, Tensor tensor, IndexRange range, co
 
 }  // namespace
 
+bool RowsSeemConstant(const View& indices, const Problem& p) {
+  if (!WorthScanningRows(p)) return false;
+  const Indices first = Indices(indices.dtype, indices.data) + p.planes.At(0)[kIndices];
+  if (first[0] != first[1]) return false;  // most indices that vary end here, at no cost
+  const int64_t rows = p.planes.size() * p.rows.size;
+  const auto is_constant = [&](int64_t row) { return RangeIsConstant(indices, p, row, row + 1, kLeastScannedRow); };
+  return is_constant(0) && is_constant(rows / 2) && is_constant(rows - 1);
+}
+
 bool FindConstantRows(const Operand& indices, const Machine& machine, const Budget& budget, char* list, Problem& p) {
-  if (!WorthScanningRows(p) || !RowsSeemConstant(indices, p)) return false;
   const int64_t cached_rows = CeilDiv(machine.caches.own / 8, p.columns.size * p.index_width);
   const int64_t step = p.rows.step[kIndices];
   const auto scan = [&](Shard shard) {
@@ -136,6 +136,7 @@ bool FindConstantRows(const Operand& indices, const Machine& machine, const Budg
 int64_t BytesToListRows(const Problem& p, const Machine& machine, const Budget& budget) {
   // Wide cells may need all the scratch that there is.
   if (!WorthScanningRows(p) || p.planes.size() > 1 || p.accumulator.wide) return 0;
+  if (p.planes.At(0)[kIndices] != 0) return 0;  // the columns are reversed, and would be read from before the list
   const int64_t bytes = RoundUp(p.rows.size * p.index_width, kCacheLine);
   const bool uncached = p.update_count() * p.index_width > machine.caches.last;
   return uncached && bytes > kStackScratch && bytes <= budget.scratch / 4 ? bytes : 0;

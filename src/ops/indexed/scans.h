@@ -6,11 +6,13 @@
 
 namespace aicpu::lib_impl::scatter {
 
-// A model may write out an expanded index, so that each row holds one value. If a few rows are like that, this scans
-// them all, and makes the problem one by rows if they are. Unless `list` is null, it meanwhile copies the values there,
-// and the problem's indices are then that list. Returns whether it changed the problem.
+// A model may write out an expanded index, so that each row holds one value. Whether a few samples are like that.
+bool RowsSeemConstant(const View& indices, const Problem& p);
+// Scans all the rows, and if they are like that, makes the problem one by rows and returns true. Unless `list` is null,
+// it meanwhile copies each row's value there, and the problem's indices are then that list.
 bool FindConstantRows(const Operand& indices, const Machine& machine, const Budget& budget, char* list, Problem& p);
-// The size of that list, or 0 for none. It saves reading a line of memory again for each row of large indices.
+// The size of that list, or 0 for none. Indices that do not fit in cache get one: without it, each thread would wait
+// for memory once for every row.
 int64_t BytesToListRows(const Problem& p, const Machine& machine, const Budget& budget);
 
 // Takes a few samples of the indices for the problem's guesses. If those ascend, it scans the rest to see if all do.

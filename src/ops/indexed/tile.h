@@ -1,5 +1,6 @@
 // A tile is the work that a thread takes at a time: a group of whole planes, a strip of one plane's columns, or a
-// band of rows. Tiles share no cell, so threads need no locks, and each cell gets its updates in order.
+// band of rows. Tiles share no cell, so threads need no locks, and each cell gets its updates in order. Where
+// several threads take one tile, each owns some of its rows.
 #pragma once
 
 #include "ops/indexed/problem.h"
@@ -51,7 +52,7 @@ struct Tile {
   // The rows of y that its cells lie in: all of them, unless it is a band.
   int64_t first_row = 0;
   int64_t length;
-  int64_t part = 0;  // which band it is, or for which of several owners
+  int64_t part = 0;  // the number of its band, or of the owner that takes it
 
  private:
   int64_t SizeAt(const Problem& p, int at) const { return at == level ? steps : p.planes[at].size; }

@@ -32,7 +32,7 @@ struct Walk {
   Region buffers;
 };
 
-// Both functions are false if an index is out of range.
+// What a strategy asks of either kind of walker. Forget and Reduce are false if an index is out of range.
 class Walker {
  public:
   // Sets each cell that will get an update to the reduction's identity.
@@ -44,7 +44,7 @@ class Walker {
   ~Walker() = default;
 };
 
-// For an index for each update.
+// Walks a problem that has an index for each update.
 class CellWalker final : public Walker {
  public:
   struct Buffers {
@@ -76,7 +76,7 @@ class CellWalker final : public Walker {
   BlockReader updates_;
 };
 
-// For an index for each row of updates.
+// Walks a problem that has one index for each row of updates.
 class RowWalker final : public Walker {
  public:
   struct Buffers {

@@ -10,6 +10,7 @@ constexpr int64_t kMostBands = 1024;  // a thread writes to the ends of all of t
 // How many elements the weights of one edge span, from the first on. It is negative if they go backwards.
 int64_t WeightsPerEdge(const Problem& p) {
   if (!p.weighted) return 0;
+  if (p.planes.At(0)[kWeights] != 0) return -1;  // some loop was turned round, as y is reversed too
   int64_t last = (p.columns.size - 1) / p.weight_run * p.weight_step;
   for (int level = 0; level < p.planes.depth() && last >= 0; ++level) {
     const int64_t step = p.planes[level].step[kWeights];

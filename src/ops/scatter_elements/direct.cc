@@ -68,7 +68,7 @@ std::optional<Direct> Direct::Propose(const Estimates& estimates, const Machine&
 
 bool Direct::Run(const Job& job) const {
   CopyData(job, copiers);
-  return TiledPlan::Run(job, /*source=*/kY);
+  return TiledPlan::Run(job, /*old_values=*/kY);
 }
 
 }  // namespace aicpu::lib_impl::scatter

@@ -21,8 +21,8 @@ Budget BudgetFor(const Scatter& scatter, const Call& call) {
   return BudgetOf(call, std::max(scatter[kIndices].elements, y.elements), scratch);
 }
 
-// The strategies copy the data as they go, but only the cells that the indices can reach, and slowly if it lies
-// otherwise than y. Else it is copied first, and the scatter is done in place.
+// Whether a strategy can copy the data tile by tile. It cannot if the indices miss some cells, or if data's layout
+// differs from y's. Then all of data is copied first, and the scatter is done in place.
 bool CanCopyAsItGoes(const Scatter& scatter) {
   const Operand& data = scatter[kData];
   const Operand& indices = scatter[kIndices];
@@ -31,7 +31,6 @@ bool CanCopyAsItGoes(const Scatter& scatter) {
   return reaches_all && ((data.dense() && y.dense()) || LieAlike(y, data));
 }
 
-// `in_place` in the problem may also mean that the data is yet to be copied to y.
 bool ChooseAndRun(const Scatter& scatter, const Call& call, const Budget& budget, Problem& problem) {
   const Machine& machine = call.machine();
   StudyOrder(scatter[kIndices], machine, budget, problem);
@@ -43,13 +42,12 @@ bool ChooseAndRun(const Scatter& scatter, const Call& call, const Budget& budget
   return std::visit([&](const auto& plan) { return plan.Run({scatter, problem, machine, scratch}); }, chosen);
 }
 
-// The same for large indices, whose rows may each hold one value. It is not inlined, as its frame is large.
-[[gnu::noinline]] bool ListRowsAndRun(Scatter scatter, const Call& call, Budget budget, Problem& problem,
+// ChooseAndRun for large indices whose rows seem to hold one value each. It is not inlined, as its frame is large.
+[[gnu::noinline]] bool ListRowsAndRun(Scatter scatter, const Call& call, const Budget& budget, Problem& problem,
                                       int64_t bytes) {
   ScratchLayout layout;
   const Region region = layout.Add(bytes);
   const Scratch list(layout, call.host());
-  budget.scratch -= bytes;
   Operand indices = scatter[kIndices];
   Shape strides(indices.dims);
   if (FindConstantRows(indices, call.machine(), budget, list.At(region), problem)) {
@@ -64,12 +62,14 @@ bool ChooseAndRun(const Scatter& scatter, const Call& call, const Budget& budget
 }  // namespace
 
 bool PlanAndRun(const Scatter& scatter, const Call& call) {
-  const Budget budget = BudgetFor(scatter, call);
+  Budget budget = BudgetFor(scatter, call);
   Problem problem(scatter, scatter[kData].data == scatter[kY].data || !CanCopyAsItGoes(scatter));
-  if (const int64_t bytes = BytesToListRows(problem, call.machine(), budget); bytes > 0) {
-    return ListRowsAndRun(scatter, call, budget, problem, bytes);
+  const int64_t list_bytes = BytesToListRows(problem, call.machine(), budget);
+  budget.scratch -= list_bytes;
+  if (RowsSeemConstant(scatter[kIndices], problem)) {
+    if (list_bytes > 0) return ListRowsAndRun(scatter, call, budget, problem, list_bytes);
+    FindConstantRows(scatter[kIndices], call.machine(), budget, /*list=*/nullptr, problem);
   }
-  FindConstantRows(scatter[kIndices], call.machine(), budget, /*list=*/nullptr, problem);
   return ChooseAndRun(scatter, call, budget, problem);
 }
 

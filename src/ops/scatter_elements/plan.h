@@ -16,7 +16,7 @@ inline bool Run(const Scatter& scatter, const Call& call) {
 // The most scratch that Run takes, whatever the indices. If data or y is null, it also covers a call in place.
 int64_t MostScratch(const Scatter& scatter, const Call& call);
 
-// y = data, for a call with no updates.
+// Copies data to y, unless they are the same view.
 void CopyOnly(const Operand& y, const Operand& data, const Call& call);
 
 }  // namespace aicpu::lib_impl::scatter

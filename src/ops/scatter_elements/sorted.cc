@@ -40,10 +40,9 @@ class RowFinisher {
     for (int64_t end = first; first < shard.end; first = end) {
       int64_t rows = 0;
       for (; rows < plan_.batch_rows && end < shard.end; ++rows) {
-        const int64_t begin = end;
+        const int64_t begin = end++;
         const int64_t target = sorted.Target(begin);
-        while (++end < p_.rows.size && sorted.Target(end) == target) {
-        }
+        while (end < p_.rows.size && sorted.Target(end) == target) ++end;
         lists_.in_y[rows] = target * p_.rows.step[kY];
         lists_.counts[rows] = static_cast<double>(end - begin);
       }

@@ -41,11 +41,11 @@ Tile BandOf(Tile tile, int64_t band_rows, const Job& job) {
 // One thread's means of making tiles.
 class TileMaker {
  public:
-  TileMaker(const Job& job, const TiledPlan& plan, Tensor source, int slot, Walker& walker)
+  TileMaker(const Job& job, const TiledPlan& plan, Tensor old_values, int slot, Walker& walker)
       : job_(job),
         p_(job.p),
         plan_(plan),
-        source_(source),
+        old_values_(old_values),
         walker_(walker),
         buffer_(job.scratch.At(plan.elements, slot)),
         wide_cells_(job.scratch.At(plan.wide_cells, slot)),
@@ -54,17 +54,18 @@ class TileMaker {
 
   bool Make(const Tile& tile) {
     if (!tile.HasSizeOf(last_)) PlanMoves(tile);
-    const char* const source = job_.At(source_, tile.corner);
+    const char* const old = job_.At(old_values_, tile.corner);
     char* const y = job_.At(kY, tile.corner);
     char* const elements = plan_.staged ? buffer_ : y;
-    // Wide cells that have no counts overwrite all the elements, so they can be loaded straight from a dense source.
-    const bool skips_copy = p_.accumulator.wide && counts_ == nullptr && tile.rows > 0 && SourceIsOneRun();
-    if (elements != source && !skips_copy) Move(elements, source, loads_);
+    // Wide cells that have no counts overwrite all the elements, so they can be loaded straight from dense data.
+    const bool skips_copy = p_.accumulator.wide && counts_ == nullptr && tile.rows > 0 && OldValuesAreOneRun();
+    if (elements != old && !skips_copy) Move(elements, old, loads_);
     if (tile.rows > 0 &&
-        !(p_.accumulator.wide ? UpdateWide(tile, skips_copy ? source : elements, elements) : Update(tile, elements)))
+        !(p_.accumulator.wide ? UpdateWide(tile, skips_copy ? old : elements, elements) : Update(tile, elements)))
       return false;
-    if (plan_.streams) {
-      Stream(y, source);
+    // A tile of one column, or of one cell in each plane, has no runs in y to stream.
+    if (plan_.streams && stores_.innermost().step[Mover::kTo] == 1) {
+      Stream(y, old);
     } else if (plan_.staged) {
       Move(y, elements, stores_);
     }
@@ -72,7 +73,7 @@ class TileMaker {
   }
 
  private:
-  bool SourceIsOneRun() const { return loads_.depth() == 1 && loads_.innermost().step[Mover::kFrom] == 1; }
+  bool OldValuesAreOneRun() const { return loads_.depth() == 1 && loads_.innermost().step[Mover::kFrom] == 1; }
 
   bool Update(const Tile& tile, char* cells) {
     return (p_.include_self || walker_.Forget(tile, cells)) && walker_.Reduce(tile, cells, counts_);
@@ -94,7 +95,7 @@ class TileMaker {
     stores_.Clear();
     tile.ForEachLoop(p_, [&](const Loop<kTensors>& loop, int64_t packed_step, Along /*along*/) {
       const int64_t step = plan_.staged ? packed_step : loop.step[kY];
-      loads_.AddInnermost({loop.size, {{step, loop.step[source_]}}});
+      loads_.AddInnermost({loop.size, {{step, loop.step[old_values_]}}});
       stores_.AddInnermost({loop.size, {{loop.step[kY], step}}});
     });
   }
@@ -104,28 +105,28 @@ class TileMaker {
     mover_.Move(to, from, nest, 0, nest.size());
   }
 
-  // For a y whose planes are dense. Meanwhile it prefetches the next tile, if that follows this one in the source.
-  void Stream(char* y, const char* source) {
+  // For a tile that lies in runs in y. Meanwhile it prefetches the next tile, if that follows this one in the data.
+  void Stream(char* y, const char* old) {
     const int64_t bytes = stores_.innermost().size * p_.width;
-    const bool follows = SourceIsOneRun();
+    const bool follows = OldValuesAreOneRun();
     for (int64_t run = 0, size = stores_.size(); run < size; run += stores_.innermost().size) {
       const Offsets<2> at = stores_.At(run);
       const char* const piece = buffer_ + at[Mover::kFrom] * p_.width;
       writer_.MoveTo(y + at[Mover::kTo] * p_.width);
-      writer_.AppendPrefetching(piece, bytes, follows ? AddressOf(source) + (size + run) * p_.width : AddressOf(piece));
+      writer_.AppendPrefetching(piece, bytes, follows ? AddressOf(old) + (size + run) * p_.width : AddressOf(piece));
     }
   }
 
   const Job& job_;
   const Problem& p_;
   const TiledPlan& plan_;
-  Tensor source_;
+  Tensor old_values_;
   Walker& walker_;
   char* buffer_;
   char* wide_cells_;
   double* counts_;
   const Mover mover_ = Mover::Copying(p_.width, job_.machine);
-  // The moves from the source to the tile's elements, and from those to y, for tiles of the size of the last one.
+  // The moves from the old values to the tile's elements, and from those to y, for tiles of the size of the last one.
   Tile last_ = {};
   LoopNest<2> loads_;
   LoopNest<2> stores_;
@@ -172,11 +173,11 @@ void TiledPlan::PlanTiles(const Estimates& estimates, const Machine& machine, co
   walk.Reserve(p, team.count(), scratch);
 }
 
-bool TiledPlan::Run(const Job& job, Tensor source) const {
+bool TiledPlan::Run(const Job& job, Tensor old_values) const {
   const Tiles tiles(job.p, size);
   return team.AllShards(tiles.count(), 1, [&](Shard shard) {
     return WithWalker(job, walk, shard.slot, [&](Walker& walker) {
-      TileMaker maker(job, *this, source, shard.slot, walker);
+      TileMaker maker(job, *this, old_values, shard.slot, walker);
       return tiles.All(shard.begin, shard.end, [&](const Tile& tile) {
         return maker.Make(size.band_rows > 0 ? BandOf(tile, size.band_rows, job) : tile);
       });

@@ -14,8 +14,7 @@ struct TiledPlan : Plan {
                  bool must_stage);
 
   bool Run(const Job& job) const { return Run(job, job.p.in_place ? kY : kData); }
-  // `source` holds the cells' old values.
-  bool Run(const Job& job, Tensor source) const;
+  bool Run(const Job& job, Tensor old_values) const;
 
   TileSize size;
   Walk walk;

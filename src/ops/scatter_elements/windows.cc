@@ -58,15 +58,16 @@ std::optional<Windows> Windows::Propose(const Estimates& estimates, const Machin
       estimates.WideCell() * p.cell_count() +
       p.update_count() * (3 * machine.costs.step + entry_time / 2 + 2 * machine.AccessTime(window_bytes));
 
+  constexpr int64_t kBytesBesideLogs = 640 * kKiB;  // for each writer
   Windows plan;
-  plan.team = TeamFor((sorting + applying) / planes, machine, budget);
+  plan.team =
+      TeamFor((sorting + applying) / planes, machine, budget).Limit(budget.scratch / (kBytesBesideLogs * 3 / 2));
   const int writers = plan.team.count();
   plan.walk.layout = CellLayout::kPacked;
   plan.walk.Reserve(p, writers, plan.scratch);
   if (p.accumulator.wide) plan.wide_cells = plan.scratch.Add(window_bytes, writers);
 
   // The rest of the budget is for the sorted updates. If they do not all fit, they are sorted in several rounds.
-  constexpr int64_t kBytesBesideLogs = 640 * kKiB;
   const int64_t log_bytes = (budget.scratch - plan.scratch.bytes()) / writers - kBytesBesideLogs;
   const int64_t most_rows = PartitionPlan::CapacityOf(log_bytes, cell_bytes) / p.columns.size;
   if (most_rows < 1) return std::nullopt;
