@@ -12,7 +12,7 @@ import os
 import re
 import shutil
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -44,14 +44,16 @@ class _Record:
 class Build:
     """One target in an entry of the cache."""
 
-    def __init__(self, entry: Path, folder: Path, recipe: Path, target: str) -> None:
+    def __init__(self, entry: Path, folder: Path, recipe: Path, target: str, libraries: Sequence[Path] = ()) -> None:
         self.entry = entry
         self.folder = folder
         self.tree = entry / "build"
         self.product = self.tree / target
         files = [*folder.glob("*"), *folder.glob("*/**/*")]  # unlike rglob, this enters a subfolder that is a link
         self._sources = _digests(path for path in files if path.suffix in (".cpp", ".h"))
-        package = _digests([recipe, _PROJECT / "CMakeLists.txt", *_CMAKE_PACKAGE.iterdir(), *PACKAGE.glob("lib/lib*")])
+        self._libraries = libraries
+        recipes = [*recipe.parent.glob("*.cmake"), _PROJECT / "CMakeLists.txt"]
+        package = _digests([*recipes, *_CMAKE_PACKAGE.iterdir(), *PACKAGE.glob("lib/lib*")])
         self.record = _Record(package)
         with suppress(OSError, ValueError, TypeError, AttributeError):  # a record in any other form counts as none
             saved = _Record(**{name: {**it} for name, it in json.loads((entry / "record.json").read_text()).items()})
@@ -64,7 +66,7 @@ class Build:
         return (
             not any(self._digests[path] or not headers_may_be_gone for path in self._changed)
             and self.record.sources.keys() == self._sources.keys()
-            and self.record.products.get(str(self.product)) == digest(self.product)
+            and self.record.products.get(str(self.product)) == self._product_digest()
         )
 
     def update(self, variables: Mapping[str, str]) -> None:
@@ -78,15 +80,19 @@ class Build:
         for object_file, paths in _dependencies(self.tree):
             if not self._changed.isdisjoint(paths):
                 object_file.unlink(missing_ok=True)
+        self.product.unlink(missing_ok=True)  # a library may have changed, whatever its time says
         if not record.products:
             _tools.configure(_PROJECT, self.tree, variables, self.folder)
         try:
             _tools.make(self.tree, self.product.name, self.folder)
-            record.products |= _digests([self.product])
+            record.products[str(self.product)] = self._product_digest()
         except BuildError:
             self._save_record()  # the objects that did compile are kept
             raise
         self._save_record()
+
+    def _product_digest(self) -> str:
+        return " ".join(map(digest, [self.product, *self._libraries]))
 
     def _save_record(self) -> None:
         read = {path for _, paths in _dependencies(self.tree) for path in paths}
@@ -97,10 +103,13 @@ class Build:
 
 
 @contextmanager
-def build(folder: Path, recipe: Path, target: str, options: Mapping[str, str] | None = None) -> Iterator[Build]:
+def build(
+    folder: Path, recipe: Path, target: str, options: Mapping[str, str] | None = None, libraries: Sequence[Path] = ()
+) -> Iterator[Build]:
     """Brings `target` up to date. No other thread or process changes its entry until the block ends.
 
     `recipe` is the CMake file that defines the target (see _cmake/CMakeLists.txt), and `options` are its variables.
+    `libraries` are the products of other entries that the target links.
     """
     folder = folder.resolve()
     _refuse_unless_buildable(folder)
@@ -114,13 +123,13 @@ def build(folder: Path, recipe: Path, target: str, options: Mapping[str, str] | 
         # With no compiler, any compiler's build will do. Its headers have probably left the machine with it.
         for entry in _cache().glob(f"{name}-*"):
             with _locked(entry):
-                if (built := Build(entry, folder, recipe, target)).is_current(headers_may_be_gone=True):
+                if (built := Build(entry, folder, recipe, target, libraries)).is_current(headers_may_be_gone=True):
                     yield built
                     return
         raise
     entry = _cache() / f"{name}-{_short_hash(compiler, _tools.output_of([*compiler, '--version']))}"
     with _locked(entry) as obstacle:
-        built = Build(entry, folder, recipe, target)
+        built = Build(entry, folder, recipe, target, libraries)
         if not built.is_current():
             if obstacle:
                 raise BuildError(f"The cache cannot be written: {obstacle}. Set AICPU_CACHE_DIR to another folder.")
@@ -145,8 +154,6 @@ def _short_hash(*values: object) -> str:
 
 
 def _refuse_unless_buildable(folder: Path) -> None:
-    if not (folder / "op_kernel_aicpu").is_dir():
-        raise BuildError(f"{folder} is not an op folder: it has no op_kernel_aicpu")
     if character := re.search(r'[;"|\\\n]|\$(?:ENV)?[{<]', str(folder)):
         raise BuildError(f"{folder} could not be built: CMake cannot take a path with {character[0]!r}")
     if not (_CMAKE_PACKAGE / "aicpu-cann-targets.cmake").exists():

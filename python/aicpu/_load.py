@@ -8,6 +8,7 @@ from pathlib import Path
 
 from . import _native, _schema
 from ._libraries import PACKAGE, open_library
+from ._messages import BuildError
 
 _RECIPE = Path(__file__).resolve().parent / "_cmake/module.cmake"
 _CANN_LIBRARY = PACKAGE / "lib/libaicpu_cann_python.so"
@@ -42,6 +43,8 @@ def load(path: str | os.PathLike[str]) -> list[str]:
     if not origin.is_dir():
         with _build.thread_lock:
             return _register(origin, origin, {str(origin): _build.digest(origin)})
+    if not (origin / "op_kernel_aicpu").is_dir():
+        raise BuildError(f"{origin} is not an op folder: it has no op_kernel_aicpu")
     with _build.build(origin, _RECIPE, "op.so") as built:
         files = {os.path.normpath(file): digest for file, digest in built.record.inputs.items()}
         sources = {file: digest for file, digest in files.items() if not file.startswith(f"{built.tree}/")}

@@ -198,6 +198,29 @@ def test_calls_that_cannot_be_replayed_are_no_error(top):
     assert "not checked: the call: a tensor holds strings" in result.output
 
 
+def test_support_and_headers_are_compiled_apart_from_the_folder(top, cache, tmp_path):
+    files = {
+        "common/inc/short_ops.h": (top / "common/inc/short_ops.h").read_text(),
+        "tests/ut/op_kernel_aicpu/utils/short_tests.h": next(top.rglob("short_tests.h")).read_text(),
+        "tests/ut/op_kernel_aicpu/utils/aicpu_test_utils.cpp": "int Status() { return 0; }",
+        "sharing/op_kernel_aicpu/kernel.cpp": '#include "kernel_util.h"\n#include "short_ops.h"\n'
+        "OP(Copy) { return Copy(); }",
+        "sharing/op_graph/it_proto.h": '#include "graph/operator_reg.h"',
+        "sharing/tests/ut/op_kernel_aicpu/test_it.cpp": '#include "utils/short_tests.h"\n'
+        "[[gnu::weak]] int Status() { return 9; }\nTEST_F(Op, Copy) { X().Y().Expect(Status()); }",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert check(top, tmp_path).status == 0
+    [entry] = cache.glob("sharing-*")
+    log = (entry / "op_kernel_test.log").read_text()
+    assert "kernel.cpp" in log and "aicpu_test_utils" not in log and "invalid-pch" not in log
+    assert "/test.h" in (entry / "build/build.ninja").read_text()
+    next(tmp_path.rglob("aicpu_test_utils.cpp")).write_text("int Status() { return 1; }")
+    assert check(top, tmp_path).status == 1
+
+
 def test_checks_all_of_a_repository_and_goes_on_past_what_fails(top):
     other = top.parent / "other"
     for name, kernel, test in [("broken", "int x = y;", ""), ("idle", "", ""), ("untested", "", None)]:

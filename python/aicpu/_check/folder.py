@@ -13,10 +13,10 @@ from pathlib import Path
 from .. import _build
 from .._messages import BuildError
 from . import programs, sources
+from .builder import build_tests
 from .report import Finding, Report
 from .tests import Call, run_tests, working_folder
 
-_RECIPE = Path(__file__).resolve().with_name("recipe.cmake")
 _MAX_CALLS_PER_TEST = 50
 _MAX_JOBS = 4
 _REPLAYS_PER_PROGRAM = 30  # a program of tests, or all replays of one call, may take as long as this many replays
@@ -31,10 +31,6 @@ class Options:
     def program_timeout(self) -> float:
         return _REPLAYS_PER_PROGRAM * max(self.timeout, 2)
 
-    @property
-    def variables(self) -> dict[str, str]:
-        return {"SANITIZE": self.sanitize or ""}
-
 
 def check_folder(folder: Path, options: Options) -> Report:
     report = Report(str(folder))
@@ -47,7 +43,7 @@ def check_folder(folder: Path, options: Options) -> Report:
     else:
         _progress("building")
         try:
-            with _build.build(folder, _RECIPE, "op_kernel_test", options.variables) as built:
+            with build_tests(folder, "kernel", options.sanitize or "") as built:
                 _Check(built, options, report).run()
             _run_inference_tests(folder, options, report)
         except (BuildError, OSError) as error:
@@ -64,7 +60,7 @@ def _run_inference_tests(folder: Path, options: Options, report: Report) -> None
         return
     _progress("building and running its inference tests")
     try:
-        with _build.build(folder, _RECIPE, "op_inference_test", options.variables) as built:
+        with build_tests(folder, "inference", "") as built:
             run_tests(built.product, None, options.program_timeout, report)
     except BuildError as error:
         report.skip("the inference tests", str(error))

@@ -22,7 +22,7 @@ class Call:
 
 
 def working_folder(program: Path) -> Path:
-    """Where aicpu_add_op would run the tests. recipe.cmake writes that down."""
+    """Where aicpu_add_op would run the tests. recipes/tests.cmake writes that down."""
     return Path(os.fsdecode(program.with_name("working_folder").read_bytes()))
 
 
