@@ -67,6 +67,9 @@ FAULTS = {
     "ClearsTooFewBytes": ("unwritten", "18 of 24 bytes"),
     "SkipsSecondOutput": ("unwritten", "output 1 (count)"),
     "SkipsSumOfNothing": ("unwritten", "output 0 (y)"),
+    "SkipsOutputOfEmptyInput": ("unwritten", "24 of 24 bytes"),
+    "OverrunsQuantized": ("out-of-bounds", "element 6 of qint8 [6]"),
+    "ChecksSizeWhenSmall": ("out-of-bounds", "writes past the end of output 0 (y)"),
     "AddsToOutput": ("read-first", "output 0 (y) at [0, 0]"),
     "RewritesInput": ("input-written", "input 0 (x) at [1, 1]"),
     "AbortsOnTwoCpus": ("crash", "Aborted"),
@@ -103,6 +106,15 @@ def test_a_fault_exits_with_1_and_its_repeats_are_folded(faulty):
     assert faulty.findings("ReadsPastEnd")[0]["repeats"] == ["Op.ReadsPastEnd_Again"]
 
 
+def test_findings_with_different_causes_stay_apart(faulty):
+    assert [it["test"] for it in faulty.findings("HasTwoFaults")] == ["Op.HasTwoFaults", "Op.HasTwoFaults_Int"]
+
+
+def test_inference_tests_are_counted_apart(sound):
+    [folder] = sound.folders
+    assert (folder["tests"], folder["inference_tests"]) == (folder["calls"]["made"], 1)
+
+
 def test_a_refused_call_is_tiled_as_inference_allows(faulty):
     assert "times, indices to [3000], y to [3000, 2];" in faulty.findings("DropsErrorOfRows")[0]["replay"]
 
@@ -136,6 +148,7 @@ def test_sound_ops_have_only_these_notes(sound):
         ("note", "HasBrokenGolden", "golden-error"),
         ("note", "HasFlatGolden", "golden-shape"),
         ("note", "ScalesByOtherName", "golden"),
+        ("note", "Conjugates", "golden"),
     }
     assert sound.status == 0
 
@@ -150,7 +163,7 @@ def test_sound_ops_have_only_these_notes(sound):
         ("SetsShape_LargerThanBuffer", "only sets the output's shape"),
         ("SetsShape_AsDeclared", "only sets the output's shape"),
         ("Pads", "padding"),
-        ("Add_EmptyInput", "empty input"),
+        ("FillsInferred_EmptyInput", "empty input"),
         ("DrawsFromDevice", "random"),
         ("DrawsFromState", "random"),
         ("DrawsFromClock", "random"),
@@ -173,7 +186,7 @@ def test_reaches_the_parallel_path(sound, test):
     assert set(sound.unchecked(test)) - {"the op lacks a shape rule or a proto"} == {"golden.py lacks the op"}
 
 
-@pytest.mark.parametrize("test", ["Scales", "Scales_ByDefault", "AddsAll", "WritesItsRef", "HasWideGolden"])
+@pytest.mark.parametrize("test", ["Scales", "Scales_ByDefault", "AddsAll", "AddsBias", "WritesItsRef", "HasWideGolden"])
 def test_asks_the_golden(sound, test):
     assert not [reason for reason in sound.unchecked(test) if "golden" in reason or "written" in reason]
 

@@ -63,6 +63,24 @@ constexpr Type kTypes[] = {
     {aicpu::DT_UINT64, "uint64", Read<uint64_t>},
 };
 
+// The dtypes whose values are only compared as bytes.
+// clang-format off
+constexpr std::pair<aicpu::DataType, const char*> kOtherNames[] = {
+    {aicpu::DT_STRING, "string"}, {aicpu::DT_QINT8, "qint8"},
+    {aicpu::DT_QINT16, "qint16"}, {aicpu::DT_QINT32, "qint32"},
+    {aicpu::DT_QUINT8, "quint8"}, {aicpu::DT_QUINT16, "quint16"},
+    {aicpu::DT_RESOURCE, "resource"}, {aicpu::DT_INT4, "int4"},
+    {aicpu::DT_UINT1, "uint1"}, {aicpu::DT_INT2, "int2"},
+    {aicpu::DT_UINT2, "uint2"}, {aicpu::DT_HIFLOAT8, "hifloat8"},
+    {aicpu::DT_FLOAT8_E5M2, "float8_e5m2"}, {aicpu::DT_FLOAT8_E4M3FN, "float8_e4m3fn"},
+    {aicpu::DT_FLOAT8_E8M0, "float8_e8m0"}, {aicpu::DT_FLOAT6_E3M2, "float6_e3m2"},
+    {aicpu::DT_FLOAT6_E2M3, "float6_e2m3"}, {aicpu::DT_FLOAT4_E2M1, "float4_e2m1"},
+    {aicpu::DT_FLOAT4_E1M2, "float4_e1m2"}, {aicpu::DT_STRING_REF, "string_ref"},
+    {aicpu::DT_DUAL, "dual"}, {aicpu::DT_DUAL_SUB_INT8, "dual_sub_int8"},
+    {aicpu::DT_DUAL_SUB_UINT8, "dual_sub_uint8"},
+};
+// clang-format on
+
 const Type* Find(aicpu::DataType dtype) {
   const Type* type = std::find_if(std::begin(kTypes), std::end(kTypes), [&](auto& row) { return row.dtype == dtype; });
   return type != std::end(kTypes) ? type : nullptr;
@@ -116,8 +134,11 @@ std::string ValueText(aicpu::DataType dtype, const char* element) {
 }
 
 std::string NameOf(aicpu::DataType dtype) {
-  const Type* type = Find(dtype);
-  return type != nullptr ? type->name : Text("dtype ", dtype);
+  if (const Type* type = Find(dtype)) return type->name;
+  for (const auto& [other, name] : kOtherNames) {
+    if (other == dtype) return name;
+  }
+  return Text("dtype ", dtype);
 }
 
 }  // namespace aicpu_check

@@ -37,12 +37,14 @@ class Call:
         self.changed_inputs = [_array(tensor, data) for tensor in description["changed_inputs"]]
         self.attrs: dict[str, Any] = description["attrs"]
         self.defaults: dict[str, Any] = description["defaults"]  # the proto's
-        self.dynamic: list[bool] = description["dynamic"]  # whether each input port is
+        self.ports: list[dict[str, Any]] = description["ports"]
 
     def ask(self, function: Callable[..., Any], inputs: list[Array], attrs: dict[str, Any]) -> list[Array]:
         outputs = self.outputs.values()
+        parameters = inspect.signature(function).parameters.values()
+        required = [it for it in parameters if it.kind <= it.POSITIONAL_OR_KEYWORD and it.default is it.empty]
         result = function(
-            *self._by_port([array.copy() for array in inputs]),
+            *self._by_port([array.copy() for array in inputs], sum(it.name not in attrs for it in required)),
             **attrs,
             input_dtypes=[array.dtype.name for array in inputs],
             output_dtypes=[array.dtype.name for array in outputs],
@@ -56,13 +58,16 @@ class Call:
             raise TypeError(f"it returns {type(result).__name__}, which holds no numbers")
         return arrays
 
-    def _by_port(self, inputs: list[Array]) -> list[Array | list[Array]]:
-        """Groups the inputs of each dynamic port into a list. Those ports get equal shares."""
-        if not any(self.dynamic):
-            return [*inputs]
-        share = (len(inputs) - self.dynamic.count(False)) // sum(self.dynamic)
-        rest = iter(inputs)
-        return [[next(rest) for _ in range(share)] if dynamic else next(rest) for dynamic in self.dynamic]
+    def _by_port(self, inputs: list[Array], least: int) -> list[Array | list[Array] | None]:
+        """An argument for each port of the proto: a list for a dynamic one, and None for one that is left out."""
+        arguments: list[Array | list[Array] | None] = []
+        for port in self.ports:
+            arrays = [inputs[i] for i in port["inputs"]]
+            arguments.append(arrays if port["is_dynamic"] else next(iter(arrays), None))
+        arguments += inputs[sum(len(port["inputs"]) for port in self.ports) :]
+        while len(arguments) > least and arguments[-1] is None:
+            arguments.pop()
+        return arguments
 
 
 class Golden:
@@ -133,7 +138,7 @@ class Golden:
                 doubt = doubt or "NumPy warns of the arithmetic"
             at = tuple(int(i) for i in np.argwhere(wrong)[0])
             text = f"{label} at {list(at)} is {got[at]!s}, but golden.py gives {want[at]!s}"
-            text += f" ({wrong.sum()} of {wrong.size} differ)"
+            text += f" ({wrong.sum()} of {wrong.size} differ, in {got.dtype.name})"
             return Verdict("note", f"{text}; {doubt}", tensor=label) if doubt else Verdict("fault", text, tensor=label)
         return Verdict("agrees")
 
@@ -151,6 +156,8 @@ class Golden:
 
 
 def _array(tensor: dict[str, Any], data: bytes) -> Array:
+    if not re.fullmatch(r"bool|u?int(8|16|32|64)|b?float(16|32|64)|complex(64|128)", tensor["dtype"]):
+        raise TypeError(f"its dtype is {tensor['dtype']}")
     if tensor["dtype"] == "bfloat16":
         import ml_dtypes  # noqa: F401 (it teaches NumPy the name)
     return np.frombuffer(data[tensor["offset"] :][: tensor["size"]], tensor["dtype"]).reshape(tensor["dims"])

@@ -1,5 +1,6 @@
 """What the check of one folder found, for people and as JSON."""
 
+import re
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
@@ -23,6 +24,15 @@ class Finding:
     detail: str = ""  # what a test or a sanitizer printed
     repeats: list[str] = field(default_factory=list)  # the test of each further call with the same cause
 
+    @property
+    def cause(self) -> tuple[str, ...]:
+        """What findings have in common if one fix would mend them all."""
+        words = self.text
+        if self.kind not in ("golden", "inference"):  # one line of a template serves every dtype
+            words = re.sub(r"\b(?:q?u?int|b?float|complex)\d+\b|\bbool\b", "", words)
+        words = re.sub(r"\[[-\d, ]*\]|[-+]?(?:\b\d[\w.+-]*|\bnan\b|\binf\b)", "", words)
+        return self.severity, self.kind, self.op, self.tensor, words, self.source or ("" if self.op else self.test)
+
     def print(self) -> None:
         others = list(dict.fromkeys(test for test in self.repeats if test != self.test))
         again = f"{_count(len(self.repeats), 'more call')}" if self.repeats else ""
@@ -39,7 +49,8 @@ class Finding:
 class Report:
     folder: str
     error: str = ""  # why it could not be built or run
-    tests: int = 0
+    tests: int = 0  # of the kernel
+    inference_tests: int = 0
     calls: Counter[str] = field(default_factory=Counter)
     findings: list[Finding] = field(default_factory=list)
     unchecked: dict[tuple[str, str], list[str]] = field(default_factory=dict)  # the tests, by what and why
@@ -47,7 +58,7 @@ class Report:
     def add(self, finding: Finding) -> None:
         """A finding with the cause of an earlier one is only counted among that one's repeats."""
         for first in self.findings:
-            if _cause(first) == _cause(finding):
+            if first.cause == finding.cause:
                 first.repeats.append(finding.test)
                 return
         self.findings.append(finding)
@@ -78,6 +89,7 @@ class Report:
             "exit_status": self.exit_status,
             "error": self.error or None,
             "tests": self.tests,
+            "inference_tests": self.inference_tests,
             "calls": {name: self.calls[name] for name in ("made", "replayed", "refused", "parallel", "parallel_tiled")},
             "findings": [asdict(finding) for finding in self.findings],
             "unchecked": [{"what": what, "why": why, "tests": tests} for (what, why), tests in self.unchecked.items()],
@@ -100,10 +112,6 @@ def print_totals(reports: Sequence[Report]) -> None:
     for status, words in (1, "with faults"), (2, "could not be checked"):
         if folders := [report.folder for report in reports if report.exit_status == status]:
             print(f"{len(folders)} {words}: {', '.join(folders)}")
-
-
-def _cause(finding: Finding) -> tuple[str, ...]:
-    return finding.severity, finding.kind, finding.op, finding.tensor, finding.source or finding.test * (not finding.op)
 
 
 def _count(number: int, noun: str) -> str:

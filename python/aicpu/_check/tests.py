@@ -64,7 +64,10 @@ def run_tests(program: Path, calls_folder: Path | None, seconds: float, report: 
             continue
         if run.status != 0 and all(verdict != "FAILED" for _, verdict, _ in parts):
             fail(test, f"the program of tests {run.ending}", lines, frames)
-        report.tests += len(begun)
+        if calls_folder:
+            report.tests = len(begun)
+        else:
+            report.inference_tests = len(begun)
         return calls
 
 

@@ -37,6 +37,8 @@ def doubt(got: Array, want: Array, inputs: list[Array], ask: Callable[[list[Arra
         a, b = _wide(got)[wrong], _wide(want)[wrong]
         if mismatches(ask(inputs), want).any():
             return "golden.py is random"
+        if any(array.dtype.kind == "c" for array in (got, *inputs)):
+            return "golden.py may be the formula for real numbers"
         if any(array.size == 0 for array in inputs):
             return "an input is empty"
         if not all(np.isfinite(_wide(array)).all() for array in floats) or not np.isfinite(b).any():

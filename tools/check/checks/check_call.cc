@@ -53,9 +53,9 @@ ParallelReach CheckCall(Call call, const std::string& values_file) {
                     "it does not repeat outside its test, so it rests on more than its tensors and attributes");
     return ParallelReach::kNotReplayed;
   }
-  const std::vector<Spec> inferred = succeeded ? CheckInference(call) : std::vector<Spec>();
+  const Inference inference = succeeded ? CheckInference(call) : Inference();
   const Call as_declared = call;
-  if (succeeded && EnlargeOutputs(call, inferred) && !Replay(as_declared, base).is_clean()) {
+  if (succeeded && EnlargeOutputs(call, inference.outputs) && !Replay(as_declared, base).is_clean()) {
     ReportUnchecked("tiling and the golden", "the test declares a smaller output than inference gives");
     if (CheckAccesses(call, base, &unguarded)) CheckShards(call, Replay(call, base), {/*any_values=*/true});
     return ParallelReach::kSerial;
@@ -69,7 +69,7 @@ ParallelReach CheckCall(Call call, const std::string& values_file) {
     ReportUnchecked("fills, shards, tiling and the golden", "the call does not get past the guard pages");
     return own_reach;
   }
-  const Coverage coverage = succeeded ? CheckFills(call, base, inferred) : Coverage::kFull;
+  const Coverage coverage = succeeded ? CheckFills(call, base, inference) : Coverage::kFull;
   if (succeeded && coverage == Coverage::kFull) base.fill = kFirstFill;
   const Outcome reference = Replay(call, base);
   if (!reference.returned(call.status)) {

@@ -22,9 +22,13 @@ bool CheckAccesses(Call& call, const Setup& base, const Outcome* unguarded = nul
 // Marks the inputs that the kernel may write: those with an output's name, and all those of an op with no output.
 void AllowWritesByDesign(Call& call);
 
-// Notes where the op's inference disagrees with what the call wrote. Returns a spec for each output, with unknown dims
-// and DT_UNDEFINED for all that inference does not tell.
-std::vector<Spec> CheckInference(const Call& call);
+struct Inference {
+  std::vector<Spec> outputs;  // with unknown dims and DT_UNDEFINED for all that inference does not tell
+  bool refuses = false;       // the op has a shape rule, and that does not accept the call
+};
+
+// Notes where the op's inference disagrees with what the call wrote.
+Inference CheckInference(const Call& call);
 
 // Whether inference gives exactly the outputs' dims.
 bool InferenceConfirms(const Call& call);
@@ -33,8 +37,8 @@ bool InferenceConfirms(const Call& call);
 enum class Coverage { kFull, kPartial, kReadFirst };
 inline constexpr char kFirstFill = '\xA5';
 
-// Replays with the outputs filled with one byte, and then another. `inferred` has inference's spec of each output.
-Coverage CheckFills(const Call& call, const Setup& base, const std::vector<Spec>& inferred);
+// Replays with the outputs filled with one byte, and then another.
+Coverage CheckFills(const Call& call, const Setup& base, const Inference& inference);
 
 // Ways in which the result may depend on the shards, through no fault of the kernel.
 struct Allowances {

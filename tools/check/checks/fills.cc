@@ -64,22 +64,12 @@ bool IsNarrower(const Call& call, int output, const Spec& inferred, const Unwrit
          (are_bools && written.find('\1') != std::string_view::npos);
 }
 
-// Whether an output must be written although an input is empty. Inference must give the output's dims, and the op must
-// not look elementwise: either no input has those dims, or the empty one is an index, as in a scatter of nothing.
-bool IsDueDespiteEmptyInput(const Call& call, int output, const Spec& inferred) {
-  const Dims& dims = call.operands[output].final_spec.dims;
-  const auto has_other_dtype = [&](auto& input) { return input.spec.dtype != call.operands[0].spec.dtype; };
-  const auto has_those_dims = [&](auto& input) { return input.spec.dims == dims; };
-  const auto lacks_data = [](auto& input) { return input.is_empty() && input.spec.elements() != 0; };
-  const auto is_empty_index = [](auto& input) { return input.is_empty() && input.is_integer(); };
-  if (inferred.dims != dims || call.AnyInput(lacks_data)) return false;
-  return !call.AnyInput(has_those_dims) || (call.AnyInput(has_other_dtype) && call.AnyInput(is_empty_index));
-}
-
 // Why an output's unwritten bytes are no fault of the kernel, or null if they are one.
-const char* ReasonToExcuse(const Call& call, int output, const Spec& inferred, const Unwritten& unwritten,
+const char* ReasonToExcuse(const Call& call, int output, const Inference& inference, const Unwritten& unwritten,
                            const Outcome& filled) {
   const Operand& tensor = call.operands[output];
+  const Spec& inferred = inference.outputs[output - call.input_count()];
+  const auto lacks_data = [](const Operand& input) { return input.is_empty() && input.spec.elements() != 0; };
   const auto disagrees = [](const Operand& other) {
     return other.buffer >= 0 && other.spec == other.final_spec &&
            static_cast<int64_t>(other.data_size) != other.spec.bytes();
@@ -90,8 +80,10 @@ const char* ReasonToExcuse(const Call& call, int output, const Spec& inferred, c
   };
   if (call.AnyOperand(disagrees)) return "a tensor's size disagrees with its shape";
   if (unwritten.is_whole_output()) {
-    if (call.AnyInput(std::mem_fn(&Operand::is_empty)) && !IsDueDespiteEmptyInput(call, output, inferred)) {
-      return "the test pairs an empty input with an output that is not empty";
+    if (call.AnyInput(lacks_data)) return "an input has elements but no data";
+    const bool is_called_for = !inference.refuses && inferred.AdmitsDims(tensor.final_spec.dims);
+    if (!is_called_for && call.AnyInput(std::mem_fn(&Operand::is_empty))) {
+      return "the test pairs an empty input with an output that inference does not call for";
     }
     const bool writes_nothing = std::all_of(call.operands.begin(), call.operands.end(), is_untouched);
     if ((writes_nothing || tensor.final_spec.bytes() > static_cast<int64_t>(tensor.data_size)) &&
@@ -110,7 +102,7 @@ const char* ReasonToExcuse(const Call& call, int output, const Spec& inferred, c
 
 // Reports or excuses the bytes that kept their fill in both `a` and `b`. False if further fills show that all are
 // written.
-bool CheckUnwritten(const Call& call, int output, const Spec& inferred, const Outcome& a, const Outcome& b) {
+bool CheckUnwritten(const Call& call, int output, const Inference& inference, const Outcome& a, const Outcome& b) {
   Unwritten unwritten{std::vector<bool>(call.BytesOf(output), true)};
   unwritten.Narrow(a.BytesOf(call, output), kFirstFill);
   unwritten.Narrow(b.BytesOf(call, output), kSecondFill);
@@ -118,7 +110,7 @@ bool CheckUnwritten(const Call& call, int output, const Spec& inferred, const Ou
   for (const char fill : {'\x11', '\x77', '\xEE'})
     unwritten.Narrow(Replay(call, a.setup.WithFill(fill)).BytesOf(call, output), fill);
   if (unwritten.count == 0) return false;
-  if (const char* excuse = ReasonToExcuse(call, output, inferred, unwritten, a)) {
+  if (const char* excuse = ReasonToExcuse(call, output, inference, unwritten, a)) {
     ReportUnchecked("unwritten cells", excuse);
   } else {
     const std::string text = Text("leaves ", PlaceText(call, output, unwritten.first()), " unwritten (",
@@ -130,7 +122,7 @@ bool CheckUnwritten(const Call& call, int output, const Spec& inferred, const Ou
 
 }  // namespace
 
-Coverage CheckFills(const Call& call, const Setup& base, const std::vector<Spec>& inferred) {
+Coverage CheckFills(const Call& call, const Setup& base, const Inference& inference) {
   if (HasPadding(call)) {
     ReportUnchecked("unwritten cells", "a tensor's format or dtype has padding");
     return Coverage::kPartial;
@@ -144,7 +136,7 @@ Coverage CheckFills(const Call& call, const Setup& base, const std::vector<Spec>
   for (int i = call.input_count(); i < call.size() && a.returned(0) && b.returned(0); ++i) {
     if (call.BytesOf(i) == 0 || call.buffers[call.operands[i].buffer].holds_input) continue;
     if (HasUnwrittenByte(a.BytesOf(call, i), b.BytesOf(call, i)))
-      has_unwritten |= CheckUnwritten(call, i, inferred[i - call.input_count()], a, b);
+      has_unwritten |= CheckUnwritten(call, i, inference, a, b);
   }
   if (has_unwritten) return Coverage::kPartial;
 

@@ -217,10 +217,11 @@ class Growth {
     return allowed;
   }
 
-  std::vector<Spec> OutputSpecs(const Call& tiled) const {
-    std::vector<Spec> specs;
-    for (int i = tiled.input_count(); i < tiled.size(); ++i) specs.push_back(tiled.operands[i].spec);
-    return specs;
+  // A tiled call's outputs are due in full, as if inference had given them.
+  static Inference DueOutputs(const Call& tiled) {
+    Inference due;
+    for (int i = tiled.input_count(); i < tiled.size(); ++i) due.outputs.push_back(tiled.operands[i].spec);
+    return due;
   }
 
   bool CheckSplitCall(const Tiling& tiling, Call& tiled, const Outcome& outcome) const {
@@ -228,7 +229,7 @@ class Growth {
     if (is_refused_) return true;
     const Setup split = one_shard_.With(Shards::kInOrder);
     if (!CheckAccesses(tiled, split)) return false;
-    if (one_shard_.fill) CheckFills(tiled, split, OutputSpecs(tiled));
+    if (one_shard_.fill) CheckFills(tiled, split, DueOutputs(tiled));
     return true;
   }
 
@@ -278,12 +279,15 @@ class Growth {
   }
 
   bool ReportDroppedError(const Call& tiled, const Outcome& after, const Outcome& before) const {
-    const Outcome unguarded = Replay(tiled, one_shard_.With(Placement::kUnguarded));
-    if (!unguarded.returned(0))
-      return (is_growing_likeliest_ || InferenceConfirms(tiled)) && ReportCrashOrBadAccess(tiled, after);
+    // A check of sizes may have stopped refusing, in which case the fault is the access and not a lost status.
+    const Outcome at_guard = Replay(tiled, one_shard_.With(Placement::kExactEnd));
+    if (at_guard.FindBadAccess() || !after.is_clean()) {
+      const bool is_well_formed = is_growing_likeliest_ || InferenceConfirms(tiled);
+      return is_well_formed && ReportCrashOrBadAccess(tiled, at_guard.FindBadAccess() ? at_guard : after);
+    }
     const std::string text = Text("accepts bad input once it calls ParallelFor: returns OK, but ",
                                   StatusText(before.trace), " with one copy fewer");
-    Report(tiled, unguarded, {"dropped-error", text, -1, unguarded.trace.split_frames});
+    Report(tiled, after, {"dropped-error", text, -1, after.trace.split_frames});
     return true;
   }
 
@@ -292,7 +296,7 @@ class Growth {
     const Severity severity = TilesAllWrites(tiling) ? Severity::kFault : Severity::kNote;
     if (ReportCrashOrBadAccess(tiled, outcome, severity)) return true;
     const bool can_fill = TilesAllWrites(tiling) && one_shard_.fill && outcome.returned(0);
-    if (can_fill && CheckFills(tiled, one_shard_, OutputSpecs(tiled)) != Coverage::kFull) return true;
+    if (can_fill && CheckFills(tiled, one_shard_, DueOutputs(tiled)) != Coverage::kFull) return true;
     const std::optional<Finding> deviation = DeviationFromCopies(tiling, copies, outcome);
     if (!deviation) return false;
     const std::string text = Text("the parallel path gives another result: ", deviation->text, " at smaller sizes");

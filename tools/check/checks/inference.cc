@@ -6,18 +6,8 @@
 namespace aicpu_check {
 namespace {
 
-const Dims kUnknownRank = {-2};
-
 Outcome Infer(const Call& call) {
   return Replay(call, Setup().With(Placement::kUnguarded).Changed(&Setup::infer, true));
-}
-
-// Whether `spec` agrees with all that is known in `inferred`.
-bool Admits(const Spec& inferred, const Spec& spec) {
-  const auto admits_dim = [](int64_t rule, int64_t dim) { return rule < 0 || rule == dim; };
-  return (inferred.dtype == aicpu::DT_UNDEFINED || inferred.dtype == spec.dtype) &&
-         (inferred.dims == kUnknownRank ||
-          std::equal(inferred.dims.begin(), inferred.dims.end(), spec.dims.begin(), spec.dims.end(), admits_dim));
 }
 
 std::string SpecText(const Spec& spec) {
@@ -66,7 +56,7 @@ void AllowWritesByDesign(Call& call) {
   }
 }
 
-std::vector<Spec> CheckInference(const Call& call) {
+Inference CheckInference(const Call& call) {
   const int inputs = call.input_count();
   const Outcome outcome = Infer(call);
   const auto note = [&](const std::string& text, int operand = -1) {
@@ -81,13 +71,16 @@ std::vector<Spec> CheckInference(const Call& call) {
   } else {
     for (int i = inputs; i < call.size(); ++i) {
       const Spec& written = call.operands[i].final_spec;
-      if (const Spec& inferred = outcome.specs[i - inputs]; !Admits(inferred, written)) {
+      const Spec& inferred = outcome.specs[i - inputs];
+      const bool dtype_agrees = inferred.dtype == aicpu::DT_UNDEFINED || inferred.dtype == written.dtype;
+      if (!dtype_agrees || !inferred.AdmitsDims(written.dims)) {
         note(Text(call.Label(i), " is ", SpecText(written), ", but inference gives ", SpecText(inferred)), i);
       }
     }
-    return outcome.specs;
+    return {outcome.specs};
   }
-  return std::vector<Spec>(call.size() - inputs, {aicpu::DT_UNDEFINED, kUnknownRank});
+  const bool has_rule = outcome.trace.error_kind != aicpu::ErrorKind::kUndeclared;
+  return {std::vector<Spec>(call.size() - inputs, {aicpu::DT_UNDEFINED, kUnknownRank}), /*refuses=*/has_rule};
 }
 
 bool InferenceConfirms(const Call& call) {

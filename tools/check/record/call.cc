@@ -117,6 +117,11 @@ int64_t Spec::elements() const {
 
 int64_t Spec::bytes() const { return Spec{dtype, {elements(), width()}}.elements(); }
 
+bool Spec::AdmitsDims(const Dims& actual) const {
+  const auto admits = [](int64_t dim, int64_t actual_dim) { return dim < 0 || dim == actual_dim; };
+  return dims == kUnknownRank || std::equal(dims.begin(), dims.end(), actual.begin(), actual.end(), admits);
+}
+
 void Buffer::CopyTo(char* place) const {
   const int64_t step = copies == 1 ? size() : block;
   for (size_t from = 0; from < bytes.size(); from += step, place += step * copies) {
@@ -150,6 +155,34 @@ int64_t Call::BytesOf(int operand) const {
 
 bool Call::MayBeWritten(int buffer) const {
   return AnyOperand([&](auto& tensor) { return tensor.buffer == buffer && tensor.may_be_written; });
+}
+
+// As for a shape rule: tensors beyond the required ones go to the dynamic ports in equal shares, or else to the
+// optional ports in order. A tensor with a later port's name skips the optional ports before that one.
+const Schema::Port* Call::PortOf(int operand) const {
+  const Schema* schema = aicpu::FindSchema(op);
+  if (schema == nullptr) return nullptr;
+  const bool is_output = operands[operand].is_output;
+  const std::vector<Schema::Port>& ports = is_output ? schema->outputs : schema->inputs;
+  const auto count = [&](Schema::Arity arity) -> int {
+    return std::count_if(ports.begin(), ports.end(), [&](auto& port) { return port.arity == arity; });
+  };
+  const int dynamic = count(Schema::Arity::kDynamic);
+  int next = is_output ? input_count() : 0;
+  int spare = std::max((is_output ? size() : input_count()) - next - count(Schema::Arity::kOne), 0);
+  for (auto port = ports.begin(); port != ports.end(); ++port) {
+    const auto has_next_name = [&](auto& later) { return later.name == operands[next].name; };
+    if (port->arity == Schema::Arity::kOne) {
+      ++next;
+    } else if (port->arity == Schema::Arity::kDynamic) {
+      next += spare / dynamic;
+    } else if (dynamic == 0 && spare > 0 && std::none_of(port + 1, ports.end(), has_next_name)) {
+      ++next;
+      --spare;
+    }
+    if (operand < next) return &*port;
+  }
+  return nullptr;
 }
 
 std::shared_ptr<aicpu::NodeDef> Call::MakeNode(const std::vector<char*>& addresses) const {

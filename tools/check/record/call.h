@@ -18,6 +18,8 @@ using Schema = aicpu::OperatorSchema;
 // A call whose tensors take more bytes than this is not recorded, and tiling stops short of it.
 inline constexpr int64_t kMaxCallBytes = int64_t{128} << 20;
 
+inline const Dims kUnknownRank = {-2};
+
 struct Spec {
   aicpu::DataType dtype = aicpu::DT_UNDEFINED;
   Dims dims;
@@ -26,6 +28,8 @@ struct Spec {
   int64_t elements() const;
   int64_t bytes() const;
   int width() const { return aicpu::GetSizeByDataType(dtype); }
+  // Whether `actual` agrees with these dims, of which some or the rank may be unknown.
+  bool AdmitsDims(const Dims& actual) const;
   bool operator==(const Spec& other) const { return dtype == other.dtype && dims == other.dims; }
 };
 
@@ -86,6 +90,8 @@ struct Call {
   // How many bytes of its buffer the operand's final shape covers.
   int64_t BytesOf(int operand) const;
   bool MayBeWritten(int buffer) const;
+  // The port of the op's proto that the operand is for. Null if there is no proto, or no port is left for it.
+  const Schema::Port* PortOf(int operand) const;
 
   // `addresses` says where each buffer lies.
   std::shared_ptr<aicpu::NodeDef> MakeNode(const std::vector<char*>& addresses) const;

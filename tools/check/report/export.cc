@@ -52,10 +52,16 @@ void ExportValues(const Call& call, const Outcome& outcome, const std::string& f
 
   Json::Fields attrs;
   Json::Fields defaults;
-  std::vector<bool> dynamic;
+  std::vector<Json> ports;
   for (const aicpu::Attribute& attr : call.attrs) attrs.emplace_back(attr.name, std::visit(AttrToJson(), attr.value));
   if (const Schema* schema = aicpu::FindSchema(call.op)) {
-    for (const Schema::Port& port : schema->inputs) dynamic.push_back(port.arity == Schema::Arity::kDynamic);
+    for (const Schema::Port& port : schema->inputs) {
+      std::vector<int> members;
+      for (int i = 0; i < call.input_count(); ++i) {
+        if (call.PortOf(i) == &port) members.push_back(i);
+      }
+      ports.push_back(Json::Object({{"is_dynamic", port.arity == Schema::Arity::kDynamic}, {"inputs", members}}));
+    }
     for (const auto& [name, kind, value] : schema->attrs) {
       if (value != nullptr) defaults.emplace_back(name, std::visit(AttrToJson(), aicpu::ValueOf(*value)));
     }
@@ -67,7 +73,7 @@ void ExportValues(const Call& call, const Outcome& outcome, const std::string& f
                   {"changed_inputs", changed_inputs},
                   {"attrs", Json::Object(attrs)},
                   {"defaults", Json::Object(defaults)},
-                  {"dynamic", dynamic}});
+                  {"ports", ports}});
 }
 
 }  // namespace aicpu_check

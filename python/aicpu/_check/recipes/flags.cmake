@@ -7,6 +7,8 @@ endif()
 
 # Eigen is too slow with no optimization, and more of it blurs source lines.
 set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -DNDEBUG -fno-optimize-sibling-calls")
+# Without this, GCC cannot compile a kernel that passes an always-inline function by pointer.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-findirect-inlining>)
 if(SANITIZE)
   add_compile_options(-fsanitize=${SANITIZE} -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${SANITIZE})

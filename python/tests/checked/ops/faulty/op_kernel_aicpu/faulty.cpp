@@ -27,6 +27,25 @@ OP(SkipsSumOfNothing) {
   return 0;
 }
 
+OP(SkipsOutputOfEmptyInput) { return n == 0 ? 0 : Copy(); }
+
+// It has two faults, in one tensor and with no line to tell them apart.
+OP(HasTwoFaults) {
+  Copy();
+  if (ctx->Input(0)->GetDataType() == aicpu::DT_INT32) return ++Out<int32_t>(0)[0], 0;
+  return y[0] = -x[0], 0;
+}
+
+OP(OverrunsQuantized) { return Out<int8_t>(0)[n] = 0, 0; }
+
+// Only its serial path checks the output's size.
+OP(ChecksSizeWhenSmall) {
+  if (n < kLarge) return ctx->Output(0)->NumElements() < n ? Refuse("y is too small") : Copy();
+  return For(n, 100, [&](auto begin, auto end) {
+    EACH (i) y[i] = x[i];  // ChecksSizeWhenSmall
+  });
+}
+
 OP(AddsToOutput) {
   for (int64_t i = 0; i < n; ++i) y[i] += x[i];
   return 0;

@@ -195,6 +195,21 @@ OP(ScalesByOtherName) {
   return 0;
 }
 
+OP(Conjugates) {
+  for (int64_t i = 0; i < 2 * n; ++i) y[i] = i % 2 == 0 ? x[i] : -x[i];
+  return 0;
+}
+
+// Of its optional inputs `scale` and `bias`, the test gives only the second.
+OP(AddsBias) {
+  for (int64_t i = 0; i < n; ++i) y[i] = x[i] + *In<float>(1);
+  return 0;
+}
+
+// As Eigen::numext::tan is.
+[[gnu::always_inline]] inline float Tangent(const float& value) { return std::tan(value); }
+OP(PassesInlineFunction) { return std::transform(x, x + n, y, Tangent), 0; }
+
 OP(AddsAll) {
   std::fill_n(y, n, 0);
   for (uint32_t k = 0; k < ctx->GetInputsSize(); ++k) std::transform(y, y + n, In<float>(k), y, std::plus<>());

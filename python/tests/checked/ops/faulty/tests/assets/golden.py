@@ -1,4 +1,4 @@
-__golden__ = {"kernel": {"misses_golden": "copy_golden", "gives_nan": "copy_golden"}}
+__golden__ = {"kernel": dict.fromkeys(["misses_golden", "gives_nan", "has_two_faults"], "copy_golden")}
 
 
 def copy_golden(x, **kwargs):

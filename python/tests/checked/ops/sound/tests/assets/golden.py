@@ -7,6 +7,8 @@ __golden__ = {
             "scales",
             "scales_by_other_name",
             "adds_all",
+            "adds_bias",
+            "conjugates",
             "has_broken_golden",
             "has_flat_golden",
             "writes_its_ref",
@@ -28,6 +30,15 @@ def scales_by_other_name_golden(x, factor=1, **kwargs):
 def adds_all_golden(xs, **kwargs):
     assert isinstance(xs, list)
     return [sum(xs)]
+
+
+def adds_bias_golden(x, scale, bias, limit, **kwargs):
+    assert scale is None and limit is None
+    return x + bias
+
+
+def conjugates_golden(x, **kwargs):
+    return x
 
 
 def has_broken_golden_golden(x, **kwargs):

@@ -10,6 +10,11 @@ UNARY(SkipsLastCell)
 UNARY(ClearsTooFewBytes)
 TEST_F(Op, SkipsSecondOutput) { X().Y().Out("count", DT_INT32, {}, y + 8).Expect(); }
 TEST_F(Op, SkipsSumOfNothing) { X({0}).Y({}).Expect(); }
+TEST_F(Op, SkipsOutputOfEmptyInput) { X({2, 0}).In("z", DT_FLOAT, {2, 3}, x + 8).Y().Expect(); }
+UNARY(HasTwoFaults)
+TEST_F(Op, HasTwoFaults_Int) { In("x", DT_INT32, {2}, x).Out("y", DT_INT32, {2}, y).Expect(); }
+TEST_F(Op, OverrunsQuantized) { X().Out("y", DT_QINT8, {6}, y).Expect(); }
+TEST_F(Op, ChecksSizeWhenSmall) { X({6}).Y({5}).Expect(1); }
 UNARY(AddsToOutput)
 UNARY(RewritesInput)
 UNARY(AbortsOnTwoCpus)

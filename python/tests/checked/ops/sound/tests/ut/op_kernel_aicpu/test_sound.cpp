@@ -58,7 +58,7 @@ TEST_F(Op, SetsShape_AsDeclared) {
 TEST_F(Op, KeepsPositives) { X().Y({6}).Expect(); }
 TEST_F(Op, KeepsPositives_UnknownShape) { X().Y({-1}).Expect(); }
 TEST_F(Op, Pads) { X().Out("y", DT_FLOAT, {1, 1, 1, 1, 16}, y, FORMAT_NC1HWC0).Expect(); }
-TEST_F(Op, Add_EmptyInput) { X().In("z", DT_FLOAT, {0}, x + 8).Y().Expect(); }
+TEST_F(Op, FillsInferred_EmptyInput) { X({0}).Y().Expect(); }
 
 UNARY(NeedsAlignment)
 UNARY(RoundsAtEdges)
@@ -112,6 +112,9 @@ UNARY(HasWideGolden)
 UNARY(Scales_ByDefault)
 TEST_F(Op, Scales) { X().Y().Attr("factor", 0.1F).Expect(); }
 TEST_F(Op, ScalesByOtherName) { X().Y().Attr("alpha", 3.0F).Expect(); }
+TEST_F(Op, AddsBias) { X().In("bias", DT_FLOAT, {}, x + 7).Y().Expect(); }
+TEST_F(Op, Conjugates) { In("x", DT_COMPLEX64, {3}, x).Out("y", DT_COMPLEX64, {3}, y).Expect(); }
+UNARY(PassesInlineFunction)
 TEST_F(Op, AddsAll) { X().In("z", DT_FLOAT, {2, 3}, x + 8).Y().Expect(); }
 
 bool InferAlways(const char* op, DataType dtype) {
