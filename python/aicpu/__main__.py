@@ -17,7 +17,7 @@ def main() -> int:
         help="look for faults in CANN op folders",
         description="Builds each op folder, runs its tests, and replays their calls in search of faults.",
         epilog="Exits with 0 if there is no fault, 1 for a fault or a failing test, "
-        "and 2 if a folder could not be built or run, or its tests made no call.",
+        "and 2 if a folder could not be built or run, or no call of its tests could be replayed.",
     )
     check.add_argument("folders", nargs="+", type=Path, metavar="FOLDER", help="an op folder, or a folder above some")
     check.add_argument("--json", type=Path, metavar="FILE", help="also write the findings to this file")

@@ -88,6 +88,11 @@ FAULTS = {
     "Hangs": ("hang", "within 2 s"),
     "MissesGolden": ("golden", "output 0 (y) at [1, 1] is 0.101, but golden.py gives 0.1"),
     "GivesNan": ("golden", "is nan"),
+    "UsesFirstRowsMaximum": ("golden", "output 0 (y) at [1, 0]"),
+    "UsesMaximumOfThree": ("golden", "in float32"),
+    "ReadsDoublesAsFloats": ("golden", "in float64"),
+    "AbortsOnScalar": ("crash", "Aborted"),
+    "ForgetsBroadcasting": ("out-of-bounds", "reads past the end of input 1 (z)"),
 }
 
 
@@ -115,6 +120,29 @@ def test_inference_tests_are_counted_apart(sound):
     assert (folder["tests"], folder["inference_tests"]) == (folder["calls"]["made"], 1)
 
 
+@pytest.mark.parametrize(
+    ("op", "replay"),
+    [
+        ("UsesFirstRowsMaximum", "fresh floats; golden.py"),
+        ("UsesMaximumOfThree", "fresh floats, tiled "),
+        ("ReadsDoublesAsFloats", "in float64; golden.py"),
+        ("AbortsOnScalar", "x cut to []; "),
+        ("ForgetsBroadcasting", "z cut to [0, 3]; "),
+    ],
+)
+def test_a_variants_finding_says_what_was_changed(faulty, op, replay):
+    [finding] = faulty.findings(op)
+    assert finding["replay"].startswith(replay)
+    assert finding["repeats"] == []
+
+
+def test_the_summary_tells_what_the_golden_saw_and_which_dtypes_never_ran(sound):
+    [folder] = sound.folders
+    assert folder["calls"]["golden_agreed"] == 10 < folder["calls"]["golden_agreed_variants"]
+    assert folder["dtypes_never_run"]["Halves"] == ["float16"]
+    assert "golden.py agreed with 10 calls and " in sound.output and "Halves never ran in float16." in sound.output
+
+
 def test_a_refused_call_is_tiled_as_inference_allows(faulty):
     assert "times, indices to [3000], y to [3000, 2];" in faulty.findings("DropsErrorOfRows")[0]["replay"]
 
@@ -128,7 +156,15 @@ def test_goes_on_past_a_test_that_crashes_or_fails(top, faulty):
 
 
 @pytest.mark.parametrize(
-    ("op", "status"), [("OverrunsWhenLarge", -11), ("SkipsLastCell", 1), ("DropsError", 1), ("MissesGolden", 1)]
+    ("op", "status"),
+    [
+        ("OverrunsWhenLarge", -11),
+        ("SkipsLastCell", 1),
+        ("DropsError", 1),
+        ("MissesGolden", 1),
+        ("UsesMaximumOfThree", 1),
+        ("AbortsOnScalar", -6),
+    ],
 )
 def test_a_finding_repeats_by_its_command(faulty, op, status):
     [finding] = faulty.findings(op)
@@ -149,6 +185,10 @@ def test_sound_ops_have_only_these_notes(sound):
         ("note", "HasFlatGolden", "golden-shape"),
         ("note", "ScalesByOtherName", "golden"),
         ("note", "Conjugates", "golden"),
+        ("note", "SumsAlong", "axis"),
+        ("note", "FlipsSigns", "axis"),
+        ("note", "SumsAlong", "optional-attribute"),
+        ("note", "TrustsIndex", "out-of-bounds"),
     }
     assert sound.status == 0
 
@@ -183,7 +223,8 @@ def test_says_what_it_could_not_check(sound, test, why):
     ],
 )
 def test_reaches_the_parallel_path(sound, test):
-    assert set(sound.unchecked(test)) - {"the op lacks a shape rule or a proto"} == {"golden.py lacks the op"}
+    skipped = {it["what"] for it in sound.folders[0]["unchecked"] if f"Op.{test}" in it["tests"]}
+    assert {what for what in skipped if what != "inference" and not what.startswith("other values")} == {"values"}
 
 
 @pytest.mark.parametrize("test", ["Scales", "Scales_ByDefault", "AddsAll", "AddsBias", "WritesItsRef", "HasWideGolden"])
@@ -205,9 +246,9 @@ def test_a_sanitizers_path_may_be_relative_to_the_build(tmp_path):
     assert sources.locate(tmp_path / "build/test", [], log) == f"{tmp_path}/an op/op_kernel_aicpu/k.cpp:6"
 
 
-def test_calls_that_cannot_be_replayed_are_no_error(top):
+def test_a_folder_with_no_call_replayed_does_not_pass(top):
     result = check(top, "ops/unreplayed")
-    assert (result.status, result.folders[0]["calls"]["made"], result.folders[0]["calls"]["replayed"]) == (0, 1, 0)
+    assert (result.status, result.folders[0]["calls"]["made"], result.folders[0]["calls"]["replayed"]) == (2, 1, 0)
     assert "not checked: the call: a tensor holds strings" in result.output
 
 
@@ -218,7 +259,6 @@ def test_support_and_headers_are_compiled_apart_from_the_folder(top, cache, tmp_
         "tests/ut/op_kernel_aicpu/utils/aicpu_test_utils.cpp": "int Status() { return 0; }",
         "sharing/op_kernel_aicpu/kernel.cpp": '#include "kernel_util.h"\n#include "short_ops.h"\n'
         "OP(Copy) { return Copy(); }",
-        "sharing/op_graph/it_proto.h": '#include "graph/operator_reg.h"',
         "sharing/tests/ut/op_kernel_aicpu/test_it.cpp": '#include "utils/short_tests.h"\n'
         "[[gnu::weak]] int Status() { return 9; }\nTEST_F(Op, Copy) { X().Y().Expect(Status()); }",
     }

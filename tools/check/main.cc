@@ -25,8 +25,9 @@ int Record(int argc, char** argv) {
 int Check(const std::string& file, const std::string& seconds, const std::string& finding) try {
   time_limit = std::stod(seconds);
   RepeatFinding(finding);
+  if (finding.empty()) ExportValuesTo(file + ".values");
   const Call call = Call::Load(file);
-  const ParallelReach reach = CheckCall(call, finding.empty() ? file + ".values" : "");
+  const ParallelReach reach = CheckCall(call);
   if (finding.empty()) {
     constexpr const char* kReaches[] = {"none", "serial", "tiled", "split"};
     Emit("end", {{"reach", kReaches[static_cast<int>(reach)]}, {"status", call.status}});

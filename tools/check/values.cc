@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <iomanip>
+#include <limits>
 
 #include "text.h"
 
@@ -36,31 +37,61 @@ long double ReadBfloat16(const char* place) {
   return Load<float>(reinterpret_cast<const char*>(&bits));
 }
 
+template <typename T>
+void Write(long double value, char* place) {
+  if constexpr (std::is_integral_v<T>) {
+    value = std::isnan(value)
+                ? 0
+                : std::clamp<long double>(value, std::numeric_limits<T>::min(), std::numeric_limits<T>::max());
+  }
+  const T element = static_cast<T>(value);
+  std::memcpy(place, &element, sizeof element);
+}
+
+// The two half formats round toward zero.
+void WriteHalf(long double value, char* place) {
+  const long double size = std::abs(value);
+  int bits = std::isnan(value) ? 0x7E00 : 0x7C00;
+  if (size < 0x1p-14) {
+    bits = static_cast<int>(size * 0x1p24);
+  } else if (size < 0x1p16) {
+    const int exponent = std::ilogb(size);
+    bits = (exponent + 15) * 1024 + static_cast<int>(std::ldexp(size, 10 - exponent)) - 1024;
+  }
+  Write<uint16_t>(bits | (std::signbit(value) ? 0x8000 : 0), place);
+}
+
+void WriteBfloat16(long double value, char* place) {
+  const auto single = static_cast<float>(value);
+  Write<uint16_t>(Load<uint32_t>(reinterpret_cast<const char*>(&single)) >> 16, place);
+}
+
 struct Type {
   aicpu::DataType dtype;
   const char* name;
   long double (*read)(const char*);
+  void (*write)(long double, char*);
   double tolerance = 0;  // relative; 0 for a dtype that must match exactly
   int parts = 1;         // 2 for a complex dtype
 };
 
 constexpr Type kTypes[] = {
-    {aicpu::DT_FLOAT16, "float16", ReadHalf, 4e-3},
-    {aicpu::DT_BFLOAT16, "bfloat16", ReadBfloat16, 3e-2},
-    {aicpu::DT_FLOAT, "float32", Read<float>, 1e-5},
-    {aicpu::DT_DOUBLE, "float64", Read<double>, 1e-12},
-    {aicpu::DT_COMPLEX32, "complex32", ReadHalf, 4e-3, 2},
-    {aicpu::DT_COMPLEX64, "complex64", Read<float>, 1e-5, 2},
-    {aicpu::DT_COMPLEX128, "complex128", Read<double>, 1e-12, 2},
-    {aicpu::DT_BOOL, "bool", Read<uint8_t>},
-    {aicpu::DT_INT8, "int8", Read<int8_t>},
-    {aicpu::DT_INT16, "int16", Read<int16_t>},
-    {aicpu::DT_INT32, "int32", Read<int32_t>},
-    {aicpu::DT_INT64, "int64", Read<int64_t>},
-    {aicpu::DT_UINT8, "uint8", Read<uint8_t>},
-    {aicpu::DT_UINT16, "uint16", Read<uint16_t>},
-    {aicpu::DT_UINT32, "uint32", Read<uint32_t>},
-    {aicpu::DT_UINT64, "uint64", Read<uint64_t>},
+    {aicpu::DT_FLOAT16, "float16", ReadHalf, WriteHalf, 4e-3},
+    {aicpu::DT_BFLOAT16, "bfloat16", ReadBfloat16, WriteBfloat16, 3e-2},
+    {aicpu::DT_FLOAT, "float32", Read<float>, Write<float>, 1e-5},
+    {aicpu::DT_DOUBLE, "float64", Read<double>, Write<double>, 1e-12},
+    {aicpu::DT_COMPLEX32, "complex32", ReadHalf, WriteHalf, 4e-3, 2},
+    {aicpu::DT_COMPLEX64, "complex64", Read<float>, Write<float>, 1e-5, 2},
+    {aicpu::DT_COMPLEX128, "complex128", Read<double>, Write<double>, 1e-12, 2},
+    {aicpu::DT_BOOL, "bool", Read<uint8_t>, Write<uint8_t>},
+    {aicpu::DT_INT8, "int8", Read<int8_t>, Write<int8_t>},
+    {aicpu::DT_INT16, "int16", Read<int16_t>, Write<int16_t>},
+    {aicpu::DT_INT32, "int32", Read<int32_t>, Write<int32_t>},
+    {aicpu::DT_INT64, "int64", Read<int64_t>, Write<int64_t>},
+    {aicpu::DT_UINT8, "uint8", Read<uint8_t>, Write<uint8_t>},
+    {aicpu::DT_UINT16, "uint16", Read<uint16_t>, Write<uint16_t>},
+    {aicpu::DT_UINT32, "uint32", Read<uint32_t>, Write<uint32_t>},
+    {aicpu::DT_UINT64, "uint64", Read<uint64_t>, Write<uint64_t>},
 };
 
 // The dtypes whose values are only compared as bytes.
@@ -120,9 +151,18 @@ std::optional<int64_t> FirstDifference(aicpu::DataType dtype, std::string_view a
   return std::nullopt;
 }
 
+bool IsNumber(aicpu::DataType dtype) { return Find(dtype) != nullptr; }
+
+bool IsReal(aicpu::DataType dtype) { return IsNumber(dtype) && Find(dtype)->parts == 1; }
+
 bool IsFloat(aicpu::DataType dtype) { return Find(dtype) != nullptr && Find(dtype)->tolerance > 0; }
 
 long double ValueOf(aicpu::DataType dtype, const char* element) { return Find(dtype)->read(element); }
+
+void Store(aicpu::DataType dtype, long double value, char* element) {
+  std::memset(element, 0, aicpu::GetSizeByDataType(dtype));
+  Find(dtype)->write(value, element);
+}
 
 std::string ValueText(aicpu::DataType dtype, const char* element) {
   const Type* type = Find(dtype);

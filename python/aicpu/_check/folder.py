@@ -7,14 +7,14 @@ import shutil
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from .. import _build
 from .._messages import BuildError
 from . import programs, sources
 from .builder import build_tests
-from .report import Finding, Report
+from .report import Finding, Report, Verdict
 from .tests import Call, run_tests, working_folder
 
 _MAX_CALLS_PER_TEST = 50
@@ -84,6 +84,8 @@ class _Check:
         self._ask_golden()
         if not self.report.calls["made"]:
             self.report.error = "the tests made no call"
+        elif not self.report.calls["replayed"]:
+            self.report.error = "no call could be replayed"
         # Only the calls that a finding's command names are kept.
         commands = " ".join(finding.command for finding in self.report.findings)
         for file in self.calls_folder.iterdir():
@@ -111,16 +113,13 @@ class _Check:
         if calls:
             _progress(f"replaying {len(calls)} call{'s' * (len(calls) > 1)} ", end="")
             with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), _MAX_JOBS)) as pool:
-                failures = 0
                 for call, run in zip(calls, pool.map(replay, calls), strict=True):
                     self._take(call, run)
-                    failures += run.status != 0
                     print(".", end="", file=sys.stderr, flush=True)
             print(file=sys.stderr)
-            if failures == len(calls):
-                self.report.error = "the replayer failed on every call"
 
     def _take(self, call: Call, run: programs.Run) -> None:
+        causes = set()  # several variants of the call may meet one fault
         for event in run.events:
             match event["event"]:
                 case "fault" | "note" as severity:
@@ -131,16 +130,21 @@ class _Check:
                     finding.tensor = event["tensor"]
                     finding.source = sources.locate(self.program, event["frames"], event["log"])
                     finding.detail = sources.excerpt(event["log"].splitlines())
-                    self.report.add(finding)
-                case "values":
-                    description = call.file.with_suffix(".call.json")
-                    description.write_text(json.dumps(event))
-                    self.comparable[str(description)] = call
+                    if finding.cause not in causes:
+                        self.report.add(finding)
+                    causes.add(finding.cause)
+                case "dtype":
+                    self.report.dtypes_run.add((call.op, event["ran"]))
+                    self.report.dtypes_declared.update((call.op, dtype) for dtype in event["declared"])
                 case "end" if event["reach"] != "none":
                     self.report.calls["replayed"] += 1
                     self.report.calls["refused"] += event["status"] != 0
                     self.report.calls["parallel"] += event["reach"] != "serial"
                     self.report.calls["parallel_tiled"] += event["reach"] == "tiled"
+        if values := [event for event in run.events if event["event"] == "values"]:
+            description = call.file.with_suffix(".call.json")
+            description.write_text(json.dumps(values))
+            self.comparable[str(description)] = call
         for what, why in dict.fromkeys((it["what"], it["why"]) for it in run.events if it["event"] == "unchecked"):
             self.report.skip(what, why, call.test)
         if run.status != 0:
@@ -161,15 +165,18 @@ class _Check:
             run = programs.run([*command, "--events", *waiting], self.options.program_timeout)
             verdicts = run.events
             if len(verdicts) < len(waiting):
-                ending = {"event": "note", "kind": "golden-error", "text": f"golden.py {run.ending}", "tensor": ""}
+                ending = asdict(Verdict("note", f"golden.py {run.ending}", "golden-error"))
                 verdicts += [ending] * (len(waiting) - len(verdicts) if run.timed_out or not verdicts else 1)
             for file, verdict in zip(waiting, verdicts, strict=False):
                 call = self.comparable[file]
+                self.report.calls["golden_agreed"] += verdict["agreed"] > 0
+                self.report.calls["golden_agreed_variants"] += max(verdict["agreed"] - 1, 0)
                 if verdict["event"] == "unchecked":
                     self.report.skip("values", verdict["text"], call.test)
                 elif verdict["event"] != "agrees":
                     repeat = shlex.join([*command, file])
-                    about = call.op, verdict["text"], call.test, "golden.py", repeat, verdict["tensor"]
+                    replay = "; ".join(filter(None, [verdict["changes"], "golden.py"]))
+                    about = call.op, verdict["text"], call.test, replay, repeat, verdict["tensor"]
                     self.report.add(Finding(verdict["event"], verdict["kind"], *about))
             del waiting[: len(verdicts)]
 

@@ -1,4 +1,7 @@
-"""python -m aicpu._check.golden GOLDEN [--events] CALL...: compares replayed calls with a folder's golden.py."""
+"""python -m aicpu._check.golden GOLDEN [--events] CALL...: compares replayed calls with a folder's golden.py.
+
+Each CALL is a JSON file that lists a test's call, and then its variants.
+"""
 
 import inspect
 import json
@@ -7,7 +10,7 @@ import sys
 import types
 import warnings
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,20 +19,13 @@ import numpy as np
 
 from . import tolerance
 from .programs import MARK
+from .report import Verdict
 from .tolerance import Array
 
 
-@dataclass(frozen=True)
-class Verdict:
-    event: str  # agrees, unchecked, note or fault
-    text: str = ""
-    kind: str = "golden"
-    tensor: str = ""
-
-
 class Call:
-    def __init__(self, file: str) -> None:
-        description = json.loads(Path(file).read_text())
+    def __init__(self, description: dict[str, Any], origin: "Call | None" = None) -> None:
+        self.origin = origin  # the test's own call, if this is a variant of it
         data = Path(description["file"]).read_bytes()
         self.op: str = description["op"]
         self.inputs = [_array(tensor, data) for tensor in description["inputs"]]
@@ -75,9 +71,22 @@ class Golden:
         self.file = file
         self.ops = ops
 
-    def judge(self, call_file: str) -> Verdict:
+    def judge(self, descriptions: list[dict[str, Any]]) -> Verdict:
+        """Judges a test's call, and then its variants. Those count only if golden.py agrees on the test's own call."""
+        own, *variants = descriptions
+        if (verdict := self._judge_call(own)).event != "agrees":
+            return verdict
+        agreed = 1
+        for variant in variants:
+            verdict = self._judge_call(variant, Call(own))
+            if verdict.event == "fault":
+                return replace(verdict, changes=variant["changes"], agreed=agreed)
+            agreed += verdict.event == "agrees"  # a variant that golden.py cannot judge is not worth a note
+        return Verdict("agrees", agreed=agreed)
+
+    def _judge_call(self, description: dict[str, Any], origin: Call | None = None) -> Verdict:
         try:
-            call = Call(call_file)
+            call = Call(description, origin)
         except (TypeError, ValueError, ImportError) as error:
             return Verdict("unchecked", f"NumPy cannot hold a tensor: {error}")
         try:
@@ -134,6 +143,8 @@ class Golden:
                 return call.ask(function, inputs, attrs)[index].reshape(shape)
 
             doubt = self._doubt_about_attrs(call, function) or tolerance.doubt(got, want, call.inputs, ask, index)
+            if call.origin:
+                doubt = doubt or tolerance.doubt_about_variant(got, want, call.inputs, ask, call.origin.outputs[label])
             if any(issubclass(warning.category, RuntimeWarning) for warning in caught):
                 doubt = doubt or "NumPy warns of the arithmetic"
             at = tuple(int(i) for i in np.argwhere(wrong)[0])
@@ -168,8 +179,9 @@ def main(file: str, *calls: str) -> int:
     sys.path.append(str(Path(file).parent))
     as_events = calls[0] == "--events"
     calls = calls[as_events:]
-    golden = Golden(Path(file), {json.loads(Path(call).read_text())["op"] for call in calls})
-    for call in calls:
+    descriptions = [json.loads(Path(call).read_text()) for call in calls]
+    golden = Golden(Path(file), {call[0]["op"] for call in descriptions})
+    for call in descriptions:
         verdict = golden.judge(call)
         print(f"\n{MARK}{json.dumps(asdict(verdict))}" if as_events else verdict.text or "golden.py agrees", flush=True)
     return int(verdict.event != "agrees")

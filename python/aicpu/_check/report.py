@@ -8,6 +8,19 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 Severity = Literal["fault", "note"]
+_COUNTS = ("made", "replayed", "refused", "parallel", "parallel_tiled", "golden_agreed", "golden_agreed_variants")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What golden.py makes of a call."""
+
+    event: str  # agrees, unchecked, note or fault
+    text: str = ""
+    kind: str = "golden"
+    tensor: str = ""
+    changes: str = ""  # those of the variant that the verdict is about; empty for the test's own call
+    agreed: int = 0  # with how many calls golden.py agreed: the test's own, and then its variants
 
 
 @dataclass
@@ -52,6 +65,8 @@ class Report:
     tests: int = 0  # of the kernel
     inference_tests: int = 0
     calls: Counter[str] = field(default_factory=Counter)
+    dtypes_declared: set[tuple[str, str]] = field(default_factory=set)  # each op, with each dtype of its data
+    dtypes_run: set[tuple[str, str]] = field(default_factory=set)
     findings: list[Finding] = field(default_factory=list)
     unchecked: dict[tuple[str, str], list[str]] = field(default_factory=dict)  # the tests, by what and why
 
@@ -68,6 +83,14 @@ class Report:
 
     def count(self, severity: str) -> int:
         return sum(finding.severity == severity for finding in self.findings)
+
+    @property
+    def dtypes_never_run(self) -> dict[str, list[str]]:
+        """For each op, the dtypes that its proto lists and that no call got it to accept."""
+        by_op: dict[str, list[str]] = {}
+        for op, dtype in sorted(self.dtypes_declared - self.dtypes_run):
+            by_op.setdefault(op, []).append(dtype)
+        return by_op
 
     @property
     def exit_status(self) -> int:
@@ -90,7 +113,8 @@ class Report:
             "error": self.error or None,
             "tests": self.tests,
             "inference_tests": self.inference_tests,
-            "calls": {name: self.calls[name] for name in ("made", "replayed", "refused", "parallel", "parallel_tiled")},
+            "calls": {name: self.calls[name] for name in _COUNTS},
+            "dtypes_never_run": self.dtypes_never_run,
             "findings": [asdict(finding) for finding in self.findings],
             "unchecked": [{"what": what, "why": why, "tests": tests} for (what, why), tests in self.unchecked.items()],
         }
@@ -103,8 +127,10 @@ class Report:
             f"{_count(self.tests, 'test')} made {_count(self.calls['made'], 'call')}; "
             f"{self.calls['replayed']} replayed, {self.calls['refused']} of them refused; "
             f"{self.calls['parallel']} reached the parallel path, "
-            f"{self.calls['parallel_tiled']} of them only when tiled."
-        )
+            f"{self.calls['parallel_tiled']} of them only when tiled. "
+            f"golden.py agreed with {_count(self.calls['golden_agreed'], 'call')} "
+            f"and {_count(self.calls['golden_agreed_variants'], 'variant')}."
+        ) + "".join(f" {op} never ran in {', '.join(dtypes)}." for op, dtypes in self.dtypes_never_run.items())
 
 
 def print_totals(reports: Sequence[Report]) -> None:

@@ -1,6 +1,7 @@
 """When a kernel's values differ from a golden's, and when that proves nothing."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -60,6 +61,23 @@ def doubt(got: Array, want: Array, inputs: list[Array], ask: Callable[[list[Arra
             return "rounding or overflow along the way may explain it"
         if got.dtype != bool and (len(floats) > 1 or any(map(_is_half, floats))) and _is_near(got, want, inputs, ask):
             return "the inputs' last bits decide it"
+    return ""
+
+
+def doubt_about_variant(
+    got: Array, want: Array, inputs: list[Array], ask: Callable[[list[Array]], Array], own_output: Array
+) -> str:
+    """As `doubt`, with further reasons for a call that the checker made up. `own_output` is that of the test's call."""
+    with np.errstate(all="ignore"):
+        if got.dtype == np.float64 and not mismatches(got.astype(np.float32), want).any():
+            return "either side may compute in float32"
+        if got.dtype.kind not in "iu":
+            return ""
+        if got.dtype == own_output.dtype and np.unique(_wide(inputs[0])).size < inputs[0].size:
+            return "the output may be an index, and the input has ties"
+        with suppress(TypeError, IndexError, RuntimeError):  # the op may take only integers
+            if (ask([_wide(array) if array.dtype == got.dtype else array for array in inputs]) != want).any():
+                return "integers overflow or round"
     return ""
 
 

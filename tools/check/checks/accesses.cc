@@ -1,5 +1,6 @@
 #include "checks/checks.h"
 #include "checks/differences.h"
+#include "checks/variant.h"
 
 namespace aicpu_check {
 namespace {
@@ -13,7 +14,7 @@ bool IsTestsFault(const Call& call, const Outcome& outcome, Location location, c
   const auto is_in_buffer = [&](const Operand& tensor) { return tensor.buffer == location.buffer; };
   const auto input = std::find_if(call.operands.begin(), call.operands.end(), is_in_buffer);
   if (input->is_empty()) return call.AnyOperand([](auto& tensor) { return tensor.is_output && !tensor.is_empty(); });
-  if (input == call.operands.begin() || !(input->is_short_list() || input->spec.elements() == 1)) return false;
+  if (!IsParameter(call, input - call.operands.begin())) return false;
   if (call.status != 0) return true;
   const Outcome with_other_neighbor = Replay(call, outcome.setup.With(Placement::kStart));
   return !with_other_neighbor.trace.finished || Compare(call, with_other_neighbor, unguarded, "");

@@ -2,6 +2,7 @@
 
 #include "checks/checks.h"
 #include "checks/differences.h"
+#include "checks/variant.h"
 
 namespace aicpu_check {
 namespace {
@@ -37,9 +38,36 @@ bool IsRandom(const Call& call, const Outcome& reference) {
          !Repeats(call, reference, reference.is_quick() ? 8 : 1);
 }
 
+// Why no variant can be made of the call, or null.
+const char* ObstacleToVariants(const Call& call, const Outcome& reference) {
+  constexpr int64_t kMaxBytes = 1 << 20;  // each variant is written to a file for the golden
+  if (call.input_count() == 0) return "the op has no input";
+  int64_t bytes = 0;
+  for (const Operand& tensor : call.operands) {
+    if (!(tensor.spec == tensor.final_spec)) return "the kernel sets an output's shape";
+    if (!tensor.size_matches_shape()) return "a tensor is empty, or its size disagrees with its shape";
+    bytes += tensor.spec.bytes();
+  }
+  return bytes > kMaxBytes || !reference.is_far_from_limit() ? "the call takes over 1 MiB, or is slow" : nullptr;
+}
+
+void CheckVariants(const Call& call, const Outcome& reference) {
+  if (const char* obstacle = ObstacleToVariants(call, reference)) {
+    return ReportUnchecked("other values, dtypes and shapes", obstacle);
+  }
+  TryOtherShapes(call, reference.setup);
+  TryOtherAttributes(call, reference.setup);
+  // An output that starts as an input would have to follow that input's new values.
+  if (call.AnyOperand([&](auto& tensor) { return tensor.is_output && call.buffers[tensor.buffer].holds_input; })) {
+    return ReportUnchecked("other values and dtypes", "the op works in place");
+  }
+  TryFreshFloats(call, reference.setup);
+  TryOtherDtypes(call, reference.setup);
+}
+
 }  // namespace
 
-ParallelReach CheckCall(Call call, const std::string& values_file) {
+ParallelReach CheckCall(Call call) {
   const bool succeeded = call.status == 0;
   if (succeeded && OutputsShareMemory(call)) {
     ReportUnchecked("the call", "its outputs share memory");
@@ -53,6 +81,7 @@ ParallelReach CheckCall(Call call, const std::string& values_file) {
                     "it does not repeat outside its test, so it rests on more than its tensors and attributes");
     return ParallelReach::kNotReplayed;
   }
+  if (succeeded) ReportDtypeRun(call);
   const Inference inference = succeeded ? CheckInference(call) : Inference();
   const Call as_declared = call;
   if (succeeded && EnlargeOutputs(call, inference.outputs) && !Replay(as_declared, base).is_clean()) {
@@ -82,7 +111,8 @@ ParallelReach CheckCall(Call call, const std::string& values_file) {
     ReportUnchecked("tiling and the golden", is_random ? "the op is random" : "an output is not written in full");
     return own_reach;
   }
-  if (succeeded && !values_file.empty()) ExportValues(call, reference, values_file);
+  if (succeeded) ExportValues(call, reference);
+  if (succeeded && survived) CheckVariants(call, reference);
   const bool tiled_splits = survived && CheckTiled(call, reference);
   return tiled_splits && !splits ? ParallelReach::kSplitWhenTiled : own_reach;
 }

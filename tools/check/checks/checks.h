@@ -1,7 +1,6 @@
 // The checks of a recorded call. Each one replays the call in several ways, and reports what it finds.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "replay/replay.h"
@@ -11,8 +10,8 @@ namespace aicpu_check {
 // Whether ParallelFor split the call into shards: never, only once it was tiled, or as the test made it.
 enum class ParallelReach { kNotReplayed, kSerial, kSplitWhenTiled, kSplit };
 
-// Runs every check that suits the call. If a golden can judge its values, they go to `values_file`, unless that is "".
-ParallelReach CheckCall(Call call, const std::string& values_file);
+// Runs every check that suits the call.
+ParallelReach CheckCall(Call call);
 
 // Replays against guard pages, with read-only inputs, and returns whether the kernel stays inside its tensors. An input
 // that the kernel writes is reported, and is then marked writable in `call`, so that other checks can go on.
@@ -21,6 +20,9 @@ bool CheckAccesses(Call& call, const Setup& base, const Outcome* unguarded = nul
 
 // Marks the inputs that the kernel may write: those with an output's name, and all those of an op with no output.
 void AllowWritesByDesign(Call& call);
+
+// Replays the op's inference in place of its kernel.
+Outcome Infer(const Call& call);
 
 struct Inference {
   std::vector<Spec> outputs;  // with unknown dims and DT_UNDEFINED for all that inference does not tell
@@ -36,6 +38,7 @@ bool InferenceConfirms(const Call& call);
 // How much of its outputs a kernel writes. kReadFirst means that the result depends on what an output held before.
 enum class Coverage { kFull, kPartial, kReadFirst };
 inline constexpr char kFirstFill = '\xA5';
+inline constexpr char kSecondFill = '\x5A';
 
 // Replays with the outputs filled with one byte, and then another.
 Coverage CheckFills(const Call& call, const Setup& base, const Inference& inference);

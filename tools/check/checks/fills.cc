@@ -4,8 +4,6 @@
 namespace aicpu_check {
 namespace {
 
-constexpr char kSecondFill = '\x5A';
-
 // The bytes of an output that keep whatever they are filled with.
 struct Unwritten {
   std::vector<bool> bytes;

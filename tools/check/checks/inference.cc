@@ -6,10 +6,6 @@
 namespace aicpu_check {
 namespace {
 
-Outcome Infer(const Call& call) {
-  return Replay(call, Setup().With(Placement::kUnguarded).Changed(&Setup::infer, true));
-}
-
 std::string SpecText(const Spec& spec) {
   return Text(spec.dtype == aicpu::DT_UNDEFINED ? "" : NameOf(spec.dtype) + " ", List(spec.dims));
 }
@@ -28,6 +24,10 @@ std::vector<std::string> PortsOf(const std::vector<Schema::Port>& ports, size_t 
 }
 
 }  // namespace
+
+Outcome Infer(const Call& call) {
+  return Replay(call, Setup().With(Placement::kUnguarded).Changed(&Setup::infer, true));
+}
 
 void AllowWritesByDesign(Call& call) {
   const Schema* schema = aicpu::FindSchema(call.op);
@@ -72,8 +72,7 @@ Inference CheckInference(const Call& call) {
     for (int i = inputs; i < call.size(); ++i) {
       const Spec& written = call.operands[i].final_spec;
       const Spec& inferred = outcome.specs[i - inputs];
-      const bool dtype_agrees = inferred.dtype == aicpu::DT_UNDEFINED || inferred.dtype == written.dtype;
-      if (!dtype_agrees || !inferred.AdmitsDims(written.dims)) {
+      if (!inferred.AdmitsDtype(written.dtype) || !inferred.AdmitsDims(written.dims)) {
         note(Text(call.Label(i), " is ", SpecText(written), ", but inference gives ", SpecText(inferred)), i);
       }
     }

@@ -115,7 +115,7 @@ Call Tile(const Call& call, const Tiling& tiling, int64_t copies) {
     tensor.spec.dims[tiling[i]] *= copies;
     tensor.final_spec = tensor.spec;
     tensor.data_size *= copies;
-    tiled.changes += Text(", ", tensor.name.empty() ? call.Label(i) : tensor.name, " to ", List(tensor.spec.dims));
+    tiled.changes += Text(", ", call.Name(i), " to ", List(tensor.spec.dims));
   }
   return tiled;
 }

@@ -30,6 +30,7 @@ struct Spec {
   int width() const { return aicpu::GetSizeByDataType(dtype); }
   // Whether `actual` agrees with these dims, of which some or the rank may be unknown.
   bool AdmitsDims(const Dims& actual) const;
+  bool AdmitsDtype(aicpu::DataType actual) const { return dtype == aicpu::DT_UNDEFINED || dtype == actual; }
   bool operator==(const Spec& other) const { return dtype == other.dtype && dims == other.dims; }
 };
 
@@ -71,9 +72,10 @@ struct Call {
   std::vector<Operand> operands;  // the inputs, and then the outputs
   std::vector<Buffer> buffers;
   std::vector<aicpu::Attribute> attrs;
-  int cpus = 1;         // what GetCPUNum gave in the test
-  uint32_t status = 0;  // what the kernel returned in the test
-  std::string changes;  // how the checker made this call from a test's, in words; empty for a test's own
+  int cpus = 1;             // what GetCPUNum gave in the test
+  uint32_t status = 0;      // what the kernel returned in the test
+  std::string changes;      // how the checker made this call from a test's, in words; empty for a test's own
+  bool is_variant = false;  // see checks/variant.h
 
   int size() const { return static_cast<int>(operands.size()); }
   int input_count() const;
@@ -87,6 +89,10 @@ struct Call {
   }
   // Such as "output 0 (y)".
   std::string Label(int operand) const;
+  // Such as "y", or the label if the tensor has no name.
+  std::string Name(int operand) const {
+    return operands[operand].name.empty() ? Label(operand) : operands[operand].name;
+  }
   // How many bytes of its buffer the operand's final shape covers.
   int64_t BytesOf(int operand) const;
   bool MayBeWritten(int buffer) const;

@@ -132,6 +132,11 @@ Outcome ReplayOnce(const Call& call, const Setup& setup) {
 
 }  // namespace
 
+bool Outcome::returned_as_declared(const Call& call) const {
+  const auto is_declared = [](const Spec& spec, const Operand& output) { return spec == output.spec; };
+  return returned(0) && std::equal(specs.begin(), specs.end(), call.operands.begin() + call.input_count(), is_declared);
+}
+
 std::optional<Location> Outcome::FindBadAccess() const {
   return trace.signal != 0 ? arena.Locate(trace.address) : arena.FindStrayWrite();
 }

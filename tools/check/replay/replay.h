@@ -24,6 +24,8 @@ struct Outcome {
   double seconds = 0;    // of CPU time
 
   bool returned(uint32_t status) const { return trace.finished && trace.status == status; }
+  // Whether the kernel returned OK, and left each output with the spec that the call declares.
+  bool returned_as_declared(const Call& call) const;
   bool is_clean() const { return trace.finished && !FindBadAccess(); }
   bool is_quick() const { return seconds < 0.005; }
   // Whether the replay would end in time even on a busy machine, with each of 48 shards doing as much work again.

@@ -6,6 +6,9 @@
 namespace aicpu_check {
 namespace {
 
+std::string values_prefix;
+int files_written = 0;
+
 // A golden takes a dtype as its number, and a shape as a list.
 struct AttrToJson {
   Json operator()(std::monostate) const { return {}; }
@@ -26,7 +29,11 @@ struct AttrToJson {
 
 }  // namespace
 
-void ExportValues(const Call& call, const Outcome& outcome, const std::string& file) {
+void ExportValuesTo(const std::string& prefix) { values_prefix = prefix; }
+
+void ExportValues(const Call& call, const Outcome& outcome) {
+  if (values_prefix.empty()) return;
+  const std::string file = Text(values_prefix, ++files_written);
   std::ofstream values;
   values.exceptions(std::ios::failbit | std::ios::badbit);
   values.open(file, std::ios::binary);
@@ -68,6 +75,7 @@ void ExportValues(const Call& call, const Outcome& outcome, const std::string& f
   }
   Emit("values", {{"op", call.op},
                   {"file", file},
+                  {"changes", call.changes},
                   {"inputs", inputs},
                   {"outputs", outputs},
                   {"changed_inputs", changed_inputs},

@@ -61,8 +61,8 @@ Finding DescribeEnd(const Outcome& outcome) {
 void Report(const Call& call, const Outcome& outcome, const Finding& finding) {
   static std::set<std::string> reported;
   const bool is_fault = finding.severity == Severity::kFault;
-  const std::string key =
-      Text(finding.kind, finding.operand < 0 ? "" : Text(".", finding.operand), is_fault ? "" : ".note");
+  std::string key = Text(finding.kind, finding.operand < 0 ? "" : Text(".", finding.operand), is_fault ? "" : ".note");
+  if (call.is_variant) key += Text(".", std::hex, std::hash<std::string>()(call.changes) & 0xFFFFFF);
   const std::string replay = ReplayText(call, outcome.setup);
   if (key == key_to_repeat) {
     std::cout << call.op << ": " << finding.text << "\nreplay: " << replay << std::endl;
@@ -93,7 +93,11 @@ bool ReportCrashOrBadAccess(const Call& call, const Outcome& outcome, Severity s
 }
 
 void ReportUnchecked(const std::string& what, const std::string& why) {
-  if (key_to_repeat.empty()) Emit("unchecked", {{"what", what}, {"why", why}});
+  ReportEvent("unchecked", {{"what", what}, {"why", why}});
+}
+
+void ReportEvent(const char* event, const Json::Fields& fields) {
+  if (key_to_repeat.empty()) Emit(event, fields);
 }
 
 void RepeatFinding(const std::string& key) { key_to_repeat = key; }

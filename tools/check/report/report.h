@@ -18,13 +18,18 @@ struct Finding {
   Severity severity = Severity::kFault;
 };
 
-// For each operand, only the first finding of each kind is reported.
+// For each operand of a test's call or of a variant, only the first finding of each kind is reported.
 void Report(const Call& call, const Outcome& outcome, const Finding& finding);
 // Reports a bad access, a crash, a hang or a sanitizer's error. False if the replay had none.
 bool ReportCrashOrBadAccess(const Call& call, const Outcome& outcome, Severity severity = Severity::kFault);
 void ReportUnchecked(const std::string& what, const std::string& why);
-// Hands a call and its results to the driver, for the golden. The tensors' bytes go into `file`.
-void ExportValues(const Call& call, const Outcome& outcome, const std::string& file);
+// Emits an event, unless a finding is being repeated.
+void ReportEvent(const char* event, const Json::Fields& fields);
+
+// Hands a call and its results to the driver, for the golden. The tensors' bytes go into a new file, whose name begins
+// with the prefix. With no prefix set, it does nothing.
+void ExportValues(const Call& call, const Outcome& outcome);
+void ExportValuesTo(const std::string& prefix);
 
 // From now on nothing is reported but the finding with this key. It is printed for people, its replay is run again in
 // this process, and the process exits with 1.

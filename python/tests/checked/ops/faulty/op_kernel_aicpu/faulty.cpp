@@ -184,6 +184,34 @@ OP(GivesNan) {
   return 0;
 }
 
+// Both take a maximum from the wrong place, which is the same in their tests.
+OP(UsesFirstRowsMaximum) {
+  const int64_t width = ctx->Input(0)->GetTensorShape()->GetDimSize(1);
+  for (int64_t i = 0; i < n; ++i) y[i] = x[i] - *std::max_element(x, x + width);
+  return 0;
+}
+
+OP(UsesMaximumOfThree) {
+  for (int64_t i = 0; i < n; ++i) y[i] = x[i] - *std::max_element(x, x + 3);
+  return 0;
+}
+
+OP(AbortsOnScalar) {
+  if (ctx->Input(0)->GetTensorShape()->GetDims() == 0) abort();  // AbortsOnScalar
+  return Copy();
+}
+
+OP(ForgetsBroadcasting) {
+  for (int64_t i = 0; i < n; ++i) y[i] = x[i] + In<float>(1)[i];  // ForgetsBroadcasting
+  return 0;
+}
+
+OP(ReadsDoublesAsFloats) {
+  if (ctx->Input(0)->GetDataType() == aicpu::DT_FLOAT) return Copy();
+  if (ctx->Input(0)->GetDataType() != aicpu::DT_DOUBLE) return Refuse("bad dtype");
+  return std::copy_n(x, n, Out<double>(0)), 0;
+}
+
 OP(CrashesInTest) {
   return *In<volatile uint32_t>(0);  // CrashesInTest
 }

@@ -216,6 +216,43 @@ OP(AddsAll) {
   return 0;
 }
 
+// It needs sorted bounds.
+OP(CountsBelow) {
+  const float* bounds = In<float>(1);
+  for (int64_t i = 0; i < n; ++i) y[i] = std::lower_bound(bounds, bounds + Count(1), x[i]) - bounds;
+  return 0;
+}
+
+// It differs from its golden if a lower bound is above its upper one.
+OP(Clips) {
+  for (int64_t i = 0; i < n; ++i) y[i] = std::max(std::min(x[i], In<float>(2)[i]), In<float>(1)[i]);
+  return 0;
+}
+
+// It rounds integers up, where its golden rounds them down.
+OP(Halves) {
+  const aicpu::DataType dtype = ctx->Input(0)->GetDataType();
+  for (int64_t i = 0; i < n; ++i) {
+    if (dtype == aicpu::DT_FLOAT) y[i] = x[i] / 2;
+    if (dtype == aicpu::DT_DOUBLE) Out<double>(0)[i] = In<double>(0)[i] / 2 * (1 + 1e-7);
+    if (dtype == aicpu::DT_INT32) Out<int32_t>(0)[i] = (In<int32_t>(0)[i] + 1) / 2;
+  }
+  return dtype == aicpu::DT_FLOAT16 ? Refuse("bad dtype") : 0;
+}
+
+// It ignores its axis, and needs its optional attribute.
+OP(SumsAlong) {
+  if (ctx->GetAttr("scale") == nullptr) return Refuse("no scale");
+  const int64_t rows = ctx->Input(0)->GetTensorShape()->GetDimSize(0);
+  for (int64_t row = 0; row < rows; ++row) y[row] = std::accumulate(x + row * n / rows, x + (row + 1) * n / rows, 0.0F);
+  return 0;
+}
+
+OP(TrustsIndex) {
+  for (int64_t i = 0; i < n; ++i) y[i] = x[*In<int32_t>(1)];
+  return 0;
+}
+
 // The built-in ops, as kernels that the recorder sees.
 const bool kForwarded = [] {
   for (const char* op : {"InvertPermutation", "LinSpace", "RepeatInterleave", "ScatterElements", "SparseReshape"}) {

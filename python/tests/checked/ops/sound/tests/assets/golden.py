@@ -9,6 +9,10 @@ __golden__ = {
             "adds_all",
             "adds_bias",
             "conjugates",
+            "counts_below",
+            "clips",
+            "halves",
+            "sums_along",
             "has_broken_golden",
             "has_flat_golden",
             "writes_its_ref",
@@ -39,6 +43,22 @@ def adds_bias_golden(x, scale, bias, limit, **kwargs):
 
 def conjugates_golden(x, **kwargs):
     return x
+
+
+def counts_below_golden(x, bounds, **kwargs):
+    return (bounds < x[..., None]).sum(axis=-1).astype(x.dtype)
+
+
+def clips_golden(x, low, high, **kwargs):
+    return np.minimum(np.maximum(x, low), high)
+
+
+def halves_golden(x, **kwargs):
+    return (x / 2).astype(x.dtype)
+
+
+def sums_along_golden(x, axis, scale, **kwargs):
+    return x.sum(axis) * scale
 
 
 def has_broken_golden_golden(x, **kwargs):

@@ -41,5 +41,13 @@ struct Op : testing::Test {
   alignas(16) float y[64] = {};
 };
 
+// Gives an op a rule by which its output has the shape of its first input.
+inline bool InferAsFirstInput(const char* op, DataType dtype = DT_FLOAT) {
+  return CpuKernelRegister::Instance().RegisterShapeRule(op, 1, [dtype](CpuKernelContext& ctx) {
+    ctx.Output(0)->SetDataType(dtype);
+    return !ctx.Output(0)->SetTensorShape(ctx.Input(0)->GetTensorShape().get());
+  });
+}
+
 #define UNARY(Name) \
   TEST_F(Op, Name) { X().Y().Expect(); }

@@ -31,6 +31,17 @@ UNARY(Hangs)
 UNARY(MissesGolden)
 UNARY(GivesNan)
 
+TEST_F(Op, UsesFirstRowsMaximum) {
+  float rows[] = {1, 3, 2, 3, 2, 1};
+  In("x", DT_FLOAT, {2, 3}, rows).Y().Expect();
+}
+
+TEST_F(Op, UsesMaximumOfThree) { X({3}).Y({3}).Expect(); }
+UNARY(AbortsOnScalar)
+TEST_F(Op, ForgetsBroadcasting) { X().In("z", DT_FLOAT, {2, 3}, x + 8).Y().Expect(); }
+UNARY(ReadsDoublesAsFloats)
+const bool kHasShapeRules = InferAsFirstInput("AbortsOnScalar") && InferAsFirstInput("ForgetsBroadcasting");
+
 TEST_F(Op, DropsError) {
   int32_t indices[] = {0, 50, 1};
   X({3}).In("indices", DT_INT32, {3}, indices).Y({3}).Expect(1);

@@ -117,13 +117,27 @@ TEST_F(Op, Conjugates) { In("x", DT_COMPLEX64, {3}, x).Out("y", DT_COMPLEX64, {3
 UNARY(PassesInlineFunction)
 TEST_F(Op, AddsAll) { X().In("z", DT_FLOAT, {2, 3}, x + 8).Y().Expect(); }
 
-bool InferAlways(const char* op, DataType dtype) {
-  return CpuKernelRegister::Instance().RegisterShapeRule(op, 1, [dtype](CpuKernelContext& ctx) {
-    ctx.Output(0)->SetDataType(dtype);
-    return !ctx.Output(0)->SetTensorShape(ctx.Input(0)->GetTensorShape().get());
-  });
+// Variants.
+TEST_F(Op, CountsBelow) {
+  float bounds[] = {-3, 0, 1, 5};
+  X().In("bounds", DT_FLOAT, {4}, bounds).Y().Expect();
 }
-const bool kHasRules = InferAlways("FillsInferred", DT_FLOAT) && InferAlways("Misinferred", DT_INT32);
+
+TEST_F(Op, Clips) {
+  float lows[] = {0, 3, -2, 1, 4, 2}, highs[] = {1, 4, 5, 2, 5, 3};
+  X().In("low", DT_FLOAT, {2, 3}, lows).In("high", DT_FLOAT, {2, 3}, highs).Y().Expect();
+}
+
+UNARY(Halves)
+TEST_F(Op, SumsAlong) { X().Y({2}).Attr("axis", 1).Attr("scale", 1.0F).Expect(); }
+
+TEST_F(Op, TrustsIndex) {
+  int32_t index = 5;
+  X().In("index", DT_INT32, {}, &index).Y().Expect();
+}
+
+const bool kHasRules = InferAsFirstInput("FillsInferred") && InferAsFirstInput("TrustsIndex") &&
+                       InferAsFirstInput("Misinferred", DT_INT32);
 
 // The built-in ops. No tiling suits the last two, so their calls are large.
 TEST_F(Op, ScatterElements) {
