@@ -23,9 +23,12 @@ def main() -> int:
     check.add_argument("--json", type=Path, metavar="FILE", help="also write the findings to this file")
     check.add_argument("--sanitize", choices=["address", "thread"], help="build the kernel with this sanitizer")
     check.add_argument("--timeout", type=_seconds, default=10, metavar="SECONDS", help="for each replay (default: 10)")
+    check.add_argument("--source", type=Path, action="append", default=[], metavar="FILE", help="also build this file")
+    check.add_argument("--filter", default="*", metavar="PATTERN", help="run only these tests, as --gtest_filter would")
     arguments = parser.parse_args()
+    options = _check.Options(arguments.sanitize, arguments.timeout, arguments.source, arguments.filter)
     try:
-        return _check.check(arguments.folders, arguments.json, _check.Options(arguments.sanitize, arguments.timeout))
+        return _check.check(arguments.folders, arguments.json, options)
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     except BrokenPipeError:

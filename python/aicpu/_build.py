@@ -5,6 +5,7 @@ File times count for nothing: an object is compiled again if one of its sources 
 CMake is not run at all.
 """
 
+import errno
 import fcntl
 import hashlib
 import json
@@ -137,6 +138,16 @@ def build(
         yield built
 
 
+def source_list(sources: Iterable[str | os.PathLike[str]]) -> str:
+    """The value of AICPU_OP_SOURCES, which names the further sources of an op."""
+    paths = sorted({Path(source).resolve() for source in sources})
+    for path in paths:
+        _refuse_unless_cmake_takes(path)
+        if not path.is_file():
+            raise FileNotFoundError(errno.ENOENT, "No such source file", str(path))
+    return ";".join(map(str, paths))
+
+
 def digest(path: str | Path) -> str:
     """The digest of a file's contents, or "" if it cannot be read."""
     try:
@@ -153,9 +164,13 @@ def _short_hash(*values: object) -> str:
     return hashlib.sha256(ascii(values).encode()).hexdigest()[:10]
 
 
+def _refuse_unless_cmake_takes(path: Path) -> None:
+    if character := re.search(r'[;"|\\\n]|\$(?:ENV)?[{<]', str(path)):
+        raise BuildError(f"{path} could not be built: CMake cannot take a path with {character[0]!r}")
+
+
 def _refuse_unless_buildable(folder: Path) -> None:
-    if character := re.search(r'[;"|\\\n]|\$(?:ENV)?[{<]', str(folder)):
-        raise BuildError(f"{folder} could not be built: CMake cannot take a path with {character[0]!r}")
+    _refuse_unless_cmake_takes(folder)
     if not (_CMAKE_PACKAGE / "aicpu-cann-targets.cmake").exists():
         raise BuildError(
             "This aicpu was built without Eigen, which op folders need. "

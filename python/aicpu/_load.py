@@ -2,7 +2,7 @@
 
 import errno
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,10 +29,11 @@ built_in_ops = set(_native.op_names())  # less those that a loaded kernel has re
 _modules: dict[Path, _Module] = {}
 
 
-def load(path: str | os.PathLike[str]) -> list[str]:
+def load(path: str | os.PathLike[str], sources: Iterable[str | os.PathLike[str]] = ()) -> list[str]:
     """Register the ops of a CANN op folder, or of a shared library of kernels, and return their names.
 
     A folder is built first, unless the cache has it; that raises BuildError if it fails. Loading again does nothing.
+    `sources` are further C++ files to build with a folder.
     A kernel cannot be replaced, so RuntimeError is raised if its sources have changed since, or its name is taken.
     """
     from . import _build  # here, as its imports take longer than the rest of the package
@@ -40,15 +41,18 @@ def load(path: str | os.PathLike[str]) -> list[str]:
     origin = Path(path).resolve()
     if not origin.exists():
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(path))
+    further = _build.source_list([sources] if isinstance(sources, str | os.PathLike) else sources)
     if not origin.is_dir():
+        if further:
+            raise ValueError(f"{origin} is a library, so no sources can be built with it")
         with _build.thread_lock:
             return _register(origin, origin, {str(origin): _build.digest(origin)})
     if not (origin / "op_kernel_aicpu").is_dir():
         raise BuildError(f"{origin} is not an op folder: it has no op_kernel_aicpu")
-    with _build.build(origin, _RECIPE, "op.so") as built:
+    with _build.build(origin, _RECIPE, "op.so", {"AICPU_OP_SOURCES": further}) as built:
         files = {os.path.normpath(file): digest for file, digest in built.record.inputs.items()}
-        sources = {file: digest for file, digest in files.items() if not file.startswith(f"{built.tree}/")}
-        return _register(origin, built.product, sources)
+        read = {file: digest for file, digest in files.items() if not file.startswith(f"{built.tree}/")}
+        return _register(origin, built.product, read)
 
 
 def _register(origin: Path, library: Path, files: Mapping[str, str]) -> list[str]:

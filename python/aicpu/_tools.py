@@ -6,7 +6,9 @@ import shlex
 import shutil
 import subprocess
 import sysconfig
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from subprocess import PIPE
 
@@ -22,6 +24,9 @@ _LONGEST_ERROR = 2000
 # Runs its arguments, and ends its whole process group once its input gives a line or closes. So no compiler outlives
 # the wait for it, whether Python is interrupted or killed.
 _GUARD = 'exec 3<&0 </dev/null; (read -r line <&3; kill 0) & exec "$@"'
+_SLOW_SECONDS = 10.0
+
+on_slow_source: Callable[[str], None] | None = None  # `aicpu check` sets this, to show what a build is waiting for
 
 
 def compiler() -> list[str]:
@@ -43,17 +48,18 @@ def configure(project: Path, tree: Path, variables: Mapping[str, str], subject: 
     generator = "Ninja" if Path(tool).name == "ninja" else "Unix Makefiles"
     variables = {**variables, "CMAKE_BUILD_TYPE": "Release", "CMAKE_MAKE_PROGRAM": tool}
     definitions = [f"-D{name}={value}" for name, value in variables.items()]
-    _run([cmake, "-S", project, "-B", tree, "-G", generator, *definitions], tree.with_name("configure.log"), subject)
+    _run([cmake, "-S", project, "-B", tree, "-G", generator, *definitions], tree, "configure", subject)
 
 
 def make(tree: Path, target: str, subject: Path) -> None:
     jobs = os.getenv("CMAKE_BUILD_PARALLEL_LEVEL") or str(len(os.sched_getaffinity(0)))
     keep_dependencies = ["--", "-d", "keepdepfile"] if (tree / "build.ninja").exists() else []
     command = [_require("CMake", "cmake", "cmake", "cmake"), "--build", str(tree), "--target", target]
-    _run([*command, "--parallel", jobs, *keep_dependencies], tree.with_name(f"{target}.log"), subject)
+    _run([*command, "--parallel", jobs, *keep_dependencies], tree, target, subject)
 
 
-def _run(command: Sequence[str | Path], log: Path, subject: Path) -> None:
+def _run(command: Sequence[str | Path], tree: Path, name: str, subject: Path) -> None:
+    log = tree.with_name(f"{name}.log")
     environment = {**os.environ, "LC_ALL": "C"}  # errors are picked out of the log by their English words
     guarded = ["/bin/sh", "-c", _GUARD, "sh", *command]
     with (
@@ -61,12 +67,47 @@ def _run(command: Sequence[str | Path], log: Path, subject: Path) -> None:
         subprocess.Popen(guarded, stdin=PIPE, stdout=file, stderr=file, env=environment, preexec_fn=os.setpgrp) as tool,
     ):
         try:
-            tool.wait()
+            _wait(tool, tree)
         finally:
             tool.communicate(b"\n")
     if tool.returncode != 0:
         cause = _first_error(log.read_text(errors="replace"))[:_LONGEST_ERROR]
+        cause += _advice(cause)
         raise BuildError(f"{subject} could not be built:\n{cause}\nThe whole log is {log}")
+
+
+def _wait(tool: "subprocess.Popen[bytes]", tree: Path) -> None:
+    """Waits for a build, and tells `on_slow_source` of each source that has been compiling for a whole interval."""
+    seen: set[str] = set()
+    told: set[str] = set()
+    while on_slow_source and tool.returncode is None:
+        with suppress(subprocess.TimeoutExpired):
+            tool.wait(_SLOW_SECONDS)
+        compiling = set(_sources_compiling(tree))
+        for source in sorted((compiling & seen) - told):
+            on_slow_source(source)
+            told.add(source)
+        seen = compiling
+    tool.wait()
+
+
+def _sources_compiling(tree: Path) -> Iterator[str]:
+    """Neither Ninja nor Make logs what is still running, so this looks at the processes that work in the tree."""
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):  # it has ended, or is another user's
+            if (process / "cwd").readlink() == tree:
+                words = os.fsdecode((process / "cmdline").read_bytes()).split("\0")
+                yield from (
+                    os.path.normpath(tree / word)
+                    for before, word in pairwise(words)
+                    if before == "-c" and word.endswith((".cpp", ".cc"))
+                )
+
+
+def _advice(error: str) -> str:
+    if re.search(r"undefined (reference to|symbol:)", error):
+        return "\nIf another file defines that, give it to aicpu.load in `sources`, or to aicpu check with --source."
+    return ""
 
 
 def _require(what: str, debian: str, conda: str, *names: str) -> str:

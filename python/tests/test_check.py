@@ -173,6 +173,13 @@ def test_a_finding_repeats_by_its_command(faulty, op, status):
     assert done.returncode == status
 
 
+# This comes after the tests of `faulty`, as a new check ends the commands of the last one's findings.
+def test_a_filter_picks_tests(top):
+    [folder] = check(top, "ops/faulty", "--filter", "*Crashes*:*Skips*-*Sum*:*Output*").folders
+    assert [it["test"] for it in folder["findings"]] == ["Op.CrashesInTest", "Op.SkipsLastCell"]
+    assert check(top, "ops/faulty", "--filter", "None").folders[0]["error"] == "the filter picks no test"
+
+
 def test_sound_ops_have_only_these_notes(sound):
     findings = sound.folders[0]["findings"]
     assert {(it["severity"], it["op"], it["kind"]) for it in findings} == {

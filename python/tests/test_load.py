@@ -158,7 +158,7 @@ def test_a_fork_during_a_load_keeps_no_lock(folder):
         "warnings.simplefilter('ignore')",
         "held, forked = threading.Event(), threading.Event()",
         "def hold():",
-        f"    with _build.build(_build.Path({str(folder)!r}), _load._RECIPE, 'op.so'):",
+        f"    with _build.build(_build.Path({str(folder)!r}), _load._RECIPE, 'op.so', {{'AICPU_OP_SOURCES': ''}}):",
         "        held.set(), forked.wait()",
         "threading.Thread(target=hold).start(), held.wait()",
         "if os.fork() == 0:",
@@ -169,8 +169,8 @@ def test_a_fork_during_a_load_keeps_no_lock(folder):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_no_compiler_outlives_its_python(tmp_path, monkeypatch, stop):
-    write_op(tmp_path / "op", "Answer", "", "0")
+def test_a_slow_compiler_is_named_and_does_not_outlive_its_python(tmp_path, monkeypatch, stop):
+    source = write_op(tmp_path / "op", "Answer", "", "0")
     pipe = tmp_path / "pipe"
     os.mkfifo(pipe)
     # In place of the kernel's compiler, a process that holds the pipe open for as long as it lives.
@@ -178,9 +178,15 @@ def test_no_compiler_outlives_its_python(tmp_path, monkeypatch, stop):
     launcher.write_text(f'#!/bin/sh\ncase "$*" in *Answer*) sleep 100 > "{pipe}";; *) "$@";; esac\n')
     launcher.chmod(0o755)
     monkeypatch.setenv("CMAKE_CXX_COMPILER_LAUNCHER", str(launcher))
-    script = "import aicpu, signal; signal.signal(signal.SIGINT, signal.default_int_handler); aicpu.load('op')"
-    python = subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, stderr=subprocess.DEVNULL)
+    script = """
+import aicpu, aicpu._tools, signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
+aicpu._tools._SLOW_SECONDS, aicpu._tools.on_slow_source = 0.2, print
+aicpu.load("op")"""
+    command = [sys.executable, "-u", "-c", script]
+    python = subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
     with python, pipe.open() as compiler:
+        assert f"{source}\n" in python.stdout
         python.send_signal(stop)
         assert select.select([compiler], [], [], 60)[0] and compiler.read() == ""
 
@@ -189,6 +195,17 @@ def test_a_folder_may_call_its_siblings_kernel(folder):
     sibling = folder.with_name("twice")
     write_op(sibling, "Twice", '#include "../../answer/op_kernel_aicpu/answer.h"', "2 * Value()")
     assert run(f"aicpu.load({str(folder)!r})", f"aicpu.load({str(sibling)!r})", "answer('Twice')") == ["2"]
+
+
+def test_a_link_error_asks_for_further_sources_and_they_are_built(tmp_path):
+    write_op(tmp_path / "op", "Answer", "int Value();", "Value()")
+    source = tmp_path / "a value.cpp"
+    source.write_text("int Value() { return 7; }")
+    with pytest.raises(aicpu.BuildError, match=r"undefined reference to .Value.*\n.*in `sources`"):
+        aicpu.load(tmp_path / "op")
+    with pytest.raises(FileNotFoundError, match=r"lost\.cpp"):
+        aicpu.load(tmp_path / "op", "lost.cpp")
+    assert run(f"aicpu.load({str(tmp_path / 'op')!r}, [{str(source)!r}])", "answer()") == ["7"]
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 """Builds a folder's programs of tests, from parts that folders share wherever it can."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -16,7 +16,9 @@ _CONFIGURES_HEADERS = re.compile(rb"#\s*define\s+(EIGEN_|GTEST_|_GLIBCXX_)|#\s*u
 
 
 @contextmanager
-def build_tests(folder: Path, kind: Literal["kernel", "inference"], sanitize: str) -> Iterator[_build.Build]:
+def build_tests(
+    folder: Path, kind: Literal["kernel", "inference"], sanitize: str, sources: Sequence[Path]
+) -> Iterator[_build.Build]:
     options = {"SANITIZE": sanitize}
     libraries = []
     if root := _repository_of(folder):
@@ -25,6 +27,7 @@ def build_tests(folder: Path, kind: Literal["kernel", "inference"], sanitize: st
         ) as support:
             libraries.append(support.product)
             options["SUPPORT"] = str(support.tree)
+    options["AICPU_OP_SOURCES"] = _build.source_list(sources)
     if _suits_precompiled_headers(folder):
         options["PRECOMPILED"] = str(_precompiled_headers(sanitize))
     with _build.build(folder, _RECIPES / "tests.cmake", f"op_{kind}_test", options, libraries) as built:

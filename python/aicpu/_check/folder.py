@@ -6,11 +6,12 @@ import shlex
 import shutil
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from .. import _build
+from .. import _build, _tools
 from .._messages import BuildError
 from . import programs, sources
 from .builder import build_tests
@@ -26,6 +27,8 @@ _REPLAYS_PER_PROGRAM = 30  # a program of tests, or all replays of one call, may
 class Options:
     sanitize: str | None
     timeout: float
+    sources: Sequence[Path]  # further ones of the op
+    test_filter: str  # in GoogleTest's syntax
 
     @property
     def program_timeout(self) -> float:
@@ -42,8 +45,9 @@ def check_folder(folder: Path, options: Options) -> Report:
         report.error = f"{folder} has no tests whose calls could be replayed: tests/ut/op_kernel_aicpu/test_*.cpp"
     else:
         _progress("building")
+        _tools.on_slow_source = lambda source: _progress(f"still compiling {sources.shown(Path(source))}")
         try:
-            with build_tests(folder, "kernel", options.sanitize or "") as built:
+            with build_tests(folder, "kernel", options.sanitize or "", options.sources) as built:
                 _Check(built, options, report).run()
             _run_inference_tests(folder, options, report)
         except (BuildError, OSError) as error:
@@ -60,8 +64,8 @@ def _run_inference_tests(folder: Path, options: Options, report: Report) -> None
         return
     _progress("building and running its inference tests")
     try:
-        with build_tests(folder, "inference", "") as built:
-            run_tests(built.product, None, options.program_timeout, report)
+        with build_tests(folder, "inference", "", options.sources) as built:
+            run_tests(built.product, None, options.test_filter, options.program_timeout, report)
     except BuildError as error:
         report.skip("the inference tests", str(error))
 
@@ -79,11 +83,14 @@ class _Check:
         shutil.rmtree(self.calls_folder, ignore_errors=True)
         self.calls_folder.mkdir()
         _progress("running its tests")
-        calls = run_tests(self.program, self.calls_folder, self.options.program_timeout, self.report)
+        calls = run_tests(
+            self.program, self.calls_folder, self.options.test_filter, self.options.program_timeout, self.report
+        )
         self._replay(self._first_of_each_test(calls))
         self._ask_golden()
         if not self.report.calls["made"]:
-            self.report.error = "the tests made no call"
+            picks_none = not self.report.tests and self.options.test_filter != "*"
+            self.report.error = "the filter picks no test" if picks_none else "the tests made no call"
         elif not self.report.calls["replayed"]:
             self.report.error = "no call could be replayed"
         # Only the calls that a finding's command names are kept.

@@ -18,9 +18,12 @@ def locate(program: Path, frames: Sequence[int], log: str) -> str:
     """The innermost line that is a kernel's, or else a test's."""
     for path, line in _PLACE.findall(_lines_of(program, tuple(frames)) + log):
         if "/op_kernel_aicpu/" in path or "/op_host/" in path:
-            file = (program.parent / path).resolve()
-            return f"{file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file}:{line}"
+            return f"{shown((program.parent / path).resolve())}:{line}"
     return ""
+
+
+def shown(file: Path) -> Path:
+    return file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file
 
 
 def excerpt(lines: Sequence[str]) -> str:

@@ -26,13 +26,14 @@ def working_folder(program: Path) -> Path:
     return Path(os.fsdecode(program.with_name("working_folder").read_bytes()))
 
 
-def run_tests(program: Path, calls_folder: Path | None, seconds: float, report: Report) -> list[Call]:
+def run_tests(program: Path, calls_folder: Path | None, test_filter: str, seconds: float, report: Report) -> list[Call]:
     """With no `calls_folder` these are inference tests: nothing is recorded, and a failure is only a note.
 
     After a test that ends the process, the rest run in a new one.
     """
     severity: Severity = "fault" if calls_folder else "note"
     folder = working_folder(program)
+    wanted, _, unwanted = test_filter.partition("-")
     calls: list[Call] = []
     begun: list[str] = []
 
@@ -44,7 +45,8 @@ def run_tests(program: Path, calls_folder: Path | None, seconds: float, report: 
 
     while True:
         recording = ["--record", f"{calls_folder}/{len(begun)}-"] if calls_folder else []
-        run = programs.run([program, *recording, f"--gtest_filter=-{':'.join(begun)}"], seconds, folder)
+        remaining = f"--gtest_filter={wanted}-{':'.join([unwanted, *begun])}"
+        run = programs.run([program, *recording, remaining], seconds, folder)
         parts = list(_split(run.lines))
         for test, verdict, lines in parts:
             begun += [test] * (test != _NO_TEST)

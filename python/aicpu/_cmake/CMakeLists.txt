@@ -7,7 +7,7 @@ if(NOT TARGET aicpu::cann)
   message(FATAL_ERROR "Eigen was not found. Install it (Debian: libeigen3-dev; conda-forge: eigen).")
 endif()
 
-# aicpu_add_op for the folder, with the kernel of each sibling whose header it includes.
+# aicpu_add_op for the folder, with AICPU_OP_SOURCES and the kernel of each sibling whose header it includes.
 function(add_op_folder name)
   _aicpu_glob(files GLOB_RECURSE "${AICPU_OP_FOLDER}" op_kernel_aicpu/*.cpp op_kernel_aicpu/*.h)
   set(pattern "^#include \"\\.\\./\\.\\./([A-Za-z0-9_]+)/op_kernel_aicpu/")
@@ -27,7 +27,7 @@ function(add_op_folder name)
     list(APPEND sources ${kernel})
   endforeach()
   list(FILTER sources EXCLUDE REGEX "_def\\.cpp$")
-  aicpu_add_op(${name} "${AICPU_OP_FOLDER}" SOURCES ${sources})
+  aicpu_add_op(${name} "${AICPU_OP_FOLDER}" SOURCES ${sources} ${AICPU_OP_SOURCES})
 endfunction()
 
 include("${AICPU_RECIPE}")
