@@ -7,6 +7,7 @@ import struct
 from pathlib import Path
 
 _REGISTRY = "_ZN5aicpu17CpuKernelRegister8InstanceEv"  # CpuKernelRegister::Instance, which every aicpu has
+OLD_STRING_ABI = "The code is compiled with -D_GLIBCXX_USE_CXX11_ABI=0, but aicpu is not. Build it without that flag."
 
 
 def open_library(path: str) -> ctypes.CDLL:

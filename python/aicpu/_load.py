@@ -2,12 +2,13 @@
 
 import errno
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from . import _native, _schema
-from ._libraries import PACKAGE, open_library
+from ._libraries import OLD_STRING_ABI, PACKAGE, open_library
 from ._messages import BuildError
 
 _RECIPE = Path(__file__).resolve().parent / "_cmake/module.cmake"
@@ -77,6 +78,8 @@ def _open(origin: Path, library: Path) -> list[tuple[str, bool]]:
         open_library(str(library))
     except OSError as error:
         advice = f". {_HOW_TO_LINK}" if "aicpu" in str(error).removeprefix(str(library)) else ""
+        if re.search(r"undefined symbol: _ZNK?5aicpu\w*RKSs", str(error)):  # RKSs is the old ABI's const std::string&
+            advice = f". {OLD_STRING_ABI}"
         raise RuntimeError(f"{origin} could not be loaded: {error}{advice}") from None
     kernels = _native.take_registrations()
     built_in_ops.difference_update(op for op, _ in kernels)

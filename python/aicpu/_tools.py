@@ -12,6 +12,7 @@ from itertools import pairwise
 from pathlib import Path
 from subprocess import PIPE
 
+from ._libraries import OLD_STRING_ABI
 from ._messages import BuildError
 
 _CMAKE_ERROR = re.compile(r"^CMake Error.*?:\s(.*?)(?=^\S|\Z)", re.MULTILINE | re.DOTALL)
@@ -71,8 +72,8 @@ def _run(command: Sequence[str | Path], tree: Path, name: str, subject: Path) ->
         finally:
             tool.communicate(b"\n")
     if tool.returncode != 0:
-        cause = _first_error(log.read_text(errors="replace"))[:_LONGEST_ERROR]
-        cause += _advice(cause)
+        text = log.read_text(errors="replace")
+        cause = _first_error(text)[:_LONGEST_ERROR] + _advice(text)
         raise BuildError(f"{subject} could not be built:\n{cause}\nThe whole log is {log}")
 
 
@@ -104,8 +105,11 @@ def _sources_compiling(tree: Path) -> Iterator[str]:
                 )
 
 
-def _advice(error: str) -> str:
-    if re.search(r"undefined (reference to|symbol:)", error):
+def _advice(log: str) -> str:
+    # The linker prints the old ABI's string as std::string, and the new one's as std::__cxx11::basic_string.
+    if re.search(r"undefined (reference to|symbol:) .?aicpu::.*\bstd::string\b", log):
+        return f"\n{OLD_STRING_ABI}"
+    if re.search(r"undefined (reference to|symbol:)", log):
         return "\nIf another file defines that, give it to aicpu.load in `sources`, or to aicpu check with --source."
     return ""
 

@@ -16,6 +16,7 @@ import aicpu
 from aicpu import _build
 
 PACKAGE = Path(aicpu.__file__).parent
+LIBRARIES = [f"-L{PACKAGE}/lib", "-Wl,--no-as-needed", "-laicpu_cann_python", "-laicpu_python"]
 KERNEL = """
 #include "cpu_kernel.h"
 %s
@@ -208,13 +209,22 @@ def test_a_link_error_asks_for_further_sources_and_they_are_built(tmp_path):
     assert run(f"aicpu.load({str(tmp_path / 'op')!r}, [{str(source)!r}])", "answer()") == ["7"]
 
 
+def test_the_old_string_abi_is_named(tmp_path, monkeypatch):
+    write_op(tmp_path, "Answer", "", "0")
+    monkeypatch.setenv("CXXFLAGS", "-D_GLIBCXX_USE_CXX11_ABI=0")
+    with pytest.raises(aicpu.BuildError, match="compiled with -D_GLIBCXX_USE_CXX11_ABI=0, but aicpu is not") as failure:
+        aicpu.load(tmp_path)
+    [object_file] = Path(str(failure.value).partition("The whole log is ")[2]).parent.rglob("Answer*.o")
+    with pytest.raises(RuntimeError, match="compiled with -D_GLIBCXX_USE_CXX11_ABI=0, but aicpu is not"):
+        aicpu.load(compile_library(object_file, tmp_path / "old.so", *LIBRARIES))
+
+
 @pytest.fixture(scope="module")
 def module(tmp_path_factory):
     """Another kernel for Answer, built by hand, and its object file."""
     place = tmp_path_factory.mktemp("module")
     compile_library(write_op(place, "Answer", "", "42"), place / "answer.o", "-c")
-    libraries = [f"-L{PACKAGE}/lib", "-Wl,--no-as-needed", "-laicpu_cann_python", "-laicpu_python"]
-    return compile_library(place / "answer.o", place / "answer.so", *libraries)
+    return compile_library(place / "answer.o", place / "answer.so", *LIBRARIES)
 
 
 def test_a_module_loads_and_keeps_its_name_from_a_later_kernel(folder, module):

@@ -164,7 +164,8 @@ class _Check:
         if not golden.is_file():
             self.report.skip("values", "the folder has no tests/assets/golden.py")
             return
-        command = [sys.executable, "-P", "-m", f"{__package__}.golden", str(golden)]
+        ignore_current_folder = ["-P"] if sys.version_info >= (3, 11) else []
+        command = [sys.executable, *ignore_current_folder, "-m", f"{__package__}.golden", str(golden)]
         waiting = list(self.comparable)
         if waiting:
             _progress("comparing with golden.py")

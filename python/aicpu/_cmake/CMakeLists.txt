@@ -1,5 +1,5 @@
 # The project in which aicpu/_build.py builds the folder AICPU_OP_FOLDER. The file AICPU_RECIPE says what to make of it.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(op_folder LANGUAGES CXX)
 
 find_package(aicpu REQUIRED)

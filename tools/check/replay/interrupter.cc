@@ -1,9 +1,9 @@
 #include "replay/interrupter.h"
 
-#include <unistd.h>
-
 #include <cerrno>
 #include <csignal>
+
+#include "replay/signals.h"
 
 #ifndef sigev_notify_thread_id
 #define sigev_notify_thread_id _sigev_un._tid  // older glibc lacks the name
@@ -28,7 +28,7 @@ Interrupter::Interrupter(Group& group) : group_(group) {
   sigevent event = {};
   event.sigev_notify = SIGEV_THREAD_ID;
   event.sigev_signo = kInterruptSignal;
-  event.sigev_notify_thread_id = gettid();
+  event.sigev_notify_thread_id = ThreadId();
   has_timer_ =
       sigaction(kInterruptSignal, &action, nullptr) == 0 && timer_create(CLOCK_MONOTONIC, &event, &timer_) == 0;
   threads_interrupter = this;

@@ -2,14 +2,14 @@
 
 #include <link.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 #include <unwind.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstring>
-
-extern "C" const char __executable_start, __etext;  // from the linker
 
 namespace aicpu_check {
 namespace {
@@ -18,15 +18,27 @@ Trace* traced = nullptr;
 void (*signal_callback)() = nullptr;
 std::atomic<pid_t> crashed_thread{0};
 
-// Where the program was loaded. It comes first among the loaded objects.
-const uintptr_t load_address = [] {
-  uintptr_t address = 0;
-  const auto first = [](dl_phdr_info* object, size_t, void* result) {
-    *static_cast<uintptr_t*>(result) = object->dlpi_addr;
+// Where the program lies in memory, as opposed to its shared libraries.
+struct Program {
+  uintptr_t load_address = 0;
+  uintptr_t code_begin = UINTPTR_MAX;
+  uintptr_t code_end = 0;
+};
+
+const Program program = [] {
+  const auto read_first_object = [](dl_phdr_info* object, size_t, void* result) {
+    Program& found = *static_cast<Program*>(result);
+    found.load_address = object->dlpi_addr;
+    for (const auto* segment = object->dlpi_phdr; segment != object->dlpi_phdr + object->dlpi_phnum; ++segment) {
+      if (segment->p_type != PT_LOAD || (segment->p_flags & PF_X) == 0) continue;
+      found.code_begin = std::min(found.code_begin, found.load_address + segment->p_vaddr);
+      found.code_end = std::max(found.code_end, found.load_address + segment->p_vaddr + segment->p_memsz);
+    }
     return 1;
   };
-  dl_iterate_phdr(first, &address);
-  return address;
+  Program found;
+  dl_iterate_phdr(read_first_object, &found);
+  return found;
 }();
 
 struct Walk {
@@ -40,8 +52,8 @@ _Unwind_Reason_Code AddFrame(_Unwind_Context* context, void* state) {
   const uintptr_t next = _Unwind_GetIPInfo(context, &interrupted);
   if (interrupted != 0) walk = {};  // the frames so far are the handler's
   const uintptr_t address = interrupted != 0 ? next : next - 1;
-  if (address >= reinterpret_cast<uintptr_t>(&__executable_start) && address < reinterpret_cast<uintptr_t>(&__etext)) {
-    walk.frames[walk.count++] = address - load_address;
+  if (address >= program.code_begin && address < program.code_end) {
+    walk.frames[walk.count++] = address - program.load_address;
   }
   return walk.count < walk.frames.size() ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
@@ -49,7 +61,7 @@ _Unwind_Reason_Code AddFrame(_Unwind_Context* context, void* state) {
 // To tell a read from a write, a bad access is retried with its page readable. Only a write then faults again.
 void OnSignal(int signal, siginfo_t* info, void* /*context*/) {
   pid_t first = 0;
-  if (!crashed_thread.compare_exchange_strong(first, gettid()) && first != gettid()) {
+  if (!crashed_thread.compare_exchange_strong(first, ThreadId()) && first != ThreadId()) {
     sleep(1);  // lets the first thread finish its report
     _exit(1);
   }
@@ -71,6 +83,8 @@ void OnSignal(int signal, siginfo_t* info, void* /*context*/) {
 }
 
 }  // namespace
+
+int ThreadId() { return static_cast<int>(syscall(SYS_gettid)); }
 
 Frames CurrentFrames() {
   Walk walk;
@@ -94,7 +108,7 @@ void TraceSignals(Trace& trace, void (*on_signal)()) {
 
 bool IsAtomic(const Trace& trace) {
   if (trace.frames[0] == 0) return false;
-  const auto* code = reinterpret_cast<const unsigned char*>(load_address + trace.frames[0]);
+  const auto* code = reinterpret_cast<const unsigned char*>(program.load_address + trace.frames[0]);
 #ifdef __aarch64__
   uint32_t word = 0;
   std::memcpy(&word, code, sizeof word);

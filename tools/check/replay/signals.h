@@ -5,6 +5,9 @@
 
 namespace aicpu_check {
 
+// As gettid, which glibc has only from 2.30.
+int ThreadId();
+
 Frames CurrentFrames();
 
 // From now on, a fatal signal is described in `trace`. The process then calls `on_signal`, if there is one, and ends.
