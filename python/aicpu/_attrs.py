@@ -18,6 +18,8 @@ _WANTED = "a number, a bool, a string, a dtype, a list of one of those, or a lis
 def bind(op: str, schema: Schema | None, attrs: Mapping[str, Any]) -> list[tuple[str, Any]]:
     """Returns (name, value) for each attribute. One that is None is absent."""
     kinds = {attr.name: attr.kind for attr in schema.attrs} if schema else {}
+    if kinds.get("dst_type") == "int":
+        kinds["dst_type"] = "dtype"  # protos declare it as a dtype's number
     return [
         (name.encode(errors="replace").decode(), _plain(value, kinds.get(name, ""), f"{op}: attribute {quote(name)}"))
         for name, value in attrs.items()

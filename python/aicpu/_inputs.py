@@ -16,9 +16,20 @@ _FALLBACKS = (*_INTEGERS, "float64", "float32", "float16", "bfloat16", "complex1
 _FIRST_FALLBACK = {"i": "int64", "u": "int64", "f": "float64", "c": "complex128"}
 
 
-def bind(schema: Schema | None, values: Sequence[Any], built_in: bool, out: Array | None) -> list[tuple[str, Array]]:
-    """Returns each array, with the name of its port. `out` is the first output, if the caller gave it."""
+def bind(
+    schema: Schema | None, values: Sequence[Any], built_in: bool, out: Array | None, int32_from: int | None = None
+) -> list[tuple[str, Array]]:
+    """Returns each array, with the name of its port. `out` is the first output, if the caller gave it.
+
+    From the input `int32_from` on, Python ints become int32 in place of int64, wherever they are free to.
+    """
     ports = _ports(schema.inputs if schema else (), len(values))
+    for value, port in zip(values, ports, strict=True):
+        if value is None and port.arity == "optional":
+            raise TypeError(
+                f"{port.name} is None, but only the last optional inputs can be left out, as a kernel finds its inputs "
+                "by position. Give it the value that its absence stands for."
+            )
     arrays = [
         _convert.as_indices(value, port.name)
         if built_in and port.dtypes == _INDEX_DTYPES
@@ -29,6 +40,11 @@ def bind(schema: Schema | None, values: Sequence[Any], built_in: bool, out: Arra
     if built_in and schema and out is not None and out.dtype.name in schema.outputs[0].dtypes:
         ports, arrays = [*ports, schema.outputs[0]], [*arrays, out]  # its dtype counts as an input's does
     dtypes = {i: _dtype_for(i, ports, arrays, untyped, built_in) for i in untyped}
+    if int32_from is not None:
+        free = [i for i in untyped if i >= int32_from and dtypes[i] == np.int64 and _fits_int32(arrays[i], ports[i])]
+        for i in free:
+            if all(k in free for k, other in enumerate(ports) if _are_kin(ports[i], other, built_in)):
+                dtypes[i] = np.dtype(np.int32)
     for i, dtype in dtypes.items():
         if dtype != arrays[i].dtype:
             arrays[i] = _convert.as_values(values[i], ports[i].name, dtype)
@@ -78,6 +94,10 @@ def _dtype_for(i: int, ports: list[Port], arrays: list[Array], untyped: list[int
             if name in port.dtypes:
                 return _native.numpy_dtype(DTYPE_VALUES[name])
     return dtype
+
+
+def _fits_int32(array: Array, port: Port) -> bool:
+    return "int32" in (port.dtypes or _INDEX_DTYPES) and bool(((array >= -(2**31)) & (array < 2**31)).all())
 
 
 def _are_kin(a: Port, b: Port, built_in: bool) -> bool:

@@ -46,7 +46,7 @@ def run_op(name: str, /, *inputs: Input | None, out: Any = None, **attrs: Any) -
     outputs = [(label, None if item is None else _convert.as_output(item, label)) for label, item in given.items()]
     call = _Call(name, inputs, attrs, None if out is None else outputs)
     outs = repeat(None) if out is None else given.values()
-    results = [_result(item, *pair) for item, pair in zip(outs, call.run(), strict=False)]
+    results = [_result(item, *pair) for item, pair in zip(outs, call.run_in_either_width(), strict=False)]
     return results[0] if len(results) == 1 else tuple(results)
 
 
@@ -79,6 +79,9 @@ class _Call:
         self.inputs = _inputs.bind(self.schema, self.given, self.built_in, outputs[0][1] if outputs else None)
         if self.schema and not self.built_in:
             self._require_ports(self.schema.inputs, "input", "the call", len(self.inputs))
+        if self.schema and attrs.get("N") is None and any(attr.name == "N" for attr in self.schema.attrs):
+            dynamic = next((port.name for port in self.schema.inputs if port.arity == "dynamic"), None)
+            attrs = attrs | {"N": sum(name == dynamic for name, _ in self.inputs)} if dynamic else attrs
         self.attrs = _attrs.bind(op, self.schema, attrs)
 
     def infer(self, count: int | None, advice: str = "") -> list[TensorSpec]:
@@ -89,10 +92,36 @@ class _Call:
             count = counts[0] + len(self.schema.outputs) - 1
         if count is not None and not 0 <= count <= _MOST_OUTPUTS:
             raise ValueError(f"{self.op}: it cannot have {count} outputs; the most is {_MOST_OUTPUTS}")
+        defaults = {attr.name: attr.default for attr in self.schema.attrs} if self.schema else {}
+        dst_type = (defaults | dict(self.attrs)).get("dst_type")
+        open_dtype = _native.numpy_dtype(dst_type) if isinstance(dst_type, int) else None
         return [
-            TensorSpec(dtype, None if dims == [-2] else tuple(dim if dim >= 0 else None for dim in dims))
+            TensorSpec(
+                open_dtype if dtype is None else dtype,
+                None if dims == [-2] else tuple(dim if dim >= 0 else None for dim in dims),
+            )
             for dtype, dims in _native.infer(self.op, self.built_in, self.inputs, count or 0, self.attrs)
         ]
+
+    def run_in_either_width(self) -> list[tuple[Array, list[int]]]:
+        """As `run`. Many kernels take only int32 where their proto lists int64 too, so Python ints get that next."""
+        errors = []
+        tried: list[list[np.dtype[Any]]] = []
+        for int32_from in (None, 1, 0):  # the first input goes last, as it is the likeliest to be data
+            if int32_from is not None:
+                self.inputs = _inputs.bind(self.schema, self.given, False, None, int32_from)
+            dtypes = [array.dtype for _, array in self.inputs]
+            if dtypes in tried:
+                continue
+            tried.append(dtypes)
+            try:
+                return self.run()
+            except ValueError as error:
+                if self.built_in:
+                    raise
+                errors.append(str(error))
+        first, last = errors[0], errors[-1]
+        raise ValueError(first if first == last else f"{first[:450]}; and with Python's ints as int32, {last[:450]}")
 
     def run(self) -> list[tuple[Array, list[int]]]:
         """Returns each output, with the dims that the kernel gave it."""

@@ -35,7 +35,17 @@ def probes():
 
 
 def test_loaded_ops_are_listed(probes):
-    assert probes == ["Bump", "BumpInPlace", "Deal", "Describe", "DescribeWithNoProto", "Positives", "Scale"]
+    assert probes == [
+        "Bump",
+        "BumpInPlace",
+        "Count",
+        "Deal",
+        "Describe",
+        "DescribeWithNoProto",
+        "Pick",
+        "Positives",
+        "Scale",
+    ]
     assert aicpu.op_names() == sorted(aicpu.op_names())
     assert {*probes, "LinSpace"} <= set(aicpu.op_names())
 
@@ -117,6 +127,28 @@ def test_dynamic_ports():
         assert type(results) is tuple
         assert_same(np.stack(results), np.stack([a, b, a]))
     assert infer_op("Deal", a, output_count=2) == [TensorSpec(a.dtype, (2,))] * 2
+
+
+def test_n_is_the_length_of_the_dynamic_input_and_dst_type_gives_an_open_dtype():
+    assert_same(run_op("Count", [X, X, X], dst_type="uint32"), np.array(3, np.uint32))
+    assert_same(run_op("Count", X, X, N=5, dst_type=np.int32), np.array(5, np.int32))
+    assert_same(run_op("Count", X), np.array(1, np.int32))
+
+
+def test_python_ints_become_int32_if_the_kernel_refuses_int64():
+    assert_same(run_op("Pick", [5, 6, 7], 2), np.array(7, np.int64))
+    for position in np.int64(2), 2**31:
+        with pytest.raises(ValueError, match=r"position must be int32$"):
+            run_op("Pick", X, position)
+    with pytest.raises(ValueError, match=r"must be int32; and with Python's ints as int32, .*position is too large"):
+        run_op("Pick", X, 6)
+
+
+def test_none_among_the_inputs_is_told_what_it_needs():
+    with pytest.raises(
+        TypeError, match=r"position is None, but only the last .* the value that its absence stands for"
+    ):
+        run_op("Pick", X, None, X)
 
 
 def test_a_result_has_the_dims_that_the_kernel_set():

@@ -15,6 +15,10 @@ static ge::graphStatus UnknownLength(gert::InferShapeContext* context) {
   return ge::GRAPH_SUCCESS;
 }
 
+static ge::graphStatus Scalar(gert::InferShapeContext* /*context*/) { return ge::GRAPH_SUCCESS; }
+
+IMPL_OP_INFERSHAPE(Count).InferShape(Scalar);
+IMPL_OP_INFERSHAPE(Pick).InferShape(Scalar);
 IMPL_OP_INFERSHAPE(Scale).InferShape(LikeFirstInput);
 IMPL_OP_INFERSHAPE(Deal).InferShape(LikeFirstInput);
 IMPL_OP_INFERSHAPE(Bump).InferShape(LikeFirstInput);

@@ -1,5 +1,6 @@
 // Kernels that show what a call from Python gives them. They trust their arguments, as most of CANN's do.
 #include <algorithm>
+#include <cstring>
 #include <sstream>
 
 #include "cpu_kernel.h"
@@ -71,6 +72,21 @@ uint32_t Deal(CpuKernelContext& ctx) {
   return KERNEL_STATUS_OK;
 }
 
+uint32_t Count(CpuKernelContext& ctx) {
+  *static_cast<int32_t*>(ctx.Output(0)->GetData()) = ctx.GetAttr("N")->GetInt();
+  return KERNEL_STATUS_OK;
+}
+
+// y = x[position]. It takes only an int32 position, though its proto lists int64 too.
+uint32_t Pick(CpuKernelContext& ctx) {
+  KERNEL_CHECK_FALSE(ctx.Input(1)->GetDataType() == DT_INT32, KERNEL_STATUS_PARAM_INVALID, "position must be int32")
+  const int32_t position = *static_cast<int32_t*>(ctx.Input(1)->GetData());
+  KERNEL_CHECK_FALSE(position < ctx.Input(0)->NumElements(), KERNEL_STATUS_PARAM_INVALID, "position is too large")
+  const size_t width = ctx.Output(0)->GetDataSize();
+  std::memcpy(ctx.Output(0)->GetData(), static_cast<char*>(ctx.Input(0)->GetData()) + position * width, width);
+  return KERNEL_STATUS_OK;
+}
+
 uint32_t Positives(CpuKernelContext& ctx) {
   const float* x = Floats(ctx.Input(0));
   float* y = Floats(ctx.Output(0));
@@ -94,9 +110,9 @@ bool Register(const char* op) {
 }
 
 [[maybe_unused]] const bool kRegistered[] = {
-    Register<Scale>("Scale"),     Register<Describe>("Describe"),   Register<Describe>("DescribeWithNoProto"),
-    Register<Deal>("Deal"),       Register<Positives>("Positives"), Register<Bump>("Bump"),
-    Register<Bump>("BumpInPlace")};
+    Register<Scale>("Scale"),      Register<Describe>("Describe"),   Register<Describe>("DescribeWithNoProto"),
+    Register<Deal>("Deal"),        Register<Positives>("Positives"), Register<Bump>("Bump"),
+    Register<Bump>("BumpInPlace"), Register<Count>("Count"),         Register<Pick>("Pick")};
 
 }  // namespace
 }  // namespace aicpu
