@@ -35,6 +35,9 @@ class AICPU_API CpuKernelRegister {
   bool RegisterShapeRule(const std::string& op, std::optional<uint32_t> output_count,
                          const std::function<uint32_t(CpuKernelContext&)>& rule);
 
+  // Gives OpCall::InferLargest a rule, for an op with a schema. The first stays. False as for RegisterShapeRule.
+  bool RegisterLargestShapeRule(const std::string& op, const std::function<uint32_t(CpuKernelContext&)>& rule);
+
   // Tells `watcher` of each kernel that is registered from now on, on the registering thread, and whether it is the
   // first of its name. There is one watcher, so this replaces any other.
   void WatchKernels(void (*watcher)(const std::string& op, bool is_first)) noexcept;

@@ -53,6 +53,10 @@ struct AICPU_API OpCall {
   // data. It ignores `outputs`. Only an op that has a dynamic output needs `output_count`.
   uint32_t Infer(const SpecSink& inferred, size_t output_count = 0) const noexcept;
 
+  // As Infer, but gives the largest dims that the outputs can have, if the op has a rule for those. Such a kernel fills
+  // the start of an output of that size, and sets its dims.
+  uint32_t InferLargest(const SpecSink& inferred, size_t output_count = 0) const noexcept;
+
   // The most scratch that Run takes, whatever the tensors hold. No data is read, and pointers may be null; if they are,
   // the bound also covers a scatter in place. It fails if no plan fits the limit.
   uint32_t ScratchBound(size_t* bytes) const noexcept;

@@ -84,7 +84,7 @@ class _Call:
             attrs = attrs | {"N": sum(name == dynamic for name, _ in self.inputs)} if dynamic else attrs
         self.attrs = _attrs.bind(op, self.schema, attrs)
 
-    def infer(self, count: int | None, advice: str = "") -> list[TensorSpec]:
+    def infer(self, count: int | None, advice: str = "", largest: bool = False) -> list[TensorSpec]:
         if count is None and self.schema and any(port.arity == "dynamic" for port in self.schema.outputs):
             counts = [value for name, value in self.attrs if name in _COUNT_ATTRS and isinstance(value, int)]
             if not counts:
@@ -100,7 +100,7 @@ class _Call:
                 open_dtype if dtype is None else dtype,
                 None if dims == [-2] else tuple(dim if dim >= 0 else None for dim in dims),
             )
-            for dtype, dims in _native.infer(self.op, self.built_in, self.inputs, count or 0, self.attrs)
+            for dtype, dims in _native.infer(self.op, self.built_in, self.inputs, count or 0, self.attrs, largest)
         ]
 
     def run_in_either_width(self) -> list[tuple[Array, list[int]]]:
@@ -154,7 +154,7 @@ class _Call:
     def _sized_outputs(self) -> list[tuple[str, Array]]:
         if self.outputs is None:
             has_none = self.schema and not self.schema.outputs
-            specs = [] if has_none else self.infer(None, "Give out= a None or an array for each.")
+            specs = [] if has_none else self._bounded(self.infer(None, "Give out= a None or an array for each."))
             return [self._fit(f"output {i}", None, spec) for i, spec in enumerate(specs)]
         try:
             specs = self.infer(len(self.outputs))
@@ -165,11 +165,22 @@ class _Call:
             specs = [TensorSpec(None, None)] * len(self.outputs)
         if len(specs) != len(self.outputs):
             raise ValueError(f"{self.op}: the op has {len(specs)} outputs, but out has {len(self.outputs)}")
-        return [self._fit(name, array, spec) for (name, array), spec in zip(self.outputs, specs, strict=True)]
+        bounded = self._bounded(specs) if any(array is None for _, array in self.outputs) else specs
+        return [
+            self._fit(name, array, bounded[i] if array is None else specs[i])
+            for i, (name, array) in enumerate(self.outputs)
+        ]
+
+    def _bounded(self, specs: list[TensorSpec]) -> list[TensorSpec]:
+        """Replaces each unknown shape by its upper bound, where the op has a rule for that."""
+        if all(map(_has_shape, specs)):
+            return specs
+        bounds = self.infer(len(specs), largest=True)
+        return [spec if _has_shape(spec) else bound for spec, bound in zip(specs, bounds, strict=True)]
 
     def _fit(self, name: str, array: Array | None, spec: TensorSpec) -> tuple[str, Array]:
         """Allocates an output, or checks that it has room, as few kernels do before they write."""
-        shape = None if spec.shape is None or None in spec.shape else [dim or 0 for dim in spec.shape]
+        shape = [dim or 0 for dim in spec.shape or ()] if _has_shape(spec) else None
         if array is None:
             if shape is None or spec.dtype is None:
                 unknown = "dtype" if shape is not None else f"shape {spec.shape}" if spec.shape else "rank"
@@ -180,6 +191,10 @@ class _Call:
             found = f"{array.dtype} {list(array.shape)}"
             raise ValueError(f"{self.op}: {name} is {found}, but the output must be {dtype} {shape}")
         return name, array
+
+
+def _has_shape(spec: TensorSpec) -> bool:
+    return spec.shape is not None and None not in spec.shape
 
 
 def _writable_form(array: Array, is_output: bool) -> Array:

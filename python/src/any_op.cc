@@ -67,10 +67,11 @@ nb::list Run(std::string_view op, bool is_built_in, const nb::list& inputs, cons
 }
 
 // Returns (NumPy's dtype, dims) for each output.
-nb::list Infer(std::string_view op, bool is_built_in, const nb::list& inputs, size_t count, const nb::list& attrs) {
+nb::list Infer(std::string_view op, bool is_built_in, const nb::list& inputs, size_t count, const nb::list& attrs,
+               bool largest) {
   ArrayCall call(op, is_built_in);
   AddArguments(call, inputs, nb::list(), attrs);
-  call.Infer(count);
+  call.Infer(count, largest);
   nb::list specs;
   for (const TensorView& spec : call.specs()) {
     specs.append(nb::make_tuple(call.OutputDtype(spec.dtype), std::vector(spec.dims.begin(), spec.dims.end())));

@@ -60,12 +60,14 @@ void ArrayCall::ExpectOutput(Span<int64_t> dims) {
   if (!output(0).given && CountOf(dims) <= kMostElements) Allocate(arguments_[0], {input(0).view.dtype, {}, dims});
 }
 
-void ArrayCall::Infer(size_t output_count) {
+void ArrayCall::Infer(size_t output_count, bool largest) {
   const OpCall call = Describe();
   const SpecSink sink = SinkToSpecs();
   // Only one op reads enough here to be worth a wait for the GIL: it sums its counts.
   const bool is_slow = op_ == ops::kRepeatInterleave && input_count() > 1 && IsLarge(input(1));
-  const uint32_t status = WithoutGilIf(is_slow, [&]() noexcept { return call.Infer(sink, output_count); });
+  const uint32_t status = WithoutGilIf(is_slow, [&]() noexcept {
+    return largest ? call.InferLargest(sink, output_count) : call.Infer(sink, output_count);
+  });
   if (status != KERNEL_STATUS_OK && LastErrorKind() == ErrorKind::kUndeclared) {
     throw nb::value_error((LastErrorMessage() + ". Or give run_op's out= an array for each output.").c_str());
   }

@@ -30,8 +30,8 @@ class ArrayCall {
   // Says that the first output will have these dims, and the first input's dtype. If it is small it is allocated at
   // once, which saves inference, a third of a small call.
   void ExpectOutput(Span<int64_t> dims);
-  // `output_count` is for an op with a dynamic output.
-  void Infer(size_t output_count);
+  // `output_count` is for an op with a dynamic output. With `largest`, this is OpCall::InferLargest.
+  void Infer(size_t output_count, bool largest = false);
   // Returns the first output.
   nb::object Run();
 

@@ -44,6 +44,7 @@ def test_loaded_ops_are_listed(probes):
         "DescribeWithNoProto",
         "Pick",
         "Positives",
+        "PositivesInRange",
         "Scale",
     ]
     assert aicpu.op_names() == sorted(aicpu.op_names())
@@ -149,6 +150,13 @@ def test_none_among_the_inputs_is_told_what_it_needs():
         TypeError, match=r"position is None, but only the last .* the value that its absence stands for"
     ):
         run_op("Pick", X, None, X)
+
+
+def test_an_output_with_unknown_dims_is_sized_by_its_range():
+    assert infer_op("PositivesInRange", X) == [TensorSpec(X.dtype, (None,))]
+    for out in None, [None]:
+        assert_same(run_op("PositivesInRange", X - 2, out=out), floats(1, 2, 3))
+    assert_same(run_op("PositivesInRange", X - 2, out=np.empty(3, np.float32)), floats(1, 2, 3))
 
 
 def test_a_result_has_the_dims_that_the_kernel_set():

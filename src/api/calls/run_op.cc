@@ -110,6 +110,15 @@ uint32_t OpCall::Infer(const SpecSink& inferred, size_t output_count) const noex
   return Guarded(op, [&] { return lib_impl::Infer(*this, Leniency::kNone, output_count, inferred); });
 }
 
+uint32_t OpCall::InferLargest(const SpecSink& inferred, size_t output_count) const noexcept {
+  const lib_impl::ShapeRule* rule = lib_impl::FindLargestShapeRule(op);
+  if (rule == nullptr) return Infer(inferred, output_count);
+  return Guarded(op, [&] {
+    lib_impl::RefuseRepeatedAttrs(attrs);
+    return lib_impl::InferUserOp(*rule, *this, Leniency::kNone, output_count, inferred);
+  });
+}
+
 uint32_t OpCall::ScratchBound(size_t* bytes) const noexcept {
   return Guarded(op, [&] { return lib_impl::BoundScratch(*this, Leniency::kNone, bytes); });
 }

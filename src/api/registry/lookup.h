@@ -28,6 +28,7 @@ inline std::atomic<uint64_t> user_kernel_count{0};
 // Null if users registered none.
 const KERNEL_CREATOR_FUN* FindUserKernel(std::string_view op);
 const ShapeRule* FindUserShapeRule(std::string_view op);
+const ShapeRule* FindLargestShapeRule(std::string_view op);
 const OperatorSchema* FindUserSchema(std::string_view op);
 
 // For an op that lacks what a call needs. The call fails with `lack` if the op has a kernel, and else as an unknown op.

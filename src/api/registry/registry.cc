@@ -13,12 +13,14 @@ namespace {
 
 NameTable<KERNEL_CREATOR_FUN> user_kernels;
 NameTable<ShapeRule> user_shape_rules;
+NameTable<ShapeRule> largest_shape_rules;
 std::atomic<void (*)(const std::string&, bool)> kernel_watcher{nullptr};
 
 }  // namespace
 
 const KERNEL_CREATOR_FUN* FindUserKernel(std::string_view op) { return user_kernels.Find(op); }
 const ShapeRule* FindUserShapeRule(std::string_view op) { return user_shape_rules.Find(op); }
+const ShapeRule* FindLargestShapeRule(std::string_view op) { return largest_shape_rules.Find(op); }
 
 void FailToFind(std::string_view op, const char* lack) {
   if (FindUserKernel(op) != nullptr) Fail(ErrorKind::kUndeclared, {"the op has a kernel but ", lack});
@@ -76,6 +78,16 @@ bool CpuKernelRegister::RegisterShapeRule(const std::string& op, std::optional<u
       WriteLog(LogLevel::kWarning,
                lib_impl::Text({op, ": a shape rule of this name is registered already, and stays"}));
     }
+    return KERNEL_STATUS_OK;
+  };
+  return Guarded(op, insert) == KERNEL_STATUS_OK;
+}
+
+bool CpuKernelRegister::RegisterLargestShapeRule(const std::string& op,
+                                                 const std::function<uint32_t(CpuKernelContext&)>& rule) {
+  const auto insert = [&] {
+    if (!rule) lib_impl::Refuse({"the shape rule is empty"});
+    lib_impl::largest_shape_rules.Insert(op, {std::nullopt, rule});
     return KERNEL_STATUS_OK;
   };
   return Guarded(op, insert) == KERNEL_STATUS_OK;

@@ -38,25 +38,43 @@ class InferenceCall {
     }
   }
 
-  void Run() {
+  void Run(InferredDims dims) {
     // Dtypes come first, as a shape rule can read them from the descs.
     if (inference_.infer_datatype != nullptr) {
       ApplyDataTypeRule();
     } else {
       ApplyDeclaredDataTypes();
     }
-    gert::InferShapeContext shapes(node_, addresses_);
-    if (inference_.infer_shape(&shapes) != ge::GRAPH_SUCCESS) throw Mismatch("its shape rule failed", UnknownValues());
-
-    const uint32_t count = ctx_.GetOutputsSize();
-    for (uint32_t i = 0; i < count; ++i) RequireRankFits(*shapes.GetOutputShape(i), "output", i, "too high a rank");
-    for (uint32_t i = 0; i < count; ++i) {
+    const std::vector<gert::Shape> shapes = dims == InferredDims::kExact ? ApplyShapeRule() : ApplyRangeRule();
+    for (size_t i = 0; i < shapes.size(); ++i) RequireRankFits(shapes[i], "output", i, "too high a rank");
+    for (size_t i = 0; i < shapes.size(); ++i) {
       ctx_.Output(i)->SetDataType(FromGe(node_.output_descs[i].GetDataType()));
-      ctx_.Output(i)->GetTensorShape()->SetDimSizes(DimsOf(*shapes.GetOutputShape(i)));
+      ctx_.Output(i)->GetTensorShape()->SetDimSizes(DimsOf(shapes[i]));
     }
   }
 
  private:
+  std::vector<gert::Shape> ApplyShapeRule() {
+    gert::InferShapeContext context(node_, addresses_);
+    if (inference_.infer_shape(&context) != ge::GRAPH_SUCCESS) throw Mismatch("its shape rule failed", UnknownValues());
+    std::vector<gert::Shape> shapes;
+    for (uint32_t i = 0; i < ctx_.GetOutputsSize(); ++i) shapes.push_back(*context.GetOutputShape(i));
+    return shapes;
+  }
+
+  // The inputs' shapes are known, so each is both ends of its range.
+  std::vector<gert::Shape> ApplyRangeRule() {
+    std::vector<gert::TensorRange> ranges;
+    std::vector<void*> addresses;
+    for (gert::Tensor& input : inputs_) ranges.emplace_back(&input, &input);
+    for (gert::TensorRange& range : ranges) addresses.push_back(&range);
+    gert::InferShapeRangeContext context(node_, addresses);
+    if (inference_.infer_shape_range(&context) != ge::GRAPH_SUCCESS) throw Mismatch("its rule for shape ranges failed");
+    std::vector<gert::Shape> shapes;
+    for (uint32_t i = 0; i < ctx_.GetOutputsSize(); ++i) shapes.push_back(*context.GetOutputShapeRange(i)->GetMax());
+    return shapes;
+  }
+
   void ApplyDataTypeRule() {
     gert::InferDataTypeContext dtypes(node_, addresses_);
     if (inference_.infer_datatype(&dtypes) != ge::GRAPH_SUCCESS) throw Mismatch("its dtype rule failed");
@@ -95,7 +113,7 @@ class InferenceCall {
 
 }  // namespace
 
-uint32_t Infer(const Inference& inference, CpuKernelContext& ctx) {
+uint32_t Infer(const Inference& inference, InferredDims dims, CpuKernelContext& ctx) {
   const std::string op = ctx.GetOpType();
   const OperatorSchema* schema = FindSchema(op);
   if (schema == nullptr) {
@@ -104,7 +122,7 @@ uint32_t Infer(const Inference& inference, CpuKernelContext& ctx) {
         "the op has a shape rule, but no proto (REG_OP) to say what its inputs, outputs and attributes are");
   }
   try {
-    InferenceCall(inference, *schema, ctx).Run();
+    InferenceCall(inference, *schema, ctx).Run(dims);
     return KERNEL_STATUS_OK;
   } catch (const Mismatch& mismatch) {
     OP_LOGE(op, "%s", mismatch.what());

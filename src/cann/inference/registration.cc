@@ -33,6 +33,12 @@ void SetOnce(const char* op, Field Inference::*field, const Field& value) {
   });
 }
 
+// An op's other fields and its proto may be registered after its rule, so each call looks them up.
+template <InferredDims kDims>
+uint32_t InferFromTable(CpuKernelContext& ctx) {
+  return Infer(WithTable([&](auto& table) { return table.at(ctx.GetOpType()); }), kDims, ctx);
+}
+
 }  // namespace
 
 InferenceRegistration::InferenceRegistration(const char* op) : op_(op) {
@@ -42,10 +48,7 @@ InferenceRegistration::InferenceRegistration(const char* op) : op_(op) {
 InferenceRegistration& InferenceRegistration::InferShape(Registry::InferShapeKernelFunc rule) {
   if (rule == nullptr) return *this;
   SetOnce(op_, &Inference::infer_shape, rule);
-  // The other fields and the proto may be registered later, so each call looks them up.
-  CpuKernelRegister::Instance().RegisterShapeRule(op_, std::nullopt, [](CpuKernelContext& ctx) {
-    return Infer(WithTable([&](auto& table) { return table.at(ctx.GetOpType()); }), ctx);
-  });
+  CpuKernelRegister::Instance().RegisterShapeRule(op_, std::nullopt, InferFromTable<InferredDims::kExact>);
   return *this;
 }
 
@@ -55,7 +58,9 @@ InferenceRegistration& InferenceRegistration::InferDataType(Registry::InferDataT
 }
 
 InferenceRegistration& InferenceRegistration::InferShapeRange(Registry::InferShapeRangeKernelFunc rule) {
+  if (rule == nullptr) return *this;
   SetOnce(op_, &Inference::infer_shape_range, rule);
+  CpuKernelRegister::Instance().RegisterLargestShapeRule(op_, InferFromTable<InferredDims::kLargest>);
   return *this;
 }
 

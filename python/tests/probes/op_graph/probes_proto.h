@@ -52,6 +52,11 @@ REG_OP(Scale)
     .OUTPUT(y, TensorType({DT_FLOAT}))
     .OP_END_FACTORY_REG(Positives)
 
+        REG_OP(PositivesInRange)
+    .INPUT(x, TensorType({DT_FLOAT}))
+    .OUTPUT(y, TensorType({DT_FLOAT}))
+    .OP_END_FACTORY_REG(PositivesInRange)
+
         REG_OP(Bump)
     .INPUT(ref, TensorType({DT_FLOAT}))
     .OUTPUT(ref, TensorType({DT_FLOAT}))

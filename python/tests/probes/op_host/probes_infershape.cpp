@@ -15,6 +15,11 @@ static ge::graphStatus UnknownLength(gert::InferShapeContext* context) {
   return ge::GRAPH_SUCCESS;
 }
 
+static ge::graphStatus AtMostAll(gert::InferShapeRangeContext* context) {
+  *context->GetOutputShapeRange(0)->GetMax() = gert::Shape({context->GetInputShapeRange(0)->GetMax()->GetShapeSize()});
+  return ge::GRAPH_SUCCESS;
+}
+
 static ge::graphStatus Scalar(gert::InferShapeContext* /*context*/) { return ge::GRAPH_SUCCESS; }
 
 IMPL_OP_INFERSHAPE(Count).InferShape(Scalar);
@@ -22,6 +27,7 @@ IMPL_OP_INFERSHAPE(Pick).InferShape(Scalar);
 IMPL_OP_INFERSHAPE(Scale).InferShape(LikeFirstInput);
 IMPL_OP_INFERSHAPE(Deal).InferShape(LikeFirstInput);
 IMPL_OP_INFERSHAPE(Bump).InferShape(LikeFirstInput);
+IMPL_OP_INFERSHAPE(PositivesInRange).InferShape(UnknownLength).InferShapeRange(AtMostAll);
 IMPL_OP_INFERSHAPE(Positives).InferShape(UnknownLength);
 
 }  // namespace ops

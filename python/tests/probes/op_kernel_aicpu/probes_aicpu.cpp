@@ -109,10 +109,16 @@ bool Register(const char* op) {
   return RegistCpuKernel(op, [] { return std::make_shared<Kernel>(); });
 }
 
-[[maybe_unused]] const bool kRegistered[] = {
-    Register<Scale>("Scale"),      Register<Describe>("Describe"),   Register<Describe>("DescribeWithNoProto"),
-    Register<Deal>("Deal"),        Register<Positives>("Positives"), Register<Bump>("Bump"),
-    Register<Bump>("BumpInPlace"), Register<Count>("Count"),         Register<Pick>("Pick")};
+[[maybe_unused]] const bool kRegistered[] = {Register<Scale>("Scale"),
+                                             Register<Describe>("Describe"),
+                                             Register<Describe>("DescribeWithNoProto"),
+                                             Register<Deal>("Deal"),
+                                             Register<Positives>("Positives"),
+                                             Register<Bump>("Bump"),
+                                             Register<Bump>("BumpInPlace"),
+                                             Register<Count>("Count"),
+                                             Register<Pick>("Pick"),
+                                             Register<Positives>("PositivesInRange")};
 
 }  // namespace
 }  // namespace aicpu
