@@ -83,6 +83,19 @@ TEST(Helpers, ReadConstantInputs) {
   EXPECT_EQ(shape, (Shape{-3, 4}));
 }
 
+TEST(Helpers, DataWithNoSizeIsNoConstant) {
+  int64_t stored = 7;
+  Tensor unsized = TensorOf({1}, ge::DT_INT64);
+  Tensor sized = unsized;
+  unsized.SetData(gert::TensorData(&stored));
+  sized.SetData(gert::TensorData(&stored, nullptr, sizeof stored, gert::kOnHost));
+  const ShapeContext context({unsized, sized});
+  int64_t value = 0;
+  EXPECT_FALSE(base::GetConstInt(context.get(), 0, value));
+  EXPECT_TRUE(base::GetConstInt(context.get(), 1, value));
+  EXPECT_EQ(value, 7);
+}
+
 TEST(Helpers, ReduceDims) {
   const Shape x = {2, 3, 4};
   const Shape unknown = {-2};

@@ -62,9 +62,11 @@ namespace Ops::Base {
 template <typename T, typename Context>
 bool GetConstInt(const Context* context, size_t index, T& value) {
   const gert::Tensor* tensor = context != nullptr ? context->GetInputTensor(index) : nullptr;
+  if (tensor == nullptr || tensor->GetShapeSize() == 0) return false;
+  // As in CANN, SetData(TensorData(address)) gives no value, since that data has no size and no placement.
+  if (tensor->GetTensorData().GetSize() == 0 && tensor->GetPlacement() == gert::kTensorPlacementEnd) return false;
   int64_t first = 0;
-  if (tensor == nullptr || tensor->GetShapeSize() == 0 || !aicpu::lib_impl::ReadIntegers(tensor, 1, &first))
-    return false;
+  if (!aicpu::lib_impl::ReadIntegers(tensor, 1, &first)) return false;
   value = static_cast<T>(first);
   return true;
 }
