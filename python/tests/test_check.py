@@ -266,6 +266,7 @@ def test_support_and_headers_are_compiled_apart_from_the_folder(top, cache, tmp_
         "tests/ut/op_kernel_aicpu/utils/aicpu_test_utils.cpp": "int Status() { return 0; }",
         "sharing/op_kernel_aicpu/kernel.cpp": '#include "kernel_util.h"\n#include "short_ops.h"\n'
         "OP(Copy) { return Copy(); }",
+        "sharing/op_graph/it_proto.h": '#include "graph/operator_reg.h"',
         "sharing/tests/ut/op_kernel_aicpu/test_it.cpp": '#include "utils/short_tests.h"\n'
         "[[gnu::weak]] int Status() { return 9; }\nTEST_F(Op, Copy) { X().Y().Expect(Status()); }",
     }
