@@ -1,5 +1,10 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22...3.25)
 project(aicpu VERSION 0.2.0 DESCRIPTION "CPU operators with the API of CANN's AICPU kernels" LANGUAGES CXX)
+
+if((CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 9) OR
+   (CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 10))
+  message(FATAL_ERROR " aicpu needs GCC 9 or Clang 10, but ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. Set CXX.")
+endif()
 
 # Left unset, the tests are built if they can be. Asked for, they and the benchmarks require their libraries.
 set(tests_by_default OFF)

@@ -32,7 +32,9 @@ has() {
 # need PACKAGE...: installs those that are missing, and the library's own needs. Where it cannot, it names them.
 need() {
   local package missing=() as_root=(env)
-  for package in g++ cmake ninja-build libhwy-dev "$@"; do
+  local basics=(g++ cmake ninja-build)
+  ! has_command apt-get || basics+=(libhwy-dev)  # elsewhere, CMake fetches Highway
+  for package in "${basics[@]}" "$@"; do
     has "$package" || missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0

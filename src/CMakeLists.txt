@@ -1,6 +1,5 @@
 find_package(Threads REQUIRED)
-# Only Highway's headers are used, so nothing of it reaches the programs that link this library.
-find_path(AICPU_HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED DOC "Highway's headers (Debian: libhwy-dev)")
+include(../cmake/highway.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.cc platform/*.cc threads/*.cc core/*.cc simd/*.cc ops/*.cc api/*.cc)
 add_library(aicpu ${sources})
@@ -10,7 +9,7 @@ target_compile_features(aicpu PUBLIC cxx_std_17)
 target_include_directories(aicpu
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(aicpu SYSTEM PRIVATE ${AICPU_HIGHWAY_INCLUDE_DIR})
+target_include_directories(aicpu SYSTEM PRIVATE ${highway_include_dir})
 target_link_libraries(aicpu PRIVATE Threads::Threads)
 # Results must be the same bits on every instruction set, whatever flags an enclosing project sets.
 target_compile_options(aicpu PRIVATE -fno-fast-math -ffp-contract=off)

@@ -152,7 +152,7 @@ nb::object LinSpace(nb::handle start, nb::handle stop, nb::handle num, nb::handl
 }
 
 void Define(nb::module_& module) {
-  if (PyArray_ImportNumPyAPI() < 0) throw nb::python_error();
+  if (_import_array() < 0) throw nb::python_error();
   const auto any = nb::arg().none();  // so that None too gets an error that names the argument
   module.attr("__version__") = AICPU_VERSION;
   module.def("scatter_elements", ScatterElements, any, any, any, any, any, any, any);

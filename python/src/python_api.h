@@ -7,8 +7,8 @@
 
 #include <array>
 
-#define NPY_NO_DEPRECATED_API NPY_2_0_API_VERSION
-#define NPY_TARGET_VERSION NPY_2_0_API_VERSION
+#define NPY_NO_DEPRECATED_API NPY_1_25_API_VERSION
+#define NPY_TARGET_VERSION NPY_1_25_API_VERSION  // also that of NumPy 1.26
 #define PY_ARRAY_UNIQUE_SYMBOL aicpu_numpy_api
 #ifndef AICPU_IMPORTS_NUMPY  // one file holds the table of NumPy's functions
 #define NO_IMPORT_ARRAY

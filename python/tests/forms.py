@@ -1,6 +1,13 @@
 """Other forms of an array, with the same values."""
 
 import numpy as np
+import pytest
+
+
+def require_dlpack_1():
+    """The tests' stand-ins for tensors leave their exports to NumPy."""
+    if np.lib.NumpyVersion(np.__version__) < "2.1.0":
+        pytest.skip("NumPy exports DLPack 1.0 only from 2.1")
 
 
 class DLPack:
@@ -8,6 +15,7 @@ class DLPack:
         self.source = source
 
     def __dlpack__(self, **options):
+        require_dlpack_1()
         return self.source.__dlpack__(**options)
 
 

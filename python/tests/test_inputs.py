@@ -9,7 +9,7 @@ from collections import UserList, deque
 import ml_dtypes
 import numpy as np
 import pytest
-from forms import DLPack, OldDLPack, backwards, fortran, read_only, strided, swapped, unaligned
+from forms import DLPack, OldDLPack, backwards, fortran, read_only, require_dlpack_1, strided, swapped, unaligned
 from support import DTYPES, FLOAT8S, INTEGERS, assert_same, peak_growth, scatter_inputs, sparse_inputs
 
 import aicpu
@@ -391,12 +391,14 @@ class OnDevice(DLPack):
 
 @pytest.mark.parametrize("device", [3, 11, 13], ids=["pinned for CUDA", "pinned for ROCm", "managed"])
 def test_host_memory_of_other_devices(device):
+    require_dlpack_1()
     out = np.zeros(3, np.int64)
     aicpu.invert_permutation(OnDevice(np.array([1, 2, 0]), device), out=OnDevice(out, device))
     assert out.tolist() == [2, 0, 1]
 
 
 def test_memory_on_a_gpu_is_refused():
+    require_dlpack_1()
     with pytest.raises(ValueError, match="x cannot be read: it is not on the CPU"):
         aicpu.invert_permutation(OnDevice(np.array([0]), 2))
 

@@ -1,6 +1,7 @@
 """PyTorch's ways, without PyTorch: a stand-in that shares memory as 2.8 or 2.9 does."""
 
 import pytest
+from forms import require_dlpack_1
 from support import run_python
 
 PYTORCH = """
@@ -65,6 +66,7 @@ def test_an_out_from_before_dlpack_1():
 
 
 def test_only_a_write_raises_the_version():
+    require_dlpack_1()
     script = "x, y = Tensor(np.arange(2)), Tensor(np.arange(2)); aicpu.invert_permutation(x, out=y)"
     assert run((2, 9), f"{script}; print(x.version, y.version)") == "0 1"
 

@@ -111,7 +111,12 @@ const char* KindName(OperatorSchema::AttrKind kind) {
 Attribute::Attribute(const Attribute& other) : name(other.name), value(lib_impl::CopyOf(other.value)) {}
 Attribute::Attribute(Attribute&& other) noexcept = default;
 Attribute& Attribute::operator=(const Attribute& other) = default;
-Attribute& Attribute::operator=(Attribute&& other) noexcept = default;
+// GCC 9 does not let this be defaulted, as the assignment of a Tensor is not declared noexcept.
+Attribute& Attribute::operator=(Attribute&& other) noexcept {
+  name = std::move(other.name);
+  value = std::move(other.value);
+  return *this;
+}
 Attribute::~Attribute() = default;
 
 }  // namespace aicpu

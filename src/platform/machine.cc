@@ -8,7 +8,8 @@ namespace {
 const Machine* DetectKind() {
 #if defined(__x86_64__)
   __builtin_cpu_init();  // static constructors may run ops
-  if (__builtin_cpu_is("skylake-avx512") || __builtin_cpu_is("cascadelake") || __builtin_cpu_is("cooperlake")) {
+  // Skylake, Cascade Lake and Cooper Lake. GCC 9 has no name for the last.
+  if (__builtin_cpu_is("intel") && __builtin_cpu_supports("avx512bw") && !__builtin_cpu_supports("avx512vbmi")) {
     return &kSkylakeServer;
   }
   return __builtin_cpu_is("intel") ? &kOtherIntel : &kZen;

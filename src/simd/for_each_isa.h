@@ -10,6 +10,7 @@
 #define HWY_IS_DEBUG_BUILD 0  // its assertions are in its library
 #if !defined(__x86_64__)
 #define HWY_COMPILE_ONLY_STATIC
+#define HWY_DISABLE_ATTR  // the one target needs no attributes, and in GCC 11 they clash with -mcpu
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #elif defined(AICPU_GAINS_FROM_AVX512)
 #define HWY_DISABLED_TARGETS ((HWY_AVX3 - 1) | HWY_SSE4 | HWY_SSSE3)  // lower bits are newer targets

@@ -21,7 +21,7 @@ endfunction()
 add_linking_test(kernel_first user user OBJECTS ${kernel} ${host} LIBRARIES aicpu::cann)
 add_linking_test(kernel_last built-in user OBJECTS ${host} ${kernel} LIBRARIES aicpu::cann)
 add_linking_test(whole_archive built-in user
-  OBJECTS ${host} LIBRARIES "$<LINK_LIBRARY:WHOLE_ARCHIVE,cann_kernel_archive>")
+  OBJECTS ${host} LIBRARIES -Wl,--whole-archive cann_kernel_archive -Wl,--no-whole-archive)
 add_linking_test(plain_archive_is_dropped built-in built-in OBJECTS ${host} LIBRARIES cann_kernel_archive)
 
 if(BUILD_SHARED_LIBS)

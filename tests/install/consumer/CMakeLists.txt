@@ -1,5 +1,5 @@
 # A user's project. routes.sh copies it out of the checkout, along with examples/demo.cc.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(consumer LANGUAGES CXX)
 
 if(AICPU_GIT_URL)

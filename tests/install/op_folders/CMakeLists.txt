@@ -1,5 +1,5 @@
 # A user's project around the repository that op_repository.sh writes. routes.sh copies it out of the checkout.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(op_folders LANGUAGES CXX)
 
 if(AICPU_GIT_URL)
