@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from . import tolerance
+from . import domain, tolerance
 from .programs import MARK
 from .report import Verdict
 from .tolerance import Array
@@ -77,12 +77,15 @@ class Golden:
         if (verdict := self._judge_call(own)).event != "agrees":
             return verdict
         agreed = 1
+        doubted = Verdict("agrees")
         for variant in variants:
             verdict = self._judge_call(variant, Call(own))
             if verdict.event == "fault":
                 return replace(verdict, changes=variant["changes"], agreed=agreed)
+            if verdict.kind == "golden-domain" and doubted.event == "agrees":
+                doubted = replace(verdict, changes=variant["changes"])
             agreed += verdict.event == "agrees"  # a variant that golden.py cannot judge is not worth a note
-        return Verdict("agrees", agreed=agreed)
+        return replace(doubted, agreed=agreed)
 
     def _judge_call(self, description: dict[str, Any], origin: Call | None = None) -> Verdict:
         try:
@@ -150,6 +153,8 @@ class Golden:
             at = tuple(int(i) for i in np.argwhere(wrong)[0])
             text = f"{label} at {list(at)} is {got[at]!s}, but golden.py gives {want[at]!s}"
             text += f" ({wrong.sum()} of {wrong.size} differ, in {got.dtype.name})"
+            if not doubt and call.origin and (lost := domain.doubt(call.origin.inputs, call.inputs, want, ask)):
+                return Verdict("note", f"{text}; {lost}", "golden-domain", label)
             return Verdict("note", f"{text}; {doubt}", tensor=label) if doubt else Verdict("fault", text, tensor=label)
         return Verdict("agrees")
 

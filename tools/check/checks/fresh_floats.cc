@@ -28,11 +28,22 @@ bool SortAlike(const Values& old, size_t old_length, Values& values, size_t leng
   return true;
 }
 
-// Values for a tensor of `spec`, in the range of the `old` ones, and sorted if those were: as a whole, or row by row.
-Values Draw(const Values& old, const Spec& old_spec, const Spec& spec, std::mt19937& random) {
+// Whether an input's floats may stand for a mask, labels or indices. Tests often keep plain data whole too, so the
+// first input counts only if it holds nothing but 0 and 1.
+bool MayBeDiscrete(const Values& values, size_t input) {
+  return std::all_of(values.begin(), values.end(), [&](long double value) {
+    return input == 0 ? value == 0 || value == 1 : value == std::trunc(value);
+  });
+}
+
+// Values for a tensor of `spec`, in the range of the `old` ones or, if those are discrete, picked from among them.
+// They are sorted if those were: as a whole, or row by row.
+Values Draw(const Values& old, bool is_discrete, const Spec& old_spec, const Spec& spec, std::mt19937& random) {
   const auto [low, high] = std::minmax_element(old.begin(), old.end());
   Values values(spec.elements());
-  for (long double& value : values) value = *low + (*high - *low) * random() / std::mt19937::max();
+  for (long double& value : values) {
+    value = is_discrete ? old[random() % old.size()] : *low + (*high - *low) * random() / std::mt19937::max();
+  }
   const auto sort_runs = [&](size_t old_length, size_t length) {
     return SortAlike(old, old_length, values, length, std::less<>()) ||
            SortAlike(old, old_length, values, length, std::greater<>());
@@ -56,7 +67,7 @@ bool Refresh(const Call& call, Call& variant, unsigned seed) {
     if (!IsFloat(spec.dtype) || !IsReal(spec.dtype) || spec.elements() < 2) continue;
     old[i] = ValuesOf(own, i);
     if (std::all_of(old[i].begin(), old[i].end(), [](long double value) { return std::isfinite(value); })) {
-      fresh[i] = Draw(old[i], spec, variant.operands[i].spec, random);
+      fresh[i] = Draw(old[i], MayBeDiscrete(old[i], i), spec, variant.operands[i].spec, random);
     }
   }
   // An input that was nowhere above another, as a lower bound is, stays so.
