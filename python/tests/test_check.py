@@ -196,6 +196,7 @@ def test_sound_ops_have_only_these_notes(sound):
         ("note", "FlipsSigns", "axis"),
         ("note", "SumsAlong", "optional-attribute"),
         ("note", "TrustsIndex", "out-of-bounds"),
+        ("note", "TrustsFloatIndex", "out-of-bounds"),
     }
     assert sound.status == 0
 

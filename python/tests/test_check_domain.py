@@ -59,5 +59,5 @@ def test_an_ill_conditioned_variant_is_no_fault(tmp_path):
 
 
 def test_whole_data_does_not_excuse_a_fault(tmp_path):
-    verdict = judge(tmp_path, "x - x.max(1, keepdims=True)", lambda x: x - x[0].max(), [[[1, 3], [0, 3]]], [FRESH])
+    verdict = judge(tmp_path, "x - x.max(1, keepdims=True)", lambda x: x - x[0].max(), [[[1, 3], [2, 3]]], [FRESH])
     assert verdict.event == "fault"

@@ -84,6 +84,17 @@ std::optional<Call> Converted(const Call& call, const std::vector<int>& operands
   return variant;
 }
 
+// Whether the conversion changed an input after the first whose values were whole, and so may be indices or sizes.
+bool MayChangeIndices(const Call& call, const Call& variant, const std::vector<int>& operands) {
+  const Call own = VariantOf(call, "");
+  const auto is_whole = [](long double value) { return value == std::trunc(value); };
+  return std::any_of(operands.begin(), operands.end(), [&](int i) {
+    if (i == 0 || call.operands[i].is_output) return false;
+    const std::vector<long double> old = ValuesOf(own, i);
+    return std::all_of(old.begin(), old.end(), is_whole) && old != ValuesOf(variant, i);
+  });
+}
+
 // Whether inference gives the call's own output dims, and no other dtypes than its own.
 bool InferenceAccepts(const Call& call) {
   const Outcome outcome = Infer(call);
@@ -120,7 +131,8 @@ void TryOtherDtypes(const Call& call, const Setup& base) {
     if (!variant || (inference_agrees && !InferenceAccepts(*variant))) continue;
     if (const std::optional<Outcome> failed = FindCrashOrBadAccess(*variant, base)) {
       // With no inference to confirm them, the outputs' dtypes and sizes are the checker's guess.
-      ReportCrashOrBadAccess(*variant, *failed, inference_agrees ? Severity::kFault : Severity::kNote);
+      const bool is_proper = inference_agrees && !MayChangeIndices(call, *variant, operands);
+      ReportCrashOrBadAccess(*variant, *failed, is_proper ? Severity::kFault : Severity::kNote);
       if (failed->trace.signal == SIGALRM) return;
     } else if (const Outcome outcome = Replay(*variant, base); outcome.returned_as_declared(*variant)) {
       ReportDtypeRun(*variant);

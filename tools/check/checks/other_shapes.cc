@@ -69,10 +69,11 @@ bool SizeOutputs(Call& variant) {
 }
 
 // Whether a bad access comes of an index that the smaller shape has put out of range, and so of the checker's change.
+// Any input but the first may hold indices as floats.
 bool IsMendedByZeroIndices(Call variant, const Setup& base) {
   bool has_indices = false;
   for (int i = 0; i < variant.input_count(); ++i) {
-    if (!variant.operands[i].is_integer()) continue;
+    if (i == 0 && !variant.operands[i].is_integer()) continue;
     variant.buffers[i].bytes.assign(variant.buffers[i].bytes.size(), '\0');
     has_indices = true;
   }

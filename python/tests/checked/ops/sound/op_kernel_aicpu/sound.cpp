@@ -253,6 +253,14 @@ OP(TrustsIndex) {
   return 0;
 }
 
+// Its index has the dtype of its data.
+OP(TrustsFloatIndex) {
+  const bool is_float = ctx->Input(0)->GetDataType() == aicpu::DT_FLOAT;
+  const int32_t index = is_float ? static_cast<int32_t>(*In<float>(1)) : *In<int32_t>(1);
+  for (int64_t i = 0; i < n; ++i) y[i] = x[index];
+  return 0;
+}
+
 // The built-in ops, as kernels that the recorder sees.
 const bool kForwarded = [] {
   for (const char* op : {"InvertPermutation", "LinSpace", "RepeatInterleave", "ScatterElements", "SparseReshape"}) {

@@ -136,8 +136,13 @@ TEST_F(Op, TrustsIndex) {
   X().In("index", DT_INT32, {}, &index).Y().Expect();
 }
 
-const bool kHasRules = InferAsFirstInput("FillsInferred") && InferAsFirstInput("TrustsIndex") &&
-                       InferAsFirstInput("Misinferred", DT_INT32);
+TEST_F(Op, TrustsFloatIndex) {
+  float index = 5;
+  X().In("index", DT_FLOAT, {}, &index).Y().Expect();
+}
+
+const bool kHasRules = InferAsFirstInput("TrustsFloatIndex", DT_UNDEFINED) && InferAsFirstInput("FillsInferred") &&
+                       InferAsFirstInput("TrustsIndex") && InferAsFirstInput("Misinferred", DT_INT32);
 
 // The built-in ops. No tiling suits the last two, so their calls are large.
 TEST_F(Op, ScatterElements) {
