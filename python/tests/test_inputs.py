@@ -75,9 +75,11 @@ def test_broadcast_arrays_and_other_sequences():
 def test_contiguous_input_is_not_copied(form):
     x, out = form(np.arange(1_000_000)), np.empty(1_000_000, np.int64)
     tracemalloc.start()
-    aicpu.invert_permutation(x, out=out)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    try:
+        aicpu.invert_permutation(x, out=out)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:  # a form may skip the test, and the next one would inherit the trace
+        tracemalloc.stop()
     assert peak < 100_000
 
 
