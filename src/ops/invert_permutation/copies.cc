@@ -8,9 +8,10 @@ HWY_BEFORE_NAMESPACE();
 namespace aicpu::lib_impl::invert_permutation::HWY_NAMESPACE {
 namespace {
 
-// A hole has every bit set, so a cell that one copy holds survives the AND. The compiler vectorizes this.
+// Writes the first `count` cells of y from the copies. False if all of them have a hole in one cell. A hole has every
+// bit set, so a cell that one copy holds survives the AND. The compiler vectorizes this.
 template <typename Y>
-bool MergeInto(const Sources& copies, int64_t count, Y y) {
+bool MergeInto(const Copies::Sources& copies, int64_t count, Y y) {
   const auto [a, b, c] = copies;
   int32_t signs = 0;
   for (int64_t i = 0; i < count; ++i) {
@@ -22,7 +23,7 @@ bool MergeInto(const Sources& copies, int64_t count, Y y) {
 }
 
 template <typename T>
-bool Merge(const Sources& copies, int64_t count, Vector<T> y) {
+bool Merge(const Copies::Sources& copies, int64_t count, Vector<T> y) {
   return y.step == 1 ? MergeInto(copies, count, y.data) : MergeInto(copies, count, y);
 }
 
@@ -32,15 +33,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace aicpu::lib_impl::invert_permutation {
-
-template <typename T>
-bool Merge(const Sources& copies, int64_t count, Vector<T> y) {
-  return AICPU_ACTIVE(Merge<T>)(copies, count, y);
-}
-
-template bool Merge(const Sources&, int64_t, Vector<int32_t>);
-template bool Merge(const Sources&, int64_t, Vector<int64_t>);
-
 namespace {
 
 // A dense int32 y serves as the first thread's copy.
@@ -80,7 +72,8 @@ bool Copies::Run(const Problem& p, const Workspace& workspace) const {
     std::replace(made, made + kMaxCopies, static_cast<int32_t*>(nullptr), any);
     return in_range && team.AllShards(p.size(), kGrain, [&](Shard shard) {
       const int64_t at = shard.begin;
-      return Merge({made[0] + at, made[1] + at, made[2] + at}, shard.size(), decltype(y){&y[at], y.step});
+      const auto merge = AICPU_ACTIVE(Merge<std::remove_reference_t<decltype(y[0])>>);
+      return merge({made[0] + at, made[1] + at, made[2] + at}, shard.size(), {&y[at], y.step});
     });
   });
 }

@@ -71,38 +71,72 @@ void Store(T* cell, int64_t value) {
   __atomic_store_n(cell, static_cast<T>(value), __ATOMIC_RELAXED);
 }
 
+// x[i] and x[i + 1], with one load if they fit in one. A negative value comes out as 2^31 or more. While a loop's
+// stores miss the first-level cache, each load that it saves makes it faster, as that cache is busy moving lines.
+template <typename T, typename Step>
+[[gnu::always_inline]] inline std::array<uint64_t, 2> PairAt(Vector<const T, Step> x, int64_t i) {
+  if constexpr (sizeof(T) == 4 && std::is_same_v<Step, Dense>) {
+    uint64_t both = 0;
+    std::memcpy(&both, &x[i], sizeof(both));
+    return {both & UINT32_MAX, both >> 32};
+  } else {
+    return {static_cast<uint64_t>(x[i]), static_cast<uint64_t>(x[i + 1])};
+  }
+}
+
+// Calls visit(i, x[i]) for each i in [begin, end), and prefetch(i) for each cache line's worth. False as soon as a
+// visit is.
+template <typename X, typename ReadAhead, typename Visit>
+[[gnu::always_inline]] inline bool AllValues(X x, int64_t begin, int64_t end, const ReadAhead& prefetch,
+                                             const Visit& visit) {
+  constexpr int kBatch = kCacheLine / sizeof(x[0]);
+  int64_t i = begin;
+  for (; i + kBatch <= end; i += kBatch) {
+    prefetch(i);
+#pragma GCC unroll 8
+    for (int k = 0; k < kBatch; k += 2) {
+      const auto [first, second] = PairAt(x, i + k);
+      if (__builtin_expect(!visit(i + k, first) || !visit(i + k + 1, second), 0)) return false;
+    }
+  }
+  while (i < end && visit(i, static_cast<uint64_t>(x[i]))) ++i;
+  return i >= end;
+}
+
+// Prefetches what AllValues will read some time after x[i].
+template <typename X>
+[[gnu::always_inline]] inline void PrefetchValues(X x, int64_t i) {
+  PrefetchLine(x.AddressAt(i + kReadAhead / sizeof(x[0])));
+  if (x.step != 1) PrefetchLine(x.AddressAt(i + (kReadAhead + kCacheLine / 2) / sizeof(x[0])));
+}
+
 struct NoMarks {};
 
 // The loop of PlaceEach.
 template <typename X, typename Y, typename Marks>
-[[gnu::noinline]] bool PlaceValues(X x, Shard shard, uint64_t n, Y y, bool prefetch_cells, Marks marks) {
-  constexpr int kBatch = kCacheLine / sizeof(x[0]);
-  constexpr int64_t kValuesAhead = kReadAhead / sizeof(x[0]);
+[[gnu::noinline]] bool PlaceValues(X x, Shard shard, uint64_t n, Y y, Spread spread, bool prefetch_cells, Marks marks) {
   constexpr int64_t kCellsAhead = 32;  // about as many misses as a core can have open
-  const auto place = [=](int64_t i) {
-    const uint64_t target = x[i];
-    if (__builtin_expect(target >= n, 0)) return false;
+  const auto place = [=](int64_t i, uint64_t target) {
+    if (target >= n) return false;
     Store(&y[target], i);
     if constexpr (std::is_pointer_v<Marks>) Store(marks + target, 1);
     return true;
   };
-  const auto prefetch_values = [=](int64_t i) __attribute__((always_inline)) {
-    PrefetchLine(x.AddressAt(i + kValuesAhead));
-    if (x.step != 1) PrefetchLine(x.AddressAt(i + kValuesAhead + kBatch / 2));
-  };
-  int64_t i = shard.begin;
-  if (prefetch_cells && !std::is_pointer_v<Marks>) {
-    i = StepAndPrefetch<kBatch>(i, shard.end - kCellsAhead, prefetch_values, [=](int64_t k) {
-      PrefetchLine(y.AddressAt(x[k + kCellsAhead]));
-      return place(k);
+  if (prefetch_cells && !std::is_pointer_v<Marks> && shard.size() > kCellsAhead) {
+    const auto prefetch = [=](int64_t i) __attribute__((always_inline)) { PrefetchValues(x, i); };
+    const bool in_range = AllValues(x, shard.begin, shard.end - kCellsAhead, prefetch, [=](int64_t i, uint64_t target) {
+      PrefetchLine(y.AddressAt(x[i + kCellsAhead]));
+      return place(i, target);
     });
+    if (!in_range) return false;
+    shard.begin = shard.end - kCellsAhead;
   }
   // Values that land near each other mostly move up through y.
-  const auto prefetch_both = [=](int64_t k) __attribute__((always_inline)) {
-    prefetch_values(k);
-    PrefetchLine(y.AddressAt(static_cast<uint64_t>(x[k]) + kValuesAhead));
+  const auto prefetch = [=](int64_t i) __attribute__((always_inline)) {
+    PrefetchValues(x, i);
+    if (spread != Spread::kFar) PrefetchLine(y.AddressAt(static_cast<uint64_t>(x[i]) + kReadAhead / sizeof(x[0])));
   };
-  return StepAndPrefetch<kBatch>(i, shard.end, prefetch_both, place) == shard.end;
+  return AllValues(x, shard.begin, shard.end, prefetch, place);
 }
 
 // Sets cells[x[i]] = i for each i of the shard, and marks[x[i]] = 1. Stops and returns false at a value outside [0, n).
@@ -110,18 +144,12 @@ template <typename T, typename Cell, typename Marks = NoMarks>
 bool PlaceEach(const Problem& p, const Machine& machine, Shard shard, Vector<const T> x, Vector<Cell> cells,
                Marks marks = {}) {
   const bool prefetch = p.spread != Spread::kNear && machine.WorthPrefetchingStores(p.size() * sizeof(Cell));
-  return WithKnownSteps(x, cells,
-                        [&](auto from, auto to) { return PlaceValues(from, shard, p.size(), to, prefetch, marks); });
+  return WithKnownSteps(
+      x, cells, [&](auto from, auto to) { return PlaceValues(from, shard, p.size(), to, p.spread, prefetch, marks); });
 }
 
 // The first and last passes of Direct and Columns.
 void MakeHoles(const Problem& p, const Team& team);
 bool HasNoHole(const Problem& p, const Team& team);
-
-// Writes the first `count` cells of y from some copies of it. False if all the copies have a hole in one cell.
-inline constexpr int kMaxCopies = 3;  // merging more costs what they save
-using Sources = std::array<const int32_t*, kMaxCopies>;
-template <typename T>
-bool Merge(const Sources& copies, int64_t count, Vector<T> y);
 
 }  // namespace aicpu::lib_impl::invert_permutation

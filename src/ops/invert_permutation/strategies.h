@@ -4,6 +4,8 @@
 // fast strategies look for holes once, after they have placed all the values.
 #pragma once
 
+#include <array>
+
 #include "ops/strategy_set.h"
 
 namespace aicpu::lib_impl::invert_permutation {
@@ -66,6 +68,9 @@ struct Copies : Plan {
   static std::optional<Copies> Propose(const Problem& p, const Machine& machine, const Budget& budget);
   bool Run(const Problem& p, const Workspace& workspace) const;
 
+  static constexpr int kMaxCopies = 3;  // merging more costs what they save
+  using Sources = std::array<const int32_t*, kMaxCopies>;
+
   Region copies;
 };
 
@@ -75,10 +80,12 @@ struct Windows : Plan {
   static std::optional<Windows> Propose(const Problem& p, const Machine& machine, const Budget& budget);
   bool Run(const Problem& p, const Workspace& workspace) const;
 
-  Region entries;  // for each segment, its values in the order of their windows
-  Region starts;   // for each segment, where each window's entries begin
-  Region fills;    // for each thread, where the next entry of each window goes
-  Region buffers;  // for each thread, the values of one segment or the cells of one window
+  int shift = 0;         // a window has 2^shift cells
+  int64_t capacity = 0;  // how many entries of one segment a window is expected to get at most
+  Region entries;        // each window's list, unless y holds them
+  Region runs;           // a row for each segment: where it begins in x, and where its entries end in each list
+  Region buckets;        // for each thread, where each window's entries begin and end in its buffer
+  Region buffers;        // for each thread, the entries of one segment or the cells of one window
 };
 
 using Strategies = StrategySet<Plain, Direct, Columns, Marked, Copies, Windows>;
