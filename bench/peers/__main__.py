@@ -39,6 +39,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--sweep", type=_positive, metavar="N", help="in place of the rows, N random cases of each kind")
     add("--case", nargs="+", metavar="NAME", help="only these rows or cases of the sweep, with every peer's time")
     add("--small", action="store_true", help="the cost of a call on 8 elements, beside PyTorch's")
+    add("--chart", action="store_true", help="time nothing, and draw the saved results of the models and the rows")
     add = parser.add_argument_group("the sweep", "Its kinds are the ops, and all but linspace with -view.").add_argument
     add("--seed", type=_positive, default=1)
     add("--min-elements", type=float, default=1e4, metavar="N", help="default: 1e4")
@@ -92,6 +93,11 @@ def main() -> int:
         cases = _select(options)
     except ValueError as error:
         parser.error(str(error))
+    if options.chart:
+        from . import chart  # Matplotlib takes longer to load than a case to run
+
+        print("Wrote", chart.write(options.output))
+        return 0
     if options.small:
         return environments.start("torch", "small_calls").wait()
 
@@ -101,10 +107,6 @@ def main() -> int:
     stem = options.output / ("sweep" if options.sweep else "cases" if options.case else "comparison")
     report.write_json(stem.with_suffix(".json"), rows, versions)
     report.write_markdown(stem.with_suffix(".md"), rows, versions)
-    if not options.sweep and not options.case:
-        from . import chart  # Matplotlib takes longer to load than a case to run
-
-        chart.write(stem.with_suffix(".png"), rows, versions)
     print(f"\nWrote {stem}.*")
     wrong = [row.case.name for row in rows if not row.correct]
     if wrong:

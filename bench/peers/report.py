@@ -8,9 +8,10 @@ import platform
 import re
 import statistics
 from pathlib import Path
+from typing import Any
 
-from .cases import OPS
-from .results import FRAMEWORKS, Row
+from .cases import OPS, Case
+from .results import FRAMEWORKS, Row, Timings
 
 HEADING = f"{'case':<22}{'aicpu':>10}  {'fastest peer':<32}{'its time':>10}{'ratio':>8}{'frameworks':>12}{'/floor':>8}"
 
@@ -89,6 +90,15 @@ def write_json(path: Path, rows: list[Row], versions: dict[str, str]) -> None:
         "rows": [dataclasses.asdict(row) for row in rows],
     }
     path.write_text(json.dumps(document, indent=1) + "\n")
+
+
+def rows_of(document: dict[str, Any]) -> list[Row]:
+    """The rows of a document that `write_json` made."""
+    rows = []
+    for row in document["rows"]:
+        environments = {name: Timings(**timings) for name, timings in row["environments"].items()}
+        rows.append(Row(**row | {"case": Case(**row["case"]), "environments": environments}))
+    return rows
 
 
 def write_markdown(path: Path, rows: list[Row], versions: dict[str, str]) -> None:
