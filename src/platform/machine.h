@@ -67,6 +67,11 @@ struct Machine {
     return bytes <= cache ? 0 : 1 - static_cast<double>(cache) / static_cast<double>(bytes);
   }
 
+  // How much of an output a team should try to keep in the last cache. One core streams about as fast as it writes
+  // there. Several share the memory's speed, and so do better to bet on all of that cache, which is usually twice what
+  // plans count on.
+  constexpr int64_t LastCacheOf(int threads) const { return caches.last * (threads > 1 ? 2 : 1); }
+
   constexpr bool StreamingPays(int threads) const { return threads >= threads_to_stream; }
 
   // Whether stores that are scattered over so many bytes should prefetch their lines.

@@ -11,24 +11,31 @@ constexpr int64_t kBlock = kLongestBlock / 2;
 CellWalker::CellWalker(const Job& job, const Walk& walk, int slot)
     : job_(job),
       p_(job.p),
-      layout_(walk.layout),
+      walk_(walk),
       loops_(CellLoopsFor(p_.dtype, p_.reduction, walk.prefetch_cells)),
       buffers_(*job.scratch.At<Buffers>(walk.buffers, slot)),
       indices_(p_.index_type, p_.range, job.machine, buffers_.indices),
       updates_(p_.width, job.machine, buffers_.updates) {}
 
 void CellWalker::Aim(const Tile& tile) {
+  if (walk_.planes_ahead > 0) {
+    const Steps ahead = Steps{}.Moved(p_.planes.innermost().step, walk_.planes_ahead);
+    const auto later = [&](Tensor tensor) {
+      return AddressOf(job_.At(tensor, tile.corner)) + ahead[tensor] * p_.width;
+    };
+    later_cells_ = {later(kY), later(walk_.old_values), (p_.length * p_.width + p_.rows.size / 2) / p_.rows.size};
+  }
   if (tile.length < p_.length) indices_.Narrow(tile.first_row, tile.length);
   if (blocks_.AreCutFor(tile)) return;
-  blocks_.Cut(p_, tile, layout_, kBlock);
+  blocks_.Cut(p_, tile, walk_.layout, kBlock);
   indices_.Aim(blocks_.ShapeIn(kIndices), blocks_.ShapeIn(kY), blocks_.row_step());
   updates_.Aim(blocks_.ShapeIn(kUpdates),
                p_.accumulator.halves ? std::optional(Mover::Widening(p_.dtype)) : std::nullopt);
 }
 
-[[gnu::always_inline]] inline Updates CellWalker::UpdatesAt(const char* indices, const char* updates,
-                                                            int64_t count) const {
-  const Updates block = {updates, count, indices_.reader().After(indices), updates_.After(updates)};
+[[gnu::always_inline]] inline Updates CellWalker::NextUpdates(const char* indices, const char* updates, int64_t count) {
+  const Updates block = {updates, count, indices_.reader().After(indices), updates_.After(updates), later_cells_};
+  later_cells_ = later_cells_.After(count);
   // The loops prefetch from the start of each batch of updates, which misses the last line of a short block.
   block.Prefetch(count - 1);
   return block;
@@ -41,7 +48,7 @@ bool CellWalker::Decode(const Tile& tile, const Visit& visit) {
   const char* const first_update = job_.At(kUpdates, tile.corner);
   return blocks_.All([&](const Steps& at, int64_t count) {
     const char* const indices = first_index + at[kIndices] * p_.index_width;
-    const Updates updates = UpdatesAt(indices, first_update + at[kUpdates] * p_.width, count);
+    const Updates updates = NextUpdates(indices, first_update + at[kUpdates] * p_.width, count);
     const int64_t* const offsets = indices_.Decode(indices, count);
     if (offsets != nullptr) visit(at[kY], offsets, updates);
     return offsets != nullptr;
@@ -78,21 +85,19 @@ bool CellWalker::Reduce(const Tile& tile, char* cells, double* counts) {
   });
 }
 
-// Down a dense column an index is an offset already, and the updates need not lie side by side.
+// Down a dense column an index is an offset already.
 bool CellWalker::ReduceColumns(const Tile& tile, char* cells) {
   const char* const first_index = job_.At(kIndices, tile.corner);
   const char* const first_update = job_.At(kUpdates, tile.corner);
-  const bool converts = updates_.converts();
-  const int64_t pitch = converts ? int64_t{sizeof(float)} : blocks_.StepIn(kUpdates) * p_.width;
-  const bool needs_buffers = converts || indices_.reader().uses_buffer();
+  const bool needs_buffers = updates_.uses_buffer() || indices_.reader().uses_buffer();
   return blocks_.All(
       [&](const Steps& at, int64_t count) {
         const char* const raw_indices = first_index + at[kIndices] * p_.index_width;
-        Updates updates = UpdatesAt(raw_indices, first_update + at[kUpdates] * p_.width, count);
-        if (converts) updates.values = updates_.Read(updates.values, count);
+        Updates updates = NextUpdates(raw_indices, first_update + at[kUpdates] * p_.width, count);
+        updates.values = updates_.Read(updates.values, count);
         const Indices indices = indices_.Read(raw_indices, count);
         const ColumnLoop apply = indices.width() == 4 ? loops_.column_of_int32 : loops_.column_of_int64;
-        return apply(cells + at[kY] * p_.accumulator.cell_bytes, indices.data(), p_.range, updates, pitch);
+        return apply(cells + at[kY] * p_.accumulator.cell_bytes, indices.data(), p_.range, updates);
       },
       /*whole_runs=*/!needs_buffers);
 }

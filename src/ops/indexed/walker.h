@@ -27,8 +27,11 @@ struct Walk {
   void Reserve(const Problem& p, int threads, ScratchLayout& scratch);
 
   CellLayout layout = CellLayout::kAsInY;
-  bool prefetch_cells = false;
-  int64_t owners = 1;  // how many walkers share the rows of a tile
+  bool prefetch_cells = false;  // each one, shortly before it is overwritten
+  // While it updates a plane, a CellWalker prefetches the whole plane that comes so many later; 0 for none.
+  int64_t planes_ahead = 0;
+  Tensor old_values = kY;  // where that plane will be copied from
+  int64_t owners = 1;      // how many walkers share the rows of a tile
   Region buffers;
 };
 
@@ -61,19 +64,20 @@ class CellWalker final : public Walker {
 
  private:
   void Aim(const Tile& tile);
-  Updates UpdatesAt(const char* indices, const char* updates, int64_t count) const;
+  Updates NextUpdates(const char* indices, const char* updates, int64_t count);
   template <typename Visit>
   bool Decode(const Tile& tile, const Visit& visit);
   bool ReduceColumns(const Tile& tile, char* cells);
 
   const Job& job_;
   const Problem& p_;
-  CellLayout layout_;
+  const Walk& walk_;
   const CellLoops& loops_;
   Buffers& buffers_;
   Blocks blocks_;
   IndexDecoder indices_;
   BlockReader updates_;
+  UpcomingCells later_cells_;
 };
 
 // Walks a problem that has one index for each row of updates.

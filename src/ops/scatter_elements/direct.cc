@@ -18,10 +18,11 @@ Direct WithTiles(const Estimates& estimates, const Machine& machine, const Budge
   Direct plan;
   plan.size = size;
   plan.walk.owners = size.owners;
+  plan.walk.planes_ahead = PlanesAhead(estimates, machine, size, /*loads_tiles=*/false);
   const int64_t tiles = CeilDiv(p.planes.size(), size.planes) * CeilDiv(p.columns.size, size.columns);
   const int64_t within = estimates.BytesOf(kY) / tiles / size.owners;
   double work = estimates.Reading(size.columns) + estimates.Updating(size.columns, within, CellLayout::kAsInY) +
-                estimates.ColdCells(within) + tiles * 60 * machine.costs.step;
+                estimates.ColdCells(within, plan.walk.planes_ahead > 0) + tiles * 60 * machine.costs.step;
   if (size.owners > 1) {
     // Each owner reads all the indices to find its rows, whose updates then no longer follow each other.
     const double rows = static_cast<double>(p.update_count()) / size.columns * (p.include_self ? 1 : 2);
@@ -38,7 +39,7 @@ Direct WithTiles(const Estimates& estimates, const Machine& machine, const Budge
 
   plan.time = CopyingTime(estimates, machine, plan.copiers) + TimeOf(work, plan.team, machine, tiles * size.owners);
   // No copy has just brought a plane's cells into the cache.
-  const bool cold = p.planes.size() > 1 && p.y_bytes() > machine.caches.own;
+  const bool cold = plan.walk.planes_ahead == 0 && p.planes.size() > 1 && p.y_bytes() > machine.caches.own;
   plan.walk.prefetch_cells = (cold || !p.nearby) && machine.WorthPrefetchingStores(cold ? p.y_bytes() : within);
   plan.walk.Reserve(p, plan.team.count(), plan.scratch);
   return plan;

@@ -88,13 +88,14 @@ double Estimates::UpdatingCell(int64_t columns, int64_t within, CellLayout layou
   return time + 1.5 * machine_.AccessTime(within) * p_.length / (p_.length + per_line - 1);
 }
 
-double Estimates::ColdCells(int64_t within) const {
+double Estimates::ColdCells(int64_t within, bool prefetched) const {
   const double lines = static_cast<double>(bytes_[kY]) / kCacheLine;
   const int64_t row_bytes = p_.by_rows() ? p_.columns.size * p_.width : p_.width;
   const double lines_each = CeilDiv(row_bytes, kCacheLine);
   const double touches = lines_each * p_.update_count() / (p_.by_rows() ? p_.columns.size : 1);
   const double touched = lines * touches / (lines + touches);
-  if (p_.nearby && touches > lines) return machine_.PassTime(touched * kCacheLine, traffic_);
+  // Each line is read, and those that are touched are written back.
+  if (prefetched || (p_.nearby && touches > lines)) return machine_.PassTime((lines + touched) * kCacheLine, traffic_);
   return 2 * touched / lines_each *
          (FindingRow(row_bytes, traffic_) - FindingRow(row_bytes, std::min(within, traffic_)));
 }

@@ -22,8 +22,9 @@ class Estimates {
 
   // Applying all updates in such strips, to cells that lie within so many bytes.
   double Updating(int64_t columns, int64_t within, CellLayout layout) const;
-  // What that adds if the cells are those of y, and have not just been brought into the cache.
-  double ColdCells(int64_t within) const;
+  // What that adds if the cells are those of y, and have not just been brought into the cache. They may be
+  // `prefetched` in order.
+  double ColdCells(int64_t within, bool prefetched) const;
   // Combining one row of so many updates, with everything in the first-level cache.
   double CombiningRow(int64_t columns, CellLayout layout) const;
   // Waiting for a row of so many bytes that lies anywhere within a range.

@@ -176,8 +176,8 @@ std::optional<Plain> Plain::Propose(const Estimates& estimates, const Machine& m
   Plain plan;
   const int64_t scratch = p.accumulator.wide ? p.y_elements * 2 * std::max<int64_t>(p.accumulator.cell_bytes, 8) : 0;
   plan.wide_cells = plan.scratch.Add(scratch);
-  plan.time = estimates.Copying(p.columns.size) + estimates.Reading(p.columns.size) + estimates.ColdCells(0) +
-              machine.PassTime(scratch, scratch) +
+  plan.time = estimates.Copying(p.columns.size) + estimates.Reading(p.columns.size) +
+              estimates.ColdCells(0, /*prefetched=*/false) + machine.PassTime(scratch, scratch) +
               p.update_count() * (machine.costs.step * (steps_each + 20.0 / p.last_dim) + waiting);
   return plan;
 }

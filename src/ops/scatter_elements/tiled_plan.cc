@@ -135,6 +135,20 @@ class TileMaker {
 
 }  // namespace
 
+int64_t PlanesAhead(const Estimates& estimates, const Machine& machine, TileSize size, bool loads_tiles) {
+  const Problem& p = estimates.problem();
+  const bool whole_planes = p.planes.size() > 1 && size.band_rows == 0 && IsOneRunOfY(p, size);
+  if (p.by_rows() || !whole_planes || !p.HasDensePlanes(kData) || estimates.traffic() <= machine.caches.own) return 0;
+  const int64_t plane_bytes = p.plane_cells() * p.width;
+  const int64_t planes = loads_tiles ? size.planes : 1;
+  // The hardware follows updates that move on every few lines. Large planes would push each other out of the cache.
+  if (planes * plane_bytes < 16 * kCacheLine || 4 * plane_bytes > machine.caches.share) return 0;
+  // Unless the whole tile is loaded anyway, nearly all of its lines must get an update.
+  const int64_t most_bytes_per_update = loads_tiles ? 4 * kCacheLine : kCacheLine / 2;
+  if (p.length * p.width > most_bytes_per_update * p.rows.size) return 0;
+  return std::max(planes, CeilDiv(kReadAhead, plane_bytes));
+}
+
 void TiledPlan::PlanTiles(const Estimates& estimates, const Machine& machine, const Budget& budget, TileSize tile_size,
                           bool must_stage) {
   const Problem& p = estimates.problem();
@@ -147,15 +161,20 @@ void TiledPlan::PlanTiles(const Estimates& estimates, const Machine& machine, co
   const double passing_a_buffer = machine.PassTime(2.0 * p.y_bytes(), 2 * tile_cells * p.width);
 
   staged = must_stage || (accumulator.wide && !IsOneRunOfY(p, size));
-  double moving =
-      p.in_place ? (staged || accumulator.wide ? 2 * estimates.Pass(kY, size.columns) : estimates.ColdCells(within))
-                 : estimates.Copying(size.columns);
+  double moving = p.in_place ? (staged || accumulator.wide ? 2 * estimates.Pass(kY, size.columns)
+                                                           : estimates.ColdCells(within, /*prefetched=*/false))
+                             : estimates.Copying(size.columns);
   const double streaming = estimates.Copying(size.columns, /*streams=*/true);
-  streams = !p.in_place && p.y_bytes() > machine.caches.share && p.HasDensePlanes(kY) &&
+  const int64_t planes_ahead = PlanesAhead(estimates, machine, size, /*loads_tiles=*/true);
+  // Stores to lines that have been prefetched do not wait, so they are slower only if y cannot stay in the last cache.
+  const int64_t least_streamed = planes_ahead > 0 ? machine.LastCacheOf(budget.threads) : machine.caches.share + 1;
+  streams = !p.in_place && p.y_bytes() >= least_streamed && p.HasDensePlanes(kY) &&
             machine.StreamingPays(budget.threads) && streaming + (staged ? 0 : passing_a_buffer) < moving;
   if (streams) moving = streaming;
   staged = staged || streams;
   walk.layout = staged || accumulator.wide ? CellLayout::kPacked : CellLayout::kAsInY;
+  walk.planes_ahead = streams ? 0 : planes_ahead;
+  walk.old_values = p.in_place ? kY : kData;
   walk.prefetch_cells = !p.nearby && machine.WorthPrefetchingStores(within);
 
   const int64_t tiles = CeilDiv(p.planes.size(), size.planes) * CeilDiv(p.columns.size, size.columns) * size.PartsOf(p);

@@ -35,6 +35,9 @@ inline int64_t PlanesThatShareLines(const Problem& p) {
   return std::min(p.InterleavedPlanes(), CeilDiv(kLeastSharedBytes, p.columns.size * p.width));
 }
 
+// A walk's `planes_ahead`, for a strategy that loads each tile whole or else touches only the cells that it updates.
+int64_t PlanesAhead(const Estimates& estimates, const Machine& machine, TileSize size, bool loads_tiles);
+
 // Keeps the quicker of two plans, or the one that fits the budget.
 template <typename Strategy>
 void KeepBetter(std::optional<Strategy>& best, const Strategy& other, const Budget& budget) {

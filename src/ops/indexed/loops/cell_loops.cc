@@ -5,47 +5,67 @@
 namespace aicpu::lib_impl::scatter {
 namespace {
 
-constexpr int kBatch = 8;  // a cache line of int64 indices
-
-// Calls step(k) for each update, as long as that returns true, and prefetches as it goes.
-template <bool kPrefetchCells, typename Cell, typename Offset, typename Step>
-[[gnu::always_inline]] inline bool AllUpdates(const Cell* cells, const Offset* offsets, const Updates updates,
-                                              const Step& step) {
-  const auto prefetch = [updates](int64_t k) __attribute__((always_inline)) { updates.Prefetch(k); };
-  if constexpr (kPrefetchCells) {
-    return StepAndPrefetchStores<kBatch>(0, updates.count, cells, offsets, prefetch, step) >= updates.count;
-  } else {
-    return StepAndPrefetch<kBatch>(0, updates.count, prefetch, step) >= updates.count;
+// Reduces a few updates into their cells, once resolve(offset) has accepted each offset and perhaps
+// changed it. All the offsets are loaded first, so that none of them waits behind the store to a cell.
+template <typename Reducer, int kCount, typename Offset, typename Resolve>
+[[gnu::always_inline]] inline bool ApplyBatch(typename Reducer::Cell* cells, const Offset* offsets,
+                                              const typename Reducer::Update* values, const Resolve& resolve) {
+  int64_t batch[kCount];
+#pragma GCC unroll 4
+  for (int i = 0; i < kCount; ++i) {
+    batch[i] = offsets[i];
+    if (!resolve(batch[i])) return false;
   }
+#pragma GCC unroll 4
+  for (int i = 0; i < kCount; ++i) cells[batch[i]] = Reducer::Apply(cells[batch[i]], values[i]);
+  return true;
+}
+
+template <typename Reducer, bool kPrefetchCells, typename Offset, typename Resolve>
+[[gnu::always_inline]] inline bool ApplyAll(void* cell_bytes, const Offset* offsets, const Updates& updates,
+                                            const Resolve& resolve) {
+  constexpr int kBatch = 4;            // more offsets would not stay in registers
+  constexpr int kGroup = 16;           // so many updates share the cost of their prefetches
+  constexpr int64_t kCellsAhead = 32;  // about as many misses as a core can have open
+  auto* cells = static_cast<typename Reducer::Cell*>(cell_bytes);
+  const auto* values = reinterpret_cast<const typename Reducer::Update*>(updates.values);
+  const int64_t count = updates.count;
+  const auto prefetch_cell = [=](int64_t k) __attribute__((always_inline)) {
+    PrefetchLine(AddressOf(cells) + static_cast<uint64_t>(offsets[k]) * sizeof(*cells));
+  };
+  for (int64_t k = 0; kPrefetchCells && k < std::min(kCellsAhead, count); ++k) prefetch_cell(k);
+
+  int64_t k = 0;
+  for (; k + kGroup <= count; k += kGroup) {
+    updates.Prefetch(k);
+    updates.Prefetch(k + kGroup / 2);  // a cache line holds only eight int64 indices
+    updates.later_cells.Prefetch(k, kGroup);
+    const bool prefetches_cells = kPrefetchCells && k + kGroup + kCellsAhead <= count;
+#pragma GCC unroll 4
+    for (int64_t at = k; at < k + kGroup; at += kBatch) {
+      for (int i = 0; prefetches_cells && i < kBatch; ++i) prefetch_cell(at + kCellsAhead + i);
+      if (!ApplyBatch<Reducer, kBatch>(cells, offsets + at, values + at, resolve)) return false;
+    }
+  }
+  if (k < count) updates.Prefetch(k);
+#pragma GCC unroll 1
+  for (; k < count; ++k) {
+    if (!ApplyBatch<Reducer, 1>(cells, offsets + k, values + k, resolve)) return false;
+  }
+  return true;
 }
 
 template <typename Reducer, bool kPrefetchCells>
-void Apply(void* cell_bytes, const int64_t* offsets, const Updates& updates) {
-  auto* cells = static_cast<typename Reducer::Cell*>(cell_bytes);
-  const auto* values = reinterpret_cast<const typename Reducer::Update*>(updates.values);
-  AllUpdates<kPrefetchCells>(cells, offsets, updates, [=](int64_t k) {
-    cells[offsets[k]] = Reducer::Apply(cells[offsets[k]], values[k]);
-    return true;
-  });
+void Apply(void* cells, const int64_t* offsets, const Updates& updates) {
+  const auto is_decoded = [](int64_t /*offset*/) { return true; };
+  ApplyAll<Reducer, kPrefetchCells>(cells, offsets, updates, is_decoded);
 }
 
 // There is one for each index dtype, as a pass that widened the indices would cost what this loop saves.
 template <typename Reducer, typename Index, bool kPrefetchCells>
-bool ApplyToColumn(void* cell_bytes, const void* index_bytes, IndexRange range, const Updates& given, int64_t pitch) {
-  auto* cells = static_cast<typename Reducer::Cell*>(cell_bytes);
-  const auto* indices = static_cast<const Index*>(index_bytes);
-  // With the pitches that the loop knows anyway, it needs fewer registers.
-  Updates updates = given;
-  updates.later_indices.pitch = sizeof(Index);
-  updates.later_values.pitch = pitch;
-  const char* value = updates.values;
-  return AllUpdates<kPrefetchCells>(cells, indices, updates, [=, &value](int64_t k) {
-    int64_t row = indices[k];
-    if (!range.Resolve(row)) return false;
-    cells[row] = Reducer::Apply(cells[row], *reinterpret_cast<const typename Reducer::Update*>(value));
-    value += pitch;
-    return true;
-  });
+bool ApplyToColumn(void* cells, const void* indices, IndexRange range, const Updates& updates) {
+  const auto resolve = [range](int64_t& index) { return range.Resolve(index); };
+  return ApplyAll<Reducer, kPrefetchCells>(cells, static_cast<const Index*>(indices), updates, resolve);
 }
 
 template <typename Reducer, bool kPrefetchCells>

@@ -17,12 +17,30 @@ struct Upcoming {
   [[gnu::always_inline]] void Prefetch(int64_t k) const { PrefetchLine(address + k * pitch); }
 };
 
+// The cells of later planes, in y and where their old values are. Updates hit their lines in no order that the hardware
+// could foresee, so a loop prefetches them all, a few with each batch of updates.
+struct UpcomingCells {
+  uintptr_t y = 0;
+  uintptr_t old = 0;
+  int64_t pitch = 0;  // how many bytes of cells each update stands for; 0 prefetches nothing
+
+  UpcomingCells After(int64_t updates) const { return {y + updates * pitch, old + updates * pitch, pitch}; }
+
+  [[gnu::always_inline]] void Prefetch(int64_t first_update, int64_t updates) const {
+    for (int64_t at = first_update * pitch; at < (first_update + updates) * pitch; at += kCacheLine) {
+      PrefetchLine(y + at);
+      PrefetchLine(old + at);
+    }
+  }
+};
+
 // Some updates in order. Halves that are reduced in wide cells are float32 here.
 struct Updates {
   const char* values;
   int64_t count;
   Upcoming later_indices;
   Upcoming later_values;
+  UpcomingCells later_cells = {};
 
   [[gnu::always_inline]] void Prefetch(int64_t k) const {
     later_indices.Prefetch(k);
@@ -33,9 +51,9 @@ struct Updates {
 // Reduces update k into cells[offsets[k]].
 using ApplyLoop = void (*)(void* cells, const int64_t* offsets, const Updates& updates);
 
-// The same down one dense column, where indices serve as offsets and need no decoding, and for updates that lie `pitch`
-// bytes apart. False if an index is out of range.
-using ColumnLoop = bool (*)(void* cells, const void* indices, IndexRange range, const Updates& updates, int64_t pitch);
+// The same down one dense column, where indices serve as offsets and need no decoding. False if an index is out of
+// range.
+using ColumnLoop = bool (*)(void* cells, const void* indices, IndexRange range, const Updates& updates);
 
 struct CellLoops {
   ApplyLoop apply;
