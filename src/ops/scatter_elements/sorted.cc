@@ -1,3 +1,4 @@
+#include "ops/indexed/loops/half_sums.h"
 #include "ops/scatter_elements/sort.h"
 #include "ops/scatter_elements/strategies.h"
 
@@ -6,6 +7,12 @@ namespace {
 
 // Where each column has indices of its own, it is sorted as a plane of its own.
 int64_t RowColumns(const Problem& p) { return p.by_rows() ? p.columns.size : 1; }
+
+// Whether a row with few updates can be summed in registers, and needs no wide cells.
+bool SumsHalvesInPlace(const Problem& p) {
+  return p.accumulator.halves && p.reduction == Reduction::kAdd && p.include_self && !p.weighted &&
+         RowColumns(p) * p.width >= kCacheLine / 2 && p.columns.step[kY] == 1 && p.columns.step[kUpdates] == 1;
+}
 
 // Finishes rows of y a batch at a time. Wide cells are loaded into a buffer, get all their updates, and are stored.
 class RowFinisher {
@@ -38,6 +45,9 @@ class RowFinisher {
     int64_t first = shard.begin;
     while (first > 0 && first < shard.end && sorted.Target(first) == sorted.Target(first - 1)) ++first;
     for (int64_t end = first; first < shard.end; first = end) {
+      end = SumLightRows(corner, first, shard.end);
+      if (end < 0) return false;
+      if (end > first) continue;
       int64_t rows = 0;
       for (; rows < plan_.batch_rows && end < shard.end; ++rows) {
         const int64_t begin = end++;
@@ -63,6 +73,31 @@ class RowFinisher {
     int64_t first_column;
     int64_t columns;
   };
+
+  // Finishes a list's worth of the rows that start in [first, limit), up to one that has many updates. Returns the
+  // entry after them, or -1 if a source index is out of range.
+  int64_t SumLightRows(const Steps& corner, int64_t first, int64_t limit) {
+    if (sum_halves_ == nullptr) return first;
+    constexpr int64_t kMostUpdates =
+        12;  // the loop reads all of a row's at once, and memory serves only so many streams
+    const SortedRows sorted = sorted_;
+    const int64_t entries = p_.rows.size;
+    const Steps step = p_.rows.step;
+    int64_t count = 0;
+    while (first + count < limit && count + kMostUpdates <= kLongestBlock) {
+      const int64_t begin = first + count;
+      const int64_t target = sorted.Target(begin);
+      if (begin + kMostUpdates < entries && sorted.Target(begin + kMostUpdates) == target) break;
+      do {
+        lists_.targets[count] = target * step[kY];
+        lists_.sources[count] = sorted.Source(first + count) * step[kUpdates];
+      } while (first + ++count < entries && sorted.Target(first + count) == target);
+    }
+    if (p_.gather && !FindGathered(first, count)) return -1;
+    sum_halves_({job_.At(kY, corner), lists_.targets.data()}, {job_.At(kUpdates, corner), lists_.sources.data()}, count,
+                p_.columns.size);
+    return first + count;
+  }
 
   bool FinishBatch(const Batch& batch) {
     const Accumulator& accumulator = p_.accumulator;
@@ -144,6 +179,7 @@ class RowFinisher {
   char* const wide_cells_;
   RowCombiner combiner_;
   const RowLoop copy_ = CopyingRowLoop(p_.width);
+  const RowLoop sum_halves_ = SumsHalvesInPlace(p_) ? HalfSumLoopFor(p_.dtype) : nullptr;
 };
 
 }  // namespace
