@@ -199,6 +199,28 @@ TEST_F(GatherScatter, SumsRowsOfAnyWidth) {
   }
 }
 
+// Sorted int64 indices are used as they are, up to one that is negative.
+TEST_F(GatherScatter, SortedEdgesMayHaveARareNegativeSource) {
+  lib_impl::ForceStrategy("bands");
+  Random random(7);
+  for (int64_t width : {8, 21, 120}) {
+    for (int64_t rows : {70, 5000}) {
+      constexpr int64_t kEdges = 2500;
+      Dims targets(kEdges), sources(kEdges);
+      for (int64_t& target : targets) target = random.Between(0, rows - 1);
+      std::sort(targets.begin(), targets.end());
+      for (int64_t& source : sources) source = random.Between(0, 49) - (random.OneIn(200) ? 50 : 0);
+      Case call{ops::kGatherScatter,
+                {random.Values(DT_FLOAT, {rows, width}), Ints(DT_INT64, targets), random.Values(DT_FLOAT, {50, width}),
+                 Ints(DT_INT64, sources)},
+                0};
+      ExpectItsDefinition(random, call, {kZen, 2});
+      call.inputs.push_back(random.Values(DT_FLOAT, {kEdges}));
+      ExpectItsDefinition(random, call, {kZen, 1});
+    }
+  }
+}
+
 TEST_F(GatherScatter, AddsByDefault) {
   const Value source = Ints(DT_INT32, {1, 10, 2, 20, 4, 40}, Dims{3, 2});
   const Case call{

@@ -186,5 +186,57 @@ TEST_F(ScatterStrategy, AColumnMayHaveARareNegativeIndex) {
   ExpectMatchesReference(call);
 }
 
+// Adds rows with an index that is expanded along them. Returns whether the call succeeds.
+bool ExpectSumOfRows(Random& random, DataType dtype, const Dims& dims, const Dims& rows) {
+  const Dims shape = {static_cast<int64_t>(rows.size()), dims[1]};
+  Case call{ops::kScatterElements,
+            {random.Values(dtype, dims), Value(DT_INT64, shape), random.Values(dtype, shape)},
+            0,
+            "add"};
+  for (int64_t k = 0; k < call.inputs[1].size(); ++k) call.inputs[1].SetInt(k, rows[k / dims[1]]);
+  Value y = call.inputs[0];
+  const uint32_t status = RunOp(ops::kScatterElements,
+                                {{dtype, call.inputs[0].bytes.data(), dims},
+                                 {DT_INT64, rows.data(), shape, {1, 0}},
+                                 {dtype, call.inputs[2].bytes.data(), shape}},
+                                {{dtype, y.bytes.data(), dims}}, {{"reduction", "add"}});
+  if (status != KERNEL_STATUS_OK) return false;
+  EXPECT_TRUE(BytesAre(y.bytes.data(), Reference(call).value()[0])) << call;
+  return true;
+}
+
+TEST_F(ScatterStrategy, RowsMayHaveARareNegativeOrBadIndex) {
+  lib_impl::ForceStrategy("direct");
+  Random random(7);
+  for (int64_t width : {8, 9, 16, 23, 32, 41, 48, 120}) {
+    for (int64_t run : {1, 5}) {
+      Setting{kZen, random.Pick<int>({1, 1, 3})}.Apply();
+      const DataType dtype = random.Pick<DataType>({DT_FLOAT, DT_DOUBLE});
+      Dims rows(1300);
+      for (size_t k = 0; k < rows.size(); ++k) rows[k] = k % run == 0 ? random.Between(0, 299) : rows[k - 1];
+      const int64_t rare = random.Between(500, 1100);
+      rows[rare] -= 300;
+      EXPECT_TRUE(ExpectSumOfRows(random, dtype, {300, width}, rows));
+      rows[rare] = 300;
+      EXPECT_FALSE(ExpectSumOfRows(random, dtype, {300, width}, rows));
+    }
+  }
+}
+
+TEST_F(ScatterStrategy, HalvesAreRoundedOnceHoweverManyUpdatesARowGets) {
+  lib_impl::ForceStrategy("sorted");
+  Random random(8);
+  Dims rows;
+  for (int64_t row = 0; row < 400; ++row)
+    rows.insert(rows.end(), row % 199 == 150 ? 600 : row % 7 == 0 ? row % 17 : row % 3, row);
+  for (size_t k = 1; k < rows.size(); ++k) std::swap(rows[k], rows[random.Between(0, k)]);
+  for (DataType half : {DT_FLOAT16, DT_BFLOAT16}) {
+    for (int64_t width : {16, 32, 75}) {
+      Setting{kZen, random.Pick<int>({1, 3})}.Apply();
+      EXPECT_TRUE(ExpectSumOfRows(random, half, {400, width}, rows));
+    }
+  }
+}
+
 }  // namespace
 }  // namespace aicpu::test

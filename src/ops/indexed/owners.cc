@@ -1,6 +1,7 @@
 #include "ops/indexed/owners.h"
 
 #include <algorithm>
+#include <array>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/indexed/owners.cc"
@@ -14,41 +15,57 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr uint32_t kHashFactor = 0x9E3779B1U;
 
-// Sets a bit for each of up to 64 rows that is this owner's. Every owner sees every row, so this is the work that more
-// threads do not share.
-HWY_INLINE uint64_t OwnBits(Owner owner, int64_t first_target, const int64_t* targets, int64_t count) {
-  uint64_t bits = 0;
+#if HWY_TARGET != HWY_SCALAR
+constexpr hn::CappedTag<uint64_t, 4> kD;
+constexpr int kLanes = hn::MaxLanes(kD);
+
+// For each mask, the shuffle of 32-bit lanes that moves its 64-bit lanes to the front. Highway's Compress is slow.
+constexpr auto kShuffles = [] {
+  std::array<std::array<int32_t, 2 * kLanes>, 1 << kLanes> shuffles = {};
+  for (int mask = 0; mask < 1 << kLanes; ++mask) {
+    for (int half = 0, kept = 0; half < 2 * kLanes; ++half) {
+      if ((mask >> half / 2 & 1) != 0) shuffles[mask][kept++] = half;
+    }
+  }
+  return shuffles;
+}();
+#endif
+
+// Every owner sees every row, so this is the work that more threads do not share.
+int64_t KeepRows(Owner owner, Owner::Kept cells, Owner::Kept others, int64_t count, Upcoming later_indices) {
+  int64_t kept = 0;
   int64_t k = 0;
 #if HWY_TARGET != HWY_SCALAR
-  const hn::ScalableTag<uint64_t> d;
-  const hn::Repartition<uint32_t, decltype(d)> halves;
+  const hn::Repartition<uint32_t, decltype(kD)> halves;
   const auto times = [=](auto v, uint32_t factor)
                          HWY_ATTR { return hn::MulEven(hn::BitCast(halves, v), hn::Set(halves, factor)); };
-  for (const int64_t lanes = hn::Lanes(d); k + lanes <= count; k += lanes) {
-    const auto target = hn::Add(hn::Set(d, first_target), hn::LoadU(d, reinterpret_cast<const uint64_t*>(targets + k)));
+  const auto load = [](const Owner::Kept& table, int64_t at) HWY_ATTR {
+    return hn::Add(hn::Set(kD, table.moved), hn::LoadU(kD, reinterpret_cast<const uint64_t*>(table.all + at)));
+  };
+  for (; k + kLanes <= count; k += kLanes) {
+    later_indices.Prefetch(k);
+    const auto target = load(cells, k);
     const auto hash = times(hn::ShiftRightSame(target, owner.group_shift), kHashFactor);
     uint8_t own[8];
-    hn::StoreMaskBits(d, hn::Eq(hn::ShiftRight<32>(times(hash, owner.owners)), hn::Set(d, owner.number)), own);
-    bits |= uint64_t{own[0]} << k;
+    hn::StoreMaskBits(kD, hn::Eq(hn::ShiftRight<32>(times(hash, owner.owners)), hn::Set(kD, owner.number)), own);
+    const auto shuffle = hn::SetTableIndices(halves, kShuffles[own[0]].data());
+    const auto keep = [&](auto offsets, int64_t* to) HWY_ATTR {
+      const auto packed = hn::TableLookupLanes(hn::BitCast(halves, offsets), shuffle);
+      hn::StoreU(hn::BitCast(kD, packed), kD, reinterpret_cast<uint64_t*>(to));
+    };
+    keep(target, cells.own + kept);
+    keep(load(others, k), others.own + kept);
+    kept += hwy::PopCount(own[0]);
   }
 #endif
   for (; k < count; ++k) {
-    const uint64_t hash = static_cast<uint32_t>((first_target + targets[k]) >> owner.group_shift) * kHashFactor;
-    bits |= uint64_t{hash * owner.owners >> 32 == owner.number} << k;
+    later_indices.Prefetch(k);
+    const int64_t target = cells.own[kept] = cells.moved + cells.all[k];
+    others.own[kept] = others.moved + others.all[k];
+    const uint64_t hash = static_cast<uint32_t>(target >> owner.group_shift) * kHashFactor;
+    kept += hash * owner.owners >> 32 == owner.number ? 1 : 0;
   }
-  return bits;
-}
-
-int64_t FindRows(Owner owner, int64_t first_cell, const int64_t* cells, int64_t count, uint16_t* positions) {
-  constexpr int64_t kBits = 64;
-  int64_t found = 0;
-  for (int64_t first = 0; first < count; first += kBits) {
-    for (uint64_t bits = OwnBits(owner, first_cell, cells + first, std::min(kBits, count - first)); bits != 0;
-         bits &= bits - 1) {
-      positions[found++] = static_cast<uint16_t>(first + hwy::Num0BitsBelowLS1Bit_Nonzero64(bits));
-    }
-  }
-  return found;
+  return kept;
 }
 
 }  // namespace
@@ -65,8 +82,8 @@ Owner::Owner(const Problem& p, int64_t own_number, int64_t owner_count) : number
   group_shift = CeilLog2(std::clamp<uint64_t>(span / (2 * kGroupsPerOwner * owners), 1, kGroupBytes / p.width));
 }
 
-int64_t Owner::FindRows(int64_t first_cell, const int64_t* cells, int64_t count, uint16_t* positions) const {
-  return AICPU_ACTIVE(FindRows)(*this, first_cell, cells, count, positions);
+int64_t Owner::KeepRows(const Kept& cells, const Kept& others, int64_t count, Upcoming later_indices) const {
+  return AICPU_ACTIVE(KeepRows)(*this, cells, others, count, later_indices);
 }
 
 }  // namespace aicpu::lib_impl::scatter

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "ops/indexed/loops/cell_loops.h"
 #include "ops/indexed/problem.h"
 
 namespace aicpu::lib_impl::scatter {
@@ -12,9 +13,15 @@ namespace aicpu::lib_impl::scatter {
 struct Owner {
   Owner(const Problem& p, int64_t own_number, int64_t owner_count);
 
-  // Writes the positions of this owner's rows in a list, in order, and returns how many there are. Row k starts at the
-  // cell first_cell + cells[k].
-  int64_t FindRows(int64_t first_cell, const int64_t* cells, int64_t count, uint16_t* positions) const;
+  // A table with an offset for each row of a list, and where those of this owner's rows go, each plus `moved`.
+  struct Kept {
+    const int64_t* all;
+    int64_t moved;
+    int64_t* own;  // it has room for all
+  };
+  // Keeps this owner's rows of both tables, in order, and returns how many there are. The offsets that are kept of
+  // `cells` must count from the tile's first cell.
+  int64_t KeepRows(const Kept& cells, const Kept& others, int64_t count, Upcoming later_indices) const;
 
   uint32_t number;
   uint32_t owners;

@@ -48,7 +48,10 @@ void RowCombiner::CombineInPieces(const RowList& list, int64_t most_row_bytes, c
 
 void RowCombiner::Combine(const RowList& list, std::optional<int64_t> row_step) {
   const Sources& updates = list.updates;
-  if (CanSum(list)) return sum_(list.cells, updates, p_.weighted ? &list.weights : nullptr, list.count, list.columns);
+  if (CanSum(list)) {
+    Sum(list, {list.cells.origin, list.cells.offsets}, {updates.origin, updates.offsets}, row_step);
+    return;
+  }
   if (p_.weighted) {
     const WeighLoop weigh = WeighLoopFor(p_.dtype);
     return CombineInPieces(list, kLongRunBytes, [&](int64_t top, int64_t rows, int64_t left, int64_t columns) {

@@ -16,6 +16,7 @@ struct RowList {
   Weights weights;  // if the problem has any
   int64_t count;
   int64_t columns;
+  Upcoming later_indices;
 };
 
 class RowCombiner {
@@ -33,8 +34,15 @@ class RowCombiner {
   // If the rows of updates are evenly spaced, `row_step` says how far.
   void Combine(const RowList& list, std::optional<int64_t> row_step = std::nullopt);
 
- private:
+  // Whether Sum can take lists that have these steps and columns.
   bool CanSum(const RowList& list) const;
+  // Adds the rows that some indices pick, in place of the list's. It stops before a bad index, and returns how many.
+  int64_t Sum(const RowList& list, const PickedRows<char>& cells, const PickedRows<const char>& updates,
+              std::optional<int64_t> row_step) const {
+    return sum_({cells, updates, row_step, p_.weighted ? &list.weights : nullptr, list.count, list.columns});
+  }
+
+ private:
   bool WorthPacking(const RowList& list, int64_t row_step) const;
   template <typename Fill>
   void CombineInPieces(const RowList& list, int64_t most_row_bytes, const Fill& fill);

@@ -1,7 +1,37 @@
+#include <utility>
+
 #include "ops/indexed/owners.h"
 #include "ops/indexed/walker.h"
 
 namespace aicpu::lib_impl::scatter {
+namespace {
+
+// Whether a block's indices lie side by side as int64, and each picks a row with nothing added.
+bool HasPlainIndices(const Job& job, const Blocks& blocks) {
+  const auto plain = [&](Tensor indices, Tensor rows) {
+    return job.scatter[indices].dtype == DT_INT64 && blocks.StepIn(indices) == 1 && blocks.StepIn(rows) == 0;
+  };
+  return blocks.are_runs() && plain(kIndices, kY) && (!job.p.gather || plain(kSourceIndices, kUpdates));
+}
+
+// How far apart a block's rows of updates lie, if they are evenly spaced.
+std::optional<int64_t> EvenStep(const Problem& p, const Blocks& blocks) {
+  return !p.gather && blocks.are_runs() ? std::optional(blocks.StepIn(kUpdates)) : std::nullopt;
+}
+
+// The cells and the updates of the block at `at`, as its plain indices pick them. A negative index is out of range.
+std::pair<PickedRows<char>, PickedRows<const char>> Undecoded(const Job& job, const Blocks& blocks, const Tile& tile,
+                                                              const Steps& at, const RowList& list) {
+  const auto indices = [&](Tensor tensor) { return reinterpret_cast<const int64_t*>(job.At(tensor, at)); };
+  const auto last_of = [](int64_t length) { return static_cast<uint64_t>(length - 1); };
+  const PickedRows<char> cells{list.cells.origin, indices(kIndices), blocks.row_step(), last_of(tile.length),
+                               tile.first_row};
+  const std::optional<Gather>& gather = job.p.gather;
+  if (!gather) return {cells, {list.updates.origin, list.updates.offsets}};
+  return {cells, {list.updates.origin, indices(kSourceIndices), gather->row_step, last_of(gather->range.length)}};
+}
+
+}  // namespace
 
 RowWalker::RowWalker(const Job& job, const Walk& walk, int slot)
     : job_(job),
@@ -28,7 +58,8 @@ void RowWalker::Aim(const Tile& tile) {
   if (p_.weighted) blocks_.ShapeIn(kWeights).Tabulate(buffers_.weights);
 }
 
-// Calls visit(list) for each block of the tile. Unless `with_updates`, the lists have only their cells.
+// Calls visit(list) for each block of the tile. Unless `with_updates`, the lists have only their cells. They leave out
+// the rows that can be added with no decoding, which this does itself.
 template <typename Visit>
 bool RowWalker::ForEachBlock(const Tile& tile, char* cells, bool with_updates, const Visit& visit) {
   Aim(tile);
@@ -37,14 +68,31 @@ bool RowWalker::ForEachBlock(const Tile& tile, char* cells, bool with_updates, c
   list.updates = {nullptr, buffers_.sources.data(), p_.columns.step[kUpdates]};
   list.weights = {{nullptr, buffers_.weights.data(), p_.weight_step}, p_.weight_run, tile.first_column};
   list.columns = tile.columns;
+  // Two indices that both change with each row are quicker to decode in vectors.
+  bool undecoded = with_updates && walk_.owners == 1 && (!p_.gather || p_.sorted) && combiner_.CanSum(list) &&
+                   HasPlainIndices(job_, blocks_);
+  const auto move_to = [&](const Steps& at) {
+    list.updates.origin = job_.At(kUpdates, at);
+    if (p_.weighted) list.weights.origin = job_.At(kWeights, at);
+  };
   return blocks_.All([&](const Steps& in_tile, int64_t count) {
-    const Steps at = tile.corner.Moved(in_tile, 1);
+    Steps at = tile.corner.Moved(in_tile, 1);
     list.count = count;
     list.cells.origin = cells + in_tile[kY] * p_.accumulator.cell_bytes;
-    list.cells.offsets = indices_.Decode(job_.At(kIndices, at), count);
-    list.updates.origin = job_.At(kUpdates, at);
-    if (p_.gather && with_updates) list.updates.offsets = source_indices_->Decode(job_.At(kSourceIndices, at), count);
-    if (p_.weighted) list.weights.origin = job_.At(kWeights, at);
+    move_to(at);
+    if (undecoded) {
+      const auto [targets, sources] = Undecoded(job_, blocks_, tile, at, list);
+      const int64_t added = combiner_.Sum(list, targets, sources, EvenStep(p_, blocks_));
+      if (added == count) return true;
+      undecoded = false;  // one negative index seldom comes alone
+      for (Tensor tensor : {kIndices, kUpdates, kSourceIndices, kWeights}) at[tensor] += added * blocks_.StepIn(tensor);
+      move_to(at);
+      list.count -= added;
+    }
+    list.later_indices = indices_.reader().After(job_.At(kIndices, at));
+    list.cells.offsets = indices_.Decode(job_.At(kIndices, at), list.count);
+    if (p_.gather && with_updates)
+      list.updates.offsets = source_indices_->Decode(job_.At(kSourceIndices, at), list.count);
     if (list.cells.offsets == nullptr || list.updates.offsets == nullptr) return false;
     visit(list);
     return true;
@@ -59,25 +107,33 @@ bool RowWalker::ForEachList(const Tile& tile, char* cells, bool with_updates, co
   const Owner owner(p_, tile.part, walk_.owners);
   RowList own = {};
   const bool in_range = ForEachBlock(tile, cells, with_updates, [&](const RowList& block) {
-    if (own.count == 0) own = {block.cells, block.updates, block.weights, 0, block.columns};
-    const int64_t first_cell = (block.cells.origin - cells) >> CeilLog2(p_.accumulator.cell_bytes);
-    uint16_t positions[kLongestBlock];
-    const int64_t count = owner.FindRows(first_cell, block.cells.offsets, block.count, positions);
-    if (own.count + count > kLongestBlock)
-      visit(std::exchange(own, {block.cells, block.updates, block.weights, 0, block.columns}));
-
-    // The offsets of a list count from the origins of its first block.
-    const auto append = [&](auto& list, const auto& rows, int64_t width, BlockTable& table) {
-      const int64_t moved = (rows.origin - list.origin) >> CeilLog2(width);
-      const int64_t* const offsets = rows.offsets;
-      int64_t* const end = table.data() + own.count;
-      for (int64_t k = 0; k < count; ++k) end[k] = moved + offsets[positions[k]];
-      list.offsets = table.data();
-    };
-    append(own.cells, block.cells, p_.accumulator.cell_bytes, buffers_.own_cells);
-    if (with_updates) append(own.updates, block.updates, p_.width, buffers_.own_updates);
-    if (with_updates && p_.weighted) append(own.weights, block.weights, p_.width, buffers_.own_weights);
-    own.count += count;
+    if (own.columns == 0) {
+      own = block;
+      own.count = 0;
+      own.cells = {cells, buffers_.own_cells.data(), block.cells.step};
+      own.updates.offsets = buffers_.own_updates.data();
+      own.weights.offsets = buffers_.own_weights.data();
+    }
+    // A block is taken in pieces, so that the list is nearly full before it has no room for another.
+    constexpr int64_t kPiece = kLongestBlock / 4;
+    for (int64_t first = 0; first < block.count; first += kPiece) {
+      const int64_t count = std::min(kPiece, block.count - first);
+      if (own.count + count > kLongestBlock) {
+        visit(own);
+        own.count = 0;
+      }
+      const auto kept = [&](const auto& all, const auto& list, int64_t width, BlockTable& table) {
+        return Owner::Kept{all.offsets + first, (all.origin - list.origin) >> CeilLog2(width),
+                           table.data() + own.count};
+      };
+      const Owner::Kept targets = kept(block.cells, own.cells, p_.accumulator.cell_bytes, buffers_.own_cells);
+      const Owner::Kept sources =
+          with_updates ? kept(block.updates, own.updates, p_.width, buffers_.own_updates) : targets;
+      const Upcoming later{block.later_indices.address + first * block.later_indices.pitch, block.later_indices.pitch};
+      if (p_.weighted)
+        owner.KeepRows(targets, kept(block.weights, own.weights, p_.width, buffers_.own_weights), count, later);
+      own.count += owner.KeepRows(targets, sources, count, later);
+    }
   });
   if (own.count > 0) visit(own);
   return in_range;
@@ -90,8 +146,7 @@ bool RowWalker::Forget(const Tile& tile, char* cells) {
 
 bool RowWalker::Reduce(const Tile& tile, char* cells, double* counts) {
   return ForEachList(tile, cells, /*with_updates=*/true, [&](const RowList& list) {
-    const bool evenly_spaced = !p_.gather && walk_.owners == 1 && blocks_.are_runs();
-    combiner_.Combine(list, evenly_spaced ? std::optional(blocks_.StepIn(kUpdates)) : std::nullopt);
+    combiner_.Combine(list, walk_.owners == 1 ? EvenStep(p_, blocks_) : std::nullopt);
     if (counts == nullptr) return;
     const int64_t origin = (list.cells.origin - cells) / p_.accumulator.cell_bytes;
     for (int64_t k = 0; k < list.count; ++k) counts[(origin + list.cells.offsets[k]) / tile.columns] += 1;
