@@ -10,7 +10,8 @@ target_compile_options(nanobind-static PRIVATE -w)
 # A small call crosses most of these files. Clang's form of this would need a linker plugin.
 target_compile_options(_native PRIVATE $<$<CXX_COMPILER_ID:GNU>:-flto>)
 target_link_options(_native PRIVATE $<$<CXX_COMPILER_ID:GNU>:-flto>)
-target_link_libraries(_native PRIVATE aicpu::aicpu Python::NumPy)
+target_compile_options(_native PRIVATE -fno-plt)  # it also makes dozens of calls into other libraries
+target_link_libraries(_native PRIVATE aicpu::aicpu Python::NumPy ${CMAKE_DL_LIBS})
 target_compile_definitions(_native PRIVATE AICPU_VERSION="${PROJECT_VERSION}")
 set_target_properties(_native PROPERTIES INSTALL_RPATH $ORIGIN/${CMAKE_INSTALL_LIBDIR})
 install(TARGETS _native LIBRARY DESTINATION .)

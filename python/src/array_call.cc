@@ -9,6 +9,7 @@ namespace aicpu::python {
 namespace {
 
 constexpr size_t kMostBuiltInTensors = 6;
+constexpr size_t kMostBuiltInAttrs = 3;
 
 // Whether the op's first input may be the very view of its output. Such an op leaves that alone if it fails.
 bool RunsInPlace(std::string_view op) { return op == ops::kScatterElements || op == ops::kGatherScatter; }
@@ -38,6 +39,7 @@ void RaiseIfFailed(uint32_t status) {
 
 ArrayCall::ArrayCall(std::string_view op, bool is_built_in) : op_(op), is_built_in_(is_built_in) {
   arguments_.reserve(kMostBuiltInTensors);
+  attrs_.reserve(kMostBuiltInAttrs);
 }
 
 void ArrayCall::AddOutput(const char* name, nb::handle value) {
@@ -150,7 +152,7 @@ std::vector<nb::object> ArrayCall::KeepApart() {
 OpCall ArrayCall::Describe() {
   const auto is_time = [](const Argument& argument) { return argument.time_dtype.is_valid(); };
   if (std::any_of(arguments_.begin(), arguments_.end(), is_time)) RequireTimesAreOnlyMoved();
-  auto* views = std::pmr::polymorphic_allocator<TensorView>(&memory_).allocate(arguments_.size());
+  auto* views = memory_.Take<TensorView>(arguments_.size());
   for (size_t i = 0; i < arguments_.size(); ++i) views[i] = arguments_[i].view;
   return {op_, {views + output_count_, input_count()}, {views, output_count_}, attrs_, {}, /*isolate_tensors=*/true};
 }

@@ -9,7 +9,7 @@ namespace aicpu::python {
 
 Span<int64_t> CopyDims(Span<int64_t> dims, Memory& memory) {
   if (dims.empty()) return {};
-  int64_t* copy = std::pmr::polymorphic_allocator<int64_t>(&memory).allocate(dims.size());
+  int64_t* copy = memory.Take<int64_t>(dims.size());
   copy[0] = dims[0];  // most small tensors then need no call of memmove
   std::copy(dims.begin() + 1, dims.end(), copy + 1);
   return {copy, dims.size()};
@@ -51,7 +51,7 @@ TensorView ViewOfArray(nb::handle array, DataType dtype, Memory& memory) {
   const size_t rank = PyArray_NDIM(fields);
   const Span<int64_t> dims = CopyDims({PyArray_DIMS(fields), rank}, memory);
   if (PyArray_IS_C_CONTIGUOUS(fields)) return {dtype, PyArray_DATA(fields), dims};
-  int64_t* strides = std::pmr::polymorphic_allocator<int64_t>(&memory).allocate(rank);
+  int64_t* strides = memory.Take<int64_t>(rank);
   for (size_t i = 0; i < rank; ++i) strides[i] = PyArray_STRIDES(fields)[i] / PyArray_ITEMSIZE(fields);
   return {dtype, PyArray_DATA(fields), dims, {strides, rank}};
 }

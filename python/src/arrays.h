@@ -11,7 +11,16 @@
 namespace aicpu::python {
 
 // Holds a call's dims, strides and numbers. Dims are copied, as another thread may reshape an array while an op runs.
-using Memory = std::pmr::monotonic_buffer_resource;
+class Memory final : public std::pmr::monotonic_buffer_resource {
+ public:
+  using monotonic_buffer_resource::monotonic_buffer_resource;
+
+  // Room for `count` items. Unlike `allocate`, it makes no virtual call.
+  template <typename T>
+  T* Take(size_t count) {
+    return static_cast<T*>(do_allocate(count * sizeof(T), alignof(T)));
+  }
+};
 
 Span<int64_t> CopyDims(Span<int64_t> dims, Memory& memory);
 bool AreEqual(Span<int64_t> a, Span<int64_t> b);

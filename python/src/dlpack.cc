@@ -1,5 +1,7 @@
 #include "dlpack.h"
 
+#include <dlfcn.h>
+
 #include "dtypes.h"
 
 namespace aicpu::python {
@@ -28,8 +30,9 @@ struct ExchangeApi {
 // MeetPyTorch fills this in, under the GIL. Its references are never released.
 struct {
   const ExchangeApi* api = nullptr;
-  nb::handle tensor_type, parameter_type, forward_ad;
-  nb::handle is_neg, is_conj, storage_offset, is_grad_enabled, increment_version;
+  bool (*is_grad_enabled)() = nullptr;
+  nb::handle tensor_type, parameter_type, forward_ad_globals;
+  nb::handle requires_grad, is_neg, is_conj, storage_offset, increment_version;
 } torch;
 
 template <typename T>
@@ -50,21 +53,41 @@ const char* ObstacleIn(const nb::dlpack::dltensor& tensor) {
   return FromDlpackDtype(tensor.dtype) ? nullptr : "its dtype is not supported";
 }
 
+bool IsDense(const nb::dlpack::dltensor& tensor) {
+  uint64_t stride = 1;
+  for (int d = tensor.ndim - 1; d >= 0 && tensor.strides != nullptr; --d) {
+    if (static_cast<uint64_t>(tensor.strides[d]) != stride) return false;
+    stride *= tensor.shape[d];
+  }
+  return true;
+}
+
+// A dense tensor gets no strides, which spares every later step from studying them.
 TensorView ViewOf(const nb::dlpack::dltensor& tensor, Memory& memory) {
   const size_t rank = tensor.ndim;
   return {FromDlpackDtype(tensor.dtype).value_or(DT_UNDEFINED), static_cast<char*>(tensor.data) + tensor.byte_offset,
-          CopyDims({tensor.shape, rank}, memory), CopyDims({tensor.strides, tensor.strides ? rank : 0}, memory)};
+          CopyDims({tensor.shape, rank}, memory), CopyDims({tensor.strides, IsDense(tensor) ? 0 : rank}, memory)};
+}
+
+// These two skip Python's search for an attribute, which takes longer than reading it.
+bool RequiresGrad(nb::handle tensor) {
+  PyObject* property = torch.requires_grad.ptr();
+  return Checked(MayWaitForGil(Py_TYPE(property)->tp_descr_get, property, tensor.ptr(), nullptr)).is(Py_True);
+}
+
+bool MayHaveTangents() {
+  static const nb::handle kLevel = PyUnicode_InternFromString("_current_level");
+  static const nb::handle kNoLevel = PyLong_FromLong(-1);  // Python has one object for each small int
+  return !kNoLevel.is(PyDict_GetItemWithError(torch.forward_ad_globals.ptr(), kLevel.ptr()));
 }
 
 // Whether the tensor's memory is its whole value, so that no derivative, sign or conjugation would be lost.
 bool IsPlain(nb::handle tensor, const nb::dlpack::dltensor& description) {
   using Code = nb::dlpack::dtype_code;
-  static const nb::handle kRequiresGrad = PyUnicode_InternFromString("requires_grad");
-  static const nb::handle kDualLevel = PyUnicode_InternFromString("_current_level");
   const auto code = static_cast<Code>(description.dtype.code);
   if (code != Code::Int && code != Code::UInt) {
-    if (nb::cast<int>(torch.forward_ad.attr(kDualLevel)) >= 0) return false;
-    if (tensor.attr(kRequiresGrad).is(Py_True) && Call(torch.is_grad_enabled).is(Py_True)) return false;
+    if (MayHaveTangents()) return false;
+    if (torch.is_grad_enabled() && RequiresGrad(tensor)) return false;
     if (code == Code::Complex && Call(torch.is_conj, tensor).is(Py_True)) return false;
   }
   const auto address = reinterpret_cast<uintptr_t>(description.data);
@@ -81,12 +104,18 @@ void MeetPyTorch(nb::handle module) {
   const nb::object type = Attr(module, "Tensor");
   torch.api = Contents<ExchangeApi>(nb::getattr(type, "__dlpack_c_exchange_api__", nb::none()), "dlpack_exchange_api");
   if (torch.api == nullptr || torch.api->major_version != 1 || torch.api->describe_tensor == nullptr) return;
-  torch.forward_ad = Import("torch.autograd.forward_ad").release();
+  const nb::object extension = Import("torch._C");
+  // This is in PyTorch's stable C ABI, which dlsym finds among the libraries that the extension has loaded.
+  void* library = dlopen(nb::cast<const char*>(Attr(extension, "__file__")), RTLD_LAZY | RTLD_NOLOAD);
+  if (library == nullptr) return;
+  torch.is_grad_enabled = reinterpret_cast<bool (*)()>(dlsym(library, "aoti_torch_grad_mode_is_enabled"));
+  if (torch.is_grad_enabled == nullptr) return;
+  torch.forward_ad_globals = Attr(Import("torch.autograd.forward_ad"), "__dict__").release();
+  torch.requires_grad = Attr(type, "requires_grad").release();
   torch.is_neg = Attr(type, "is_neg").release();
   torch.is_conj = Attr(type, "is_conj").release();
   torch.storage_offset = Attr(type, "storage_offset").release();
-  torch.is_grad_enabled = Attr(module, "is_grad_enabled").release();
-  torch.increment_version = Attr(Import("torch._C"), "_increment_version").release();
+  torch.increment_version = Attr(extension, "_increment_version").release();
   torch.parameter_type = Attr(Import("torch.nn"), "Parameter").release();
   torch.tensor_type = type.inc_ref();
 }

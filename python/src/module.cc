@@ -52,7 +52,7 @@ int64_t AddScatterAttrs(ArrayCall& call, nb::handle axis_like, nb::handle reduct
 // Lets a 1-D index, or a single one, pick whole slices of data, and one number be all the updates, by strides of 0.
 void Expand(const TensorView& data, TensorView& indices, TensorView& updates, int64_t axis, Memory& memory) {
   const auto zeros = [&](size_t count) {
-    int64_t* numbers = std::pmr::polymorphic_allocator<int64_t>(&memory).allocate(count);
+    int64_t* numbers = memory.Take<int64_t>(count);
     std::fill_n(numbers, count, 0);
     return numbers;
   };

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import ml_dtypes
 import numpy as np
 import pytest
@@ -139,6 +141,21 @@ def test_a_tangent_is_never_dropped(use):
         assert use(torch.ones(2)).tolist() == expected
         with pytest.raises(ValueError, match=r"forward-mode tangent.*detach\(\).*aicpu\.torch"):
             use(torch.autograd.forward_ad.make_dual(torch.ones(2), torch.ones(2)))
+
+
+def test_gradients_are_off_for_one_thread_only():
+    weights = torch.ones(2, requires_grad=True)
+    with torch.no_grad(), ThreadPoolExecutor() as pool:
+        assert aicpu.repeat_interleave(weights, 1).tolist() == [1, 1]
+        with pytest.raises(ValueError, match="requires grad"):
+            pool.submit(aicpu.repeat_interleave, weights, 1).result()
+
+
+@pytest.mark.skipif(torch.__version__ < "2.10", reason="it has no exchange API")
+def test_an_ordinary_tensor_is_read_without_python():
+    with torch.autograd.forward_ad.dual_level():
+        assert aicpu._native.from_tensor(torch, torch.ones(2), False) is None
+    assert aicpu._native.from_tensor(torch, torch.ones(2), False) is not None
 
 
 @each_use
