@@ -23,7 +23,7 @@ void CellWalker::Aim(const Tile& tile) {
     const auto later = [&](Tensor tensor) {
       return AddressOf(job_.At(tensor, tile.corner)) + ahead[tensor] * p_.width;
     };
-    later_cells_ = {later(kY), later(walk_.old_values), (p_.length * p_.width + p_.rows.size / 2) / p_.rows.size};
+    later_cells_ = {later(kY), later(walk_.old_values), BytesPerUpdate(p_)};
   }
   if (tile.length < p_.length) indices_.Narrow(tile.first_row, tile.length);
   if (blocks_.AreCutFor(tile)) return;

@@ -35,6 +35,10 @@ struct Walk {
   Region buffers;
 };
 
+// How many bytes of y there are for each update, to the nearest byte.
+inline int64_t BytesPerUpdate(const Problem& p) { return (p.length * p.width + p.rows.size / 2) / p.rows.size; }
+inline bool UpdatesNearlyAllLines(const Problem& p) { return BytesPerUpdate(p) <= kCacheLine / 2; }
+
 // What a strategy asks of either kind of walker. Forget and Reduce are false if an index is out of range.
 class Walker {
  public:

@@ -143,10 +143,9 @@ int64_t PlanesAhead(const Estimates& estimates, const Machine& machine, TileSize
   const int64_t planes = loads_tiles ? size.planes : 1;
   // The hardware follows updates that move on every few lines. Large planes would push each other out of the cache.
   if (planes * plane_bytes < 16 * kCacheLine || 4 * plane_bytes > machine.caches.share) return 0;
-  // Unless the whole tile is loaded anyway, nearly all of its lines must get an update.
-  const int64_t most_bytes_per_update = loads_tiles ? 4 * kCacheLine : kCacheLine / 2;
-  if (p.length * p.width > most_bytes_per_update * p.rows.size) return 0;
-  return std::max(planes, CeilDiv(kReadAhead, plane_bytes));
+  // A tile that is loaded needs all its lines, but there must be enough updates to spread the prefetches over.
+  const bool enough_updates = loads_tiles ? BytesPerUpdate(p) <= 4 * kCacheLine : UpdatesNearlyAllLines(p);
+  return enough_updates ? std::max(planes, CeilDiv(kReadAhead, plane_bytes)) : 0;
 }
 
 void TiledPlan::PlanTiles(const Estimates& estimates, const Machine& machine, const Budget& budget, TileSize tile_size,

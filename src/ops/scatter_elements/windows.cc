@@ -6,7 +6,7 @@ namespace {
 // The two loops that depend on the width of an update.
 struct WindowLoops {
   void (*sort)(int64_t origin, const int64_t* offsets, const Updates& updates, Partition::Writer& writer);
-  void (*apply)(ApplyLoop apply, const Partition& partition, int64_t window, char* cells);
+  void (*apply)(ApplyLoop apply, const Partition& partition, int64_t window, char* cells, UpcomingCells next);
 };
 
 template <typename Update>
@@ -18,7 +18,7 @@ void Sort(int64_t origin, const int64_t* offsets, const Updates& updates, Partit
 }
 
 template <typename Update>
-void ApplyWindow(ApplyLoop apply, const Partition& partition, int64_t window, char* cells) {
+void ApplyWindow(ApplyLoop apply, const Partition& partition, int64_t window, char* cells, UpcomingCells next) {
   const auto window_cells = static_cast<uint32_t>(partition.window_cells());
   partition.ForEachChunk(window, [&](const char* entry, int64_t count, uintptr_t later) {
     constexpr int64_t kEntryBytes = Partition::kNumberBytes + sizeof(Update);
@@ -32,7 +32,8 @@ void ApplyWindow(ApplyLoop apply, const Partition& partition, int64_t window, ch
     // The loop prefetches two streams, which here are the halves of the later chunk.
     constexpr int64_t kHalf = CeilDiv(kEntryBytes, 2);
     apply(cells, offsets,
-          {reinterpret_cast<const char*>(values), count, {later, kHalf}, {later + count * kHalf, kHalf}});
+          {reinterpret_cast<const char*>(values), count, {later, kHalf}, {later + count * kHalf, kHalf}, next});
+    next = next.After(count);
   });
 }
 
@@ -94,6 +95,8 @@ bool Windows::Run(const Job& job) const {
     using Update = typename decltype(assign)::Update;
     return WindowLoops{Sort<Update>, ApplyWindow<Update>};
   });
+  // In place, no copy brings a window into the cache, so each is prefetched while the one before it is updated.
+  const int64_t prefetch_pitch = p.in_place && UpdatesNearlyAllLines(p) ? BytesPerUpdate(p) : 0;
 
   for (int64_t plane = 0; plane < p.planes.size(); ++plane) {
     const Steps corner = p.planes.At(plane);
@@ -119,10 +122,12 @@ bool Windows::Run(const Job& job) const {
         const int64_t count = std::min(windows.window_cells(), p.plane_cells() - first);
         char* const y = job.At(kY, corner) + first * p.width;
         if (sorted == 0 && !p.in_place) mover.Move(y, job.At(kData, corner) + first * p.width, count);
-        if (!p.accumulator.wide) return loops.apply(apply, windows, window, y);
+        const uintptr_t next_window = AddressOf(y + count * p.width);
+        const UpcomingCells next = {next_window, next_window, prefetch_pitch};
+        if (!p.accumulator.wide) return loops.apply(apply, windows, window, y, next);
         char* const cells = job.scratch.At(wide_cells, slot);
         p.accumulator.load(p.dtype, y, count, cells);
-        loops.apply(apply, windows, window, cells);
+        loops.apply(apply, windows, window, cells, next);
         p.accumulator.finish(p.dtype, cells, {}, count, y);
       });
     }
