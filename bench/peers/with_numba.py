@@ -14,7 +14,7 @@ import numpy as np
 
 from . import numba_halves
 from .cases import HALVES, Array, Case
-from .problem import Forms, as_bits, scatter_indices
+from .problem import Forms, as_bits
 
 VERSION = numba.__version__
 _compile: Callable[[Callable[..., Any]], Any] = numba.njit(error_model="numpy")
@@ -90,8 +90,6 @@ def scatter(case: Case, out: Array, data: Array, indices: Array, updates: Array)
     rows, in_place = indices.shape[axis], case.in_place
     if case.reduction not in _COMBINE:
         return
-    if case.pattern == "negative":
-        indices = scatter_indices(case, indices)
     if case.dtype in HALVES:
         out, data, updates = map(as_bits, (out, data, updates))
     try:
@@ -100,6 +98,7 @@ def scatter(case: Case, out: Array, data: Array, indices: Array, updates: Array)
     except ValueError:
         return
     index_per_row, combine = columns == 1 or index_strides[2] == 0, _combiner(case)
+    wrap = length if case.pattern == "negative" else 0
 
     def make_loop(by_planes: bool, by_rows: bool, by_columns: bool) -> Any:
         def loop(part: int, parts: int, arrays: tuple[Array, ...]) -> int:
@@ -116,6 +115,7 @@ def scatter(case: Case, out: Array, data: Array, indices: Array, updates: Array)
                     # One index sends a whole row, or else each column has its own.
                     for start in range(first, first + 1 if index_per_row else last):
                         row = np.int64(index[_at(index_strides, plane, i, start)])
+                        row += (row >> 63) & wrap
                         if np.uint64(row - low) >= np.uint64(high - low):
                             bad += int(row < 0 or row >= length)
                             continue
@@ -137,6 +137,7 @@ def scatter(case: Case, out: Array, data: Array, indices: Array, updates: Array)
 def _sum_in_copies(case: Case, out: Array, data: Array, indices: Array, updates: Array) -> Forms:
     """A sum of integers is the same in any order, so each thread can add its share into a copy of its own."""
     length, count, (index_step,), (update_step,) = len(data), len(indices), _strides(indices, -1), _strides(updates, -1)
+    wrap = length if case.pattern == "negative" else 0
 
     @_compile
     def loop(part: int, parts: int, arrays: tuple[Array, ...]) -> int:
@@ -145,7 +146,8 @@ def _sum_in_copies(case: Case, out: Array, data: Array, indices: Array, updates:
         copy = copies[part * length : (part + 1) * length]
         copy[:] = 0
         for i in range(first, last):
-            cell = np.uint64(index[np.uint64(i * index_step)])
+            row = np.int64(index[np.uint64(i * index_step)])
+            cell = np.uint64(row + ((row >> 63) & wrap))
             if cell >= np.uint64(length):
                 return 1
             copy[cell] += source[np.uint64(i * update_step)]

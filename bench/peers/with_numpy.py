@@ -9,11 +9,19 @@ from .cases import HALVES, Array, Case
 from .problem import Forms, Problem, as_bits, repeat_dims, scatter_indices, scatter_offsets
 
 VERSION = np.__version__
-_UFUNCS: dict[str, np.ufunc] = {"add": np.add, "mean": np.add, "mul": np.multiply, "min": np.minimum, "max": np.maximum}
+_UFUNCS: dict[str, np.ufunc] = {"add": np.add, "mul": np.multiply, "min": np.minimum, "max": np.maximum}
 
 
 def set_threads(count: int) -> None:
     """NumPy runs these ops on one thread."""
+
+
+def _mean(out: Array, data: Array, positions: Array, updates: Array) -> Array:
+    wide, divide = (np.int64, np.floor_divide) if out.dtype.kind in "iu" else (np.float64, np.divide)
+    sums = data.astype(wide, order="C")
+    np.add.at(sums.ravel(), positions, updates.astype(wide).ravel())
+    divide(sums, np.bincount(positions, minlength=out.size).reshape(out.shape) + 1, out=out, casting="unsafe")
+    return out
 
 
 def scatter(case: Case, out: Array, data: Array, indices: Array, updates: Array) -> Forms:
@@ -21,15 +29,14 @@ def scatter(case: Case, out: Array, data: Array, indices: Array, updates: Array)
     offsets, stride = scatter_offsets(case, indices)
 
     def flat() -> Array:
-        np.copyto(out, data)
         positions = indices if data.ndim == 1 else (indices * stride + offsets).ravel()
+        if case.reduction == "mean":
+            return _mean(out, data, positions, updates)
+        np.copyto(out, data)
         if case.reduction == "none":
             out.ravel()[positions] = updates.ravel()
         else:
             _UFUNCS[case.reduction].at(out.ravel(), positions, updates.ravel())
-        if case.reduction == "mean":
-            terms = np.bincount(positions, minlength=out.size).reshape(out.shape) + 1
-            (np.floor_divide if out.dtype.kind in "iu" else np.divide)(out, terms, out=out, casting="unsafe")
         return out
 
     def along_axis() -> Array:
@@ -108,11 +115,21 @@ def linspace(case: Case, out: Array, *inputs: Array) -> Forms:
         )
 
 
+def _round_to_odd(values: Array) -> Array:
+    """float64 as float32, such that rounding on to a half gives the same as rounding to it at once."""
+    single = values.astype(np.float32)
+    bits = single.view(np.uint32) - (np.abs(single) > np.abs(values))
+    result: Array = (bits | (single != values)).view(np.float32)
+    return result
+
+
 def expected(problem: Problem) -> Array:
-    """The result of NumPy's first form of the op, but with float16 and bfloat16 reduced in float32."""
+    """The result of NumPy's first form of the op, but with float16 and bfloat16 reduced in a wider dtype."""
     case, inputs = problem.case, problem.inputs
-    if case.op == "scatter" and case.dtype in HALVES:
-        inputs = [inputs[0].astype(np.float32), inputs[1], inputs[2].astype(np.float32)]
+    widens = case.op == "scatter" and case.dtype in HALVES
+    if widens:
+        wide = np.float64 if case.reduction == "mean" else np.float32
+        inputs = [inputs[0].astype(wide), inputs[1], inputs[2].astype(wide)]
     _, call = next(globals()[case.op](case, np.empty(problem.out.shape, inputs[0].dtype), *inputs))
-    result: Array = call()
+    result: Array = _round_to_odd(call()) if widens else call()
     return result.view(case.dtype) if case.op == "repeat" else result.astype(case.dtype, copy=False)
