@@ -124,7 +124,7 @@ double Estimates::FindingRow(int64_t row_bytes, int64_t within) const {
 double Estimates::WideCell() const {
   if (!p_.accumulator.counts) return p_.accumulator.wide ? step_ / 2 : 0;
   if (kIntegerTypes.Has(p_.dtype)) return 8 * step_;
-  return step_ * (p_.by_rows() ? 2 : 5);
+  return step_ * (p_.by_rows() ? 2 : 3);
 }
 
 }  // namespace aicpu::lib_impl::scatter

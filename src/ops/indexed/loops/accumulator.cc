@@ -18,7 +18,7 @@ struct WideLoops {
   using Cell = typename Type::Reducer::Cell;
   using Number = typename Type::Reducer::Update;
 
-  static constexpr int64_t kBuffered = 256;  // halves are converted so many at a time
+  static constexpr int64_t kBuffered = 256;  // cells are converted or finished so many at a time
 
   static void Load(DataType dtype, const void* elements, int64_t count, void* cell_bytes) {
     auto* const cells = static_cast<Cell*>(cell_bytes);
@@ -37,15 +37,22 @@ struct WideLoops {
     }
   }
 
-  // Finishes the cells from `first` on into `numbers`, but for those that have had no update.
+  // Finishes up to kBuffered cells, from `first` on, into `numbers`, but for those that have had no update.
   static void FinishCounted(const Cell* cells, const Counts& counts, int64_t first, int64_t size, Number* numbers) {
     const double self = counts.include_self ? 1 : 0;
     if (counts.cells_each == 1) {
-      for (int64_t i = 0; i < size; ++i) {  // with no branch, as the counts are random
-        const double updates = counts.values[first + i];
-        const Number choices[] = {numbers[i], Type::Finish(cells[first + i], std::max(updates + self, 1.0))};
-        numbers[i] = choices[updates > 0 ? 1 : 0];
+      // The counts are random, so a branch on them would be slow. These loops need none, and so take vectors. The
+      // results are copied last, as a store on a condition would be a branch too.
+      const double* const updates = counts.values + first;
+      double terms[kBuffered];
+      Number results[kBuffered];
+      for (int64_t i = 0; i < size; ++i) terms[i] = std::max(updates[i] + self, 1.0);
+      for (int64_t i = 0; i < size; ++i) results[i] = Type::Finish(cells[first + i], terms[i]);
+      for (int64_t i = 0; i < size; ++i) {
+        const Number old = numbers[i], result = results[i];
+        results[i] = updates[i] == 0 ? old : result;
       }
+      std::copy_n(results, size, numbers);
       return;
     }
     for (int64_t row = first / counts.cells_each, i = 0; i < size; ++row) {
@@ -60,7 +67,9 @@ struct WideLoops {
   static void Finish(DataType dtype, const void* cell_bytes, const Counts& counts, int64_t count, void* elements) {
     const auto* const cells = static_cast<const Cell*>(cell_bytes);
     if constexpr (!Type::kHalves) {
-      FinishCounted(cells, counts, 0, count, static_cast<Number*>(elements));
+      for (int64_t first = 0; first < count; first += kBuffered) {
+        FinishCounted(cells, counts, first, std::min(kBuffered, count - first), static_cast<Number*>(elements) + first);
+      }
     } else if constexpr (std::is_same_v<Cell, float>) {
       NarrowToHalves(dtype, cells, count, elements);  // which gives a half that was only widened its bits back
     } else {
