@@ -55,7 +55,10 @@ class EdgeReader {
 // to[places[k]] = from[k], for runs of `bytes` that lie `pitch` apart in `from`.
 void PlaceWeights(char* to, const char* from, int64_t pitch, int64_t bytes, const int64_t* places, int64_t count) {
   const auto place = [&](auto size) {
-    for (int64_t k = 0; k < count; ++k) std::memcpy(to + places[k] * size, from + k * pitch, size);
+    for (int64_t k = 0; k < count; ++k) {
+      PrefetchLine(AddressOf(to + places[k] * size) + kCacheLine);
+      std::memcpy(to + places[k] * size, from + k * pitch, size);
+    }
   };
   bytes == sizeof(float) ? place(std::integral_constant<int64_t, sizeof(float)>()) : place(bytes);
 }
@@ -106,8 +109,10 @@ bool SortEdges(const Job& job, const Buckets& plan) {
         const int64_t* const source_rows = sources.RowsOf(first, count);
         if (source_rows == nullptr) return false;
         int64_t places[kLongestBlock];
+        // A loop of its own, or each load of a counter would wait for the addresses of the stores below.
+        for (int64_t k = 0; k < count; ++k) places[k] = next[rows[k] >> shift]++;
         for (int64_t k = 0; k < count; ++k) {
-          const int64_t place = places[k] = next[rows[k] >> shift]++;
+          const int64_t place = places[k];
           if (place >= edges) return false;  // another thread has changed the indices since they were counted
           // The hardware cannot follow so many lists.
           PrefetchLine(AddressOf(sorted_rows + place) + kCacheLine);

@@ -11,6 +11,19 @@ constexpr int64_t kRowsPerThread = 16 * kKiB;
 // A sort's counters take no more room than its entries.
 int MostDigitBits(int64_t rows) { return std::min(CeilLog2(rows), 10); }
 
+// Turns each part's count of each digit into the place of its first such entry.
+void CountsToPlaces(uint64_t* counters, int64_t parts, int64_t digits) {
+  uint64_t total = 0;
+  const auto place = [&](uint64_t& counter) { total += std::exchange(counter, total); };
+  if (parts == 1) {  // a short sort has as many counters as entries, so the inner loop below would double its time
+    std::for_each(counters, counters + digits, place);
+    return;
+  }
+  for (int64_t digit = 0; digit < digits; ++digit) {
+    for (int64_t part = 0; part < parts; ++part) place(counters[part * digits + digit]);
+  }
+}
+
 }  // namespace
 
 int64_t SortedRows::Passes(const Problem& p) {
@@ -56,27 +69,28 @@ void SortedRows::SortByDigits(const Problem& p, const Team& team) {
   uint64_t* spare = entries_ + rows_;
   uint64_t* const places = spare + rows_;
   for (int shift = row_bits_; shift < row_bits_ + bits; shift += digit_bits) {
-    // Calls visit(entry, its counter).
-    const auto for_each_entry = [&](auto visit) {
+    // Calls visit(entries, how many, their counter_of) for the pieces of each part.
+    const auto for_each_piece = [&](auto visit) {
       team.ForEach(parts, [=, entries = entries_, rows = rows_](int64_t part, int /*slot*/) {
-        uint64_t* const own = places + part * digits;
-        const int own_shift = shift;
-        const uint64_t mask = digits - 1;
-        for (int64_t i = part * part_rows, end = std::min(rows, i + part_rows); i < end; ++i) {
-          visit(entries[i], own[entries[i] >> own_shift & mask]);
+        const auto counter_of = [own = places + part * digits, shift, mask = digits - 1](uint64_t entry) -> uint64_t& {
+          return own[entry >> shift & mask];
+        };
+        for (int64_t i = part * part_rows, end = std::min(rows, i + part_rows); i < end; i += kLongestBlock) {
+          visit(entries + i, std::min(kLongestBlock, end - i), counter_of);
         }
       });
     };
     std::fill_n(places, parts * digits, 0);
-    for_each_entry([](uint64_t /*entry*/, uint64_t& count) { ++count; });
-    uint64_t total = 0;
-    for (int64_t digit = 0; digit < digits; ++digit) {
-      for (int64_t part = 0; part < parts; ++part) {
-        const uint64_t count = std::exchange(places[part * digits + digit], total);
-        total += count;
-      }
-    }
-    for_each_entry([spare](uint64_t entry, uint64_t& place) { spare[place++] = entry; });
+    for_each_piece([](const uint64_t* entries, int64_t count, auto counter_of) {
+      for (int64_t k = 0; k < count; ++k) ++counter_of(entries[k]);
+    });
+    CountsToPlaces(places, parts, digits);
+    for_each_piece([spare](const uint64_t* entries, int64_t count, auto counter_of) {
+      // Two loops, or each load of a counter would wait for the addresses of the entries' stores.
+      uint64_t to[kLongestBlock];
+      for (int64_t k = 0; k < count; ++k) to[k] = counter_of(entries[k])++;
+      for (int64_t k = 0; k < count; ++k) spare[to[k]] = entries[k];
+    });
     std::swap(entries_, spare);
   }
 }
