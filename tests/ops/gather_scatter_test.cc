@@ -199,25 +199,51 @@ TEST_F(GatherScatter, SumsRowsOfAnyWidth) {
   }
 }
 
-// Sorted int64 indices are used as they are, up to one that is negative.
-TEST_F(GatherScatter, SortedEdgesMayHaveARareNegativeSource) {
+// Sums over sorted int64 indices take one pass, whose loop has a length of its own for each width.
+TEST_F(GatherScatter, SumsSortedEdgesOfAnyWidth) {
   lib_impl::ForceStrategy("bands");
   Random random(7);
-  for (int64_t width : {8, 21, 120}) {
-    for (int64_t rows : {70, 5000}) {
-      constexpr int64_t kEdges = 2500;
-      Dims targets(kEdges), sources(kEdges);
-      for (int64_t& target : targets) target = random.Between(0, rows - 1);
-      std::sort(targets.begin(), targets.end());
-      for (int64_t& source : sources) source = random.Between(0, 49) - (random.OneIn(200) ? 50 : 0);
-      Case call{ops::kGatherScatter,
-                {random.Values(DT_FLOAT, {rows, width}), Ints(DT_INT64, targets), random.Values(DT_FLOAT, {50, width}),
-                 Ints(DT_INT64, sources)},
-                0};
-      ExpectItsDefinition(random, call, {kZen, 2});
-      call.inputs.push_back(random.Values(DT_FLOAT, {kEdges}));
-      ExpectItsDefinition(random, call, {kZen, 1});
-    }
+  constexpr int64_t kEdges = 2100;
+  for (int64_t width = 4; width < 130 && !HasFailure(); width += 5) {
+    const DataType dtype = random.Pick<DataType>({DT_FLOAT, DT_FLOAT, DT_DOUBLE});
+    const int64_t rows = random.Pick<int64_t>({1, 70, 1500});
+    Dims targets(kEdges), sources(kEdges);
+    for (int64_t& target : targets) target = random.Between(0, rows - 1);
+    std::sort(targets.begin(), targets.end());
+    for (int64_t& source : sources) source = random.Between(-2, 49);
+    Case call{ops::kGatherScatter,
+              {random.Values(dtype, {rows, width}), Ints(DT_INT64, targets), random.Values(dtype, {50, width}),
+               Ints(DT_INT64, sources)},
+              0,
+              "add",
+              random.OneIn(2)};
+    if (random.OneIn(2)) call.inputs.push_back(random.Values(dtype, {kEdges}));
+    ExpectItsDefinition(random, call, {kZen, random.Pick<int>({1, 3})});
+
+    const Input spoiled = random.Pick<Input>({kIndices, kSourceIndices});
+    call.inputs[spoiled].SetInt(kEdges - 1, 1500);
+    EXPECT_NE(Prepared(call, {call.inputs[kData]}).Refusal().find("= 1500 is outside"), std::string::npos) << call;
+  }
+}
+
+TEST_F(GatherScatter, SortedEdgesMayStartFromOneExpandedValue) {
+  lib_impl::ForceStrategy("bands");
+  constexpr int64_t kEdges = 2100, kRows = 30, kWidth = 110;
+  const float start = 0.5F;
+  const std::vector<float> source(kWidth, 1);
+  Dims targets(kEdges, 20);
+  std::fill_n(targets.begin(), 100, 3);
+  const Dims sources(kEdges, 0);
+  std::vector<float> y(kRows * kWidth);
+  ASSERT_EQ(RunOp(ops::kGatherScatter,
+                  {{DT_FLOAT, &start, {kRows, kWidth}, {0, 0}},
+                   {DT_INT64, targets.data(), {kEdges}},
+                   {DT_FLOAT, source.data(), {1, kWidth}},
+                   {DT_INT64, sources.data(), {kEdges}}},
+                  {{DT_FLOAT, y.data(), {kRows, kWidth}}}),
+            KERNEL_STATUS_OK);
+  for (int64_t k = 0; k < kRows * kWidth; ++k) {
+    ASSERT_EQ(y[k], start + static_cast<float>(std::count(targets.begin(), targets.end(), k / kWidth))) << k;
   }
 }
 

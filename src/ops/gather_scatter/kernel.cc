@@ -85,7 +85,7 @@ class Expanded {
     scatter_.include_self = call.Attr<bool>(kIncludeSelf);
     scatter_.range = range_of(y);
     scatter_.check_first = call.input(kData).data == y.data && call.host().keep_data_on_failure;
-    scatter_.gather = {range_of(source), 0};
+    scatter_.gather = {range_of(source), call.input(kSourceIndices).dtype, 0};
     scatter_.tensors[scatter::kData] = &call.input(kData);
     scatter_.tensors[scatter::kY] = &y;
 

@@ -31,6 +31,7 @@ using Steps = Offsets<kTensors>;
 // In a gather, a second index picks each row of updates from a source, whose step along the axis then counts as 0.
 struct Gather {
   IndexRange range;  // of the source indices
+  DataType index_type;
   int64_t row_step;  // in the source
 };
 

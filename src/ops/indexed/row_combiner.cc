@@ -49,7 +49,7 @@ void RowCombiner::CombineInPieces(const RowList& list, int64_t most_row_bytes, c
 void RowCombiner::Combine(const RowList& list, std::optional<int64_t> row_step) {
   const Sources& updates = list.updates;
   if (CanSum(list)) {
-    Sum(list, {list.cells.origin, list.cells.offsets}, {updates.origin, updates.offsets}, row_step);
+    Sum(list, {list.cells.origin, list.cells.offsets}, row_step);
     return;
   }
   if (p_.weighted) {

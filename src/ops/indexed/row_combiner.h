@@ -36,10 +36,9 @@ class RowCombiner {
 
   // Whether Sum can take lists that have these steps and columns.
   bool CanSum(const RowList& list) const;
-  // Adds the rows that some indices pick, in place of the list's. It stops before a bad index, and returns how many.
-  int64_t Sum(const RowList& list, const PickedRows<char>& cells, const PickedRows<const char>& updates,
-              std::optional<int64_t> row_step) const {
-    return sum_({cells, updates, row_step, p_.weighted ? &list.weights : nullptr, list.count, list.columns});
+  // Adds the list's updates to these cells, in place of its own, as far as a SumLoop goes. Returns how many rows.
+  int64_t Sum(const RowList& list, const PickedRows& cells, std::optional<int64_t> row_step) const {
+    return sum_({cells, list.updates, row_step, p_.weighted ? &list.weights : nullptr, list.count, list.columns});
   }
 
  private:

@@ -1,34 +1,17 @@
-#include <utility>
-
 #include "ops/indexed/owners.h"
 #include "ops/indexed/walker.h"
 
 namespace aicpu::lib_impl::scatter {
 namespace {
 
-// Whether a block's indices lie side by side as int64, and each picks a row with nothing added.
-bool HasPlainIndices(const Job& job, const Blocks& blocks) {
-  const auto plain = [&](Tensor indices, Tensor rows) {
-    return job.scatter[indices].dtype == DT_INT64 && blocks.StepIn(indices) == 1 && blocks.StepIn(rows) == 0;
-  };
-  return blocks.are_runs() && plain(kIndices, kY) && (!job.p.gather || plain(kSourceIndices, kUpdates));
-}
-
 // How far apart a block's rows of updates lie, if they are evenly spaced.
 std::optional<int64_t> EvenStep(const Problem& p, const Blocks& blocks) {
   return !p.gather && blocks.are_runs() ? std::optional(blocks.StepIn(kUpdates)) : std::nullopt;
 }
 
-// The cells and the updates of the block at `at`, as its plain indices pick them. A negative index is out of range.
-std::pair<PickedRows<char>, PickedRows<const char>> Undecoded(const Job& job, const Blocks& blocks, const Tile& tile,
-                                                              const Steps& at, const RowList& list) {
-  const auto indices = [&](Tensor tensor) { return reinterpret_cast<const int64_t*>(job.At(tensor, at)); };
-  const auto last_of = [](int64_t length) { return static_cast<uint64_t>(length - 1); };
-  const PickedRows<char> cells{list.cells.origin, indices(kIndices), blocks.row_step(), last_of(tile.length),
-                               tile.first_row};
-  const std::optional<Gather>& gather = job.p.gather;
-  if (!gather) return {cells, {list.updates.origin, list.updates.offsets}};
-  return {cells, {list.updates.origin, indices(kSourceIndices), gather->row_step, last_of(gather->range.length)}};
+// Whether they are, and the block's indices lie side by side as int64, and each picks a row with nothing added.
+bool HasPlainIndices(const Problem& p, const Blocks& blocks) {
+  return EvenStep(p, blocks) && p.index_type == DT_INT64 && blocks.StepIn(kIndices) == 1 && blocks.StepIn(kY) == 0;
 }
 
 }  // namespace
@@ -68,25 +51,21 @@ bool RowWalker::ForEachBlock(const Tile& tile, char* cells, bool with_updates, c
   list.updates = {nullptr, buffers_.sources.data(), p_.columns.step[kUpdates]};
   list.weights = {{nullptr, buffers_.weights.data(), p_.weight_step}, p_.weight_run, tile.first_column};
   list.columns = tile.columns;
-  // Two indices that both change with each row are quicker to decode in vectors.
-  bool undecoded = with_updates && walk_.owners == 1 && (!p_.gather || p_.sorted) && combiner_.CanSum(list) &&
-                   HasPlainIndices(job_, blocks_);
-  const auto move_to = [&](const Steps& at) {
-    list.updates.origin = job_.At(kUpdates, at);
-    if (p_.weighted) list.weights.origin = job_.At(kWeights, at);
-  };
+  bool undecoded = with_updates && walk_.owners == 1 && HasPlainIndices(p_, blocks_) && combiner_.CanSum(list);
   return blocks_.All([&](const Steps& in_tile, int64_t count) {
     Steps at = tile.corner.Moved(in_tile, 1);
     list.count = count;
     list.cells.origin = cells + in_tile[kY] * p_.accumulator.cell_bytes;
-    move_to(at);
+    list.updates.origin = job_.At(kUpdates, at);
+    if (p_.weighted) list.weights.origin = job_.At(kWeights, at);
     if (undecoded) {
-      const auto [targets, sources] = Undecoded(job_, blocks_, tile, at, list);
-      const int64_t added = combiner_.Sum(list, targets, sources, EvenStep(p_, blocks_));
+      const PickedRows targets{list.cells.origin, reinterpret_cast<const int64_t*>(job_.At(kIndices, at)),
+                               blocks_.row_step(), static_cast<uint64_t>(tile.length - 1), tile.first_row};
+      const int64_t added = combiner_.Sum(list, targets, blocks_.StepIn(kUpdates));
       if (added == count) return true;
-      undecoded = false;  // one negative index seldom comes alone
-      for (Tensor tensor : {kIndices, kUpdates, kSourceIndices, kWeights}) at[tensor] += added * blocks_.StepIn(tensor);
-      move_to(at);
+      undecoded = false;  // what stopped it, such as a negative index, seldom comes alone
+      at[kIndices] += added;
+      list.updates.origin += added * blocks_.StepIn(kUpdates) * p_.width;
       list.count -= added;
     }
     list.later_indices = indices_.reader().After(job_.At(kIndices, at));

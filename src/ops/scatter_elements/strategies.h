@@ -45,6 +45,7 @@ struct Bands : TiledPlan {
   static constexpr const char* kName = "bands";
   static std::optional<Bands> Propose(const Estimates& estimates, const Machine& machine, const Budget& budget);
   static TileSize SizeFor(const Problem& p, const Machine& machine, const Budget& budget);
+  bool Run(const Job& job) const;
 };
 
 // Bands for a gather whose edges come in any order. It first copies them into lists that are sorted by band.

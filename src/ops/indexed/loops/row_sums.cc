@@ -16,85 +16,59 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr int kMostVectors = 13;  // which leaves x86 three registers to work in
-
 enum Weighing { kUnweighted, kByRow, kByVector };
 
 // Sums some columns of all the rows: so many vectors, of which the last ends with the last column. It may overlap the
 // one before, as both then compute the same sums. They stay in registers while the target stays the same.
 template <typename T, Weighing kWeighing, int kVectors>
-int64_t SumColumns(const Summands& rows, int64_t count, int64_t first_column, int64_t columns) {
+void SumColumns(const Targets& cells, const Sources& updates, const Weights* weights, int64_t count, int64_t first,
+                int64_t columns) {
   const hn::CappedTag<T, kSummedVector / sizeof(T)> d;
   constexpr int64_t kLanes = hn::MaxLanes(d);
   constexpr bool kWeighted = kWeighing != kUnweighted;
   constexpr int64_t kBytes = kVectors * kLanes * sizeof(T);
   constexpr int64_t kAhead = std::min<int64_t>(kReadAhead / kBytes, 24);
-  const auto column_of = [last = kVectors == 1 ? 0 : columns - kLanes](int vector) {
+  const auto column_of = [last = columns - kLanes](int vector) {
     return vector + 1 < kVectors ? vector * kLanes : last;
   };
-  // Copies, which no store can change.
-  const PickedRows<char> cells = rows.cells;
-  const PickedRows<const char> updates = rows.updates;
-  const Weights weights = kWeighted ? *rows.weights : Weights{};
-  T* const all_cells = reinterpret_cast<T*>(cells.origin) + first_column;
-  const T* const all_updates = reinterpret_cast<const T*>(updates.origin) + first_column;
+  const auto prefetch = [=](const T* row) __attribute__((always_inline)) {
+    for (int64_t byte = 0; byte < kBytes; byte += kCacheLine) PrefetchLineFar(AddressOf(row) + byte);
+    PrefetchLineFar(AddressOf(row + columns) - 1);
+  };
+  T* const all_cells = reinterpret_cast<T*>(cells.origin) + first;
+  const T* const all_updates = reinterpret_cast<const T*>(updates.origin) + first;
+  const int64_t* const targets = cells.offsets;
+  const int64_t* const sources = updates.offsets;
+  const Weights factors = kWeighted ? *weights : Weights{};
   int64_t weight_of[kVectors];
-  for (int i = 0; i < kVectors; ++i) weight_of[i] = weights.OffsetOf(first_column + column_of(i));
-
-  // These take indices that have not been checked.
-  const auto prefetch = [=](uintptr_t row) __attribute__((always_inline)) {
-    for (int64_t byte = 0; byte < kBytes; byte += kCacheLine) PrefetchLineFar(row + byte);
-    PrefetchLineFar(row + (kVectors == 1 ? kLanes : columns) * sizeof(T) - 1);
-  };
-  const uintptr_t cells_of_zero = AddressOf(all_cells) - static_cast<uint64_t>(cells.first) * cells.pitch * sizeof(T);
-  const auto prefetch_cells = [=](uint64_t index) __attribute__((always_inline)) {
-    prefetch(cells_of_zero + index * cells.pitch * sizeof(T));
-  };
-  const auto prefetch_updates = [=](uint64_t index) __attribute__((always_inline)) {
-    prefetch(AddressOf(all_updates) + index * updates.pitch * sizeof(T));
-  };
+  for (int i = 0; i < kVectors; ++i) weight_of[i] = factors.OffsetOf(first + column_of(i));
 
   for (int64_t k = 0; k < std::min(kAhead, count); ++k) {
-    prefetch_cells(cells.indices[k]);
-    prefetch_updates(updates.indices[k]);
+    prefetch(all_cells + targets[k]);
+    prefetch(all_updates + sources[k]);
   }
-  // The last rows have none to prefetch, and so take a turn of their own.
-  int64_t k = 0;
-  for (int64_t ahead = kAhead; ahead >= 0; ahead -= kAhead) {
-    const int64_t* const later_targets = cells.indices + std::min(ahead, count);
-    const int64_t* const later_sources = updates.indices + std::min(ahead, count);
-    for (const int64_t end = count - ahead; k < end;) {
-      const int64_t index = cells.indices[k];
-      const uint64_t target = static_cast<uint64_t>(index) - cells.first;
-      if (HWY_UNLIKELY(target > cells.last)) return k;
-      prefetch_cells(later_targets[k]);
-      T* const cell_row = all_cells + static_cast<int64_t>(target) * cells.pitch;
-      hn::Vec<decltype(d)> sums[kVectors];
+  for (int64_t k = 0; k < count;) {
+    const int64_t target = targets[k];
+    prefetch(all_cells + targets[std::min(k + kAhead, count - 1)]);
+    hn::Vec<decltype(d)> sums[kVectors];
+    HWY_UNROLL(16)
+    for (int i = 0; i < kVectors; ++i) sums[i] = hn::LoadU(d, all_cells + target + column_of(i));
+    do {
+      prefetch(all_updates + sources[std::min(k + kAhead, count - 1)]);
+      const T* const row = all_updates + sources[k];
+      const T* const row_weights =
+          kWeighted ? reinterpret_cast<const T*>(factors.origin) + factors.offsets[k] : nullptr;
       HWY_UNROLL(16)
-      for (int i = 0; i < kVectors; ++i) sums[i] = hn::LoadU(d, cell_row + column_of(i));
-      bool in_range = true;
-      do {
-        const int64_t source = updates.indices[k];
-        in_range = static_cast<uint64_t>(source) <= updates.last;
-        if (HWY_UNLIKELY(!in_range)) break;
-        prefetch_updates(later_sources[k]);
-        const T* const row = all_updates + source * updates.pitch;
-        const T* const row_weights =
-            kWeighted ? reinterpret_cast<const T*>(weights.origin) + weights.offsets[k] : nullptr;
-        HWY_UNROLL(16)
-        for (int i = 0; i < kVectors; ++i) {
-          auto update = hn::LoadU(d, row + column_of(i));
-          if constexpr (kWeighted)
-            update = hn::Mul(update, hn::Set(d, row_weights[kWeighing == kByRow ? 0 : weight_of[i]]));
-          sums[i] = hn::Add(sums[i], update);
-        }
-      } while (++k < end && cells.indices[k] == index);
-      HWY_UNROLL(16)
-      for (int i = 0; i < kVectors; ++i) hn::StoreU(sums[i], d, cell_row + column_of(i));
-      if (HWY_UNLIKELY(!in_range)) return k;
-    }
+      for (int i = 0; i < kVectors; ++i) {
+        auto update = hn::LoadU(d, row + column_of(i));
+        if constexpr (kWeighted)
+          update = hn::Mul(update, hn::Set(d, row_weights[kWeighing == kByRow ? 0 : weight_of[i]]));
+        sums[i] = hn::Add(sums[i], update);
+      }
+    } while (++k < count && targets[k] == target);
+    HWY_UNROLL(16)
+    for (int i = 0; i < kVectors; ++i) hn::StoreU(sums[i], d, all_cells + target + column_of(i));
   }
-  return count;
 }
 
 template <typename T, int... kFewer>
@@ -104,19 +78,14 @@ constexpr auto LoopsByWeighingAndVectors(std::integer_sequence<int, kFewer...> /
                     std::array{SumColumns<T, kByVector, kFewer + 1>...}};
 }
 
-// Cuts the rows into the fewest equal pieces that the registers hold.
 template <typename T>
-int64_t SumRuns(const Summands& rows, Weighing weighing) {
+void SumRuns(const Summands& rows, Weighing weighing) {
   constexpr int64_t kLanes = hn::MaxLanes(hn::CappedTag<T, kSummedVector / sizeof(T)>());
-  static constexpr auto kLoops = LoopsByWeighingAndVectors<T>(std::make_integer_sequence<int, kMostVectors>());
-  int64_t count = rows.count;
-  for (int64_t first = 0, pieces = CeilDiv(rows.columns, kMostVectors * kLanes); pieces > 0; --pieces) {
-    const int64_t vectors = CeilDiv(CeilDiv(rows.columns - first, kLanes), pieces);
-    const int64_t taken = std::min(vectors * kLanes, rows.columns - first);
-    count = kLoops[weighing][vectors - 1](rows, count, first, taken);
-    first += taken;
-  }
-  return count;
+  static constexpr auto kLoops = LoopsByWeighingAndVectors<T>(std::make_integer_sequence<int, kMostSummedVectors>());
+  ForEachPiece(rows.columns, kLanes, [&](ColumnPiece piece) {
+    kLoops[weighing][piece.vectors - 1]({rows.cells.origin, rows.cells.indices}, rows.updates, rows.weights, rows.count,
+                                        piece.first, piece.columns);
+  });
 }
 
 // What a loop that adds rows one by one must look up. A short row takes only a few cycles, so each load counts.
@@ -129,8 +98,8 @@ int64_t SumEach(const Summands& rows) {
   constexpr int64_t kLanes = hn::MaxLanes(d);
   constexpr bool kEven = kListing == kEvenlySpaced;
   // Copies, which no store can change.
-  const PickedRows<char> cells = rows.cells;
-  const int64_t* const sources = rows.updates.indices;
+  const PickedRows cells = rows.cells;
+  const int64_t* const sources = rows.updates.offsets;
   const int64_t step = rows.update_step.value_or(0);
   const int64_t count = rows.count;
   T* const all_cells = reinterpret_cast<T*>(cells.origin);
@@ -209,9 +178,13 @@ bool HasRuns(const int64_t* targets, int64_t count) {
 template <typename T>
 int64_t Sum(const Summands& rows) {
   const Weighing weighing = rows.weights == nullptr ? kUnweighted : rows.weights->step == 0 ? kByRow : kByVector;
-  if (weighing == kByVector || HasRuns(rows.cells.indices, rows.count)) return SumRuns<T>(rows, weighing);
-  if (rows.update_step && weighing == kUnweighted) return SumEachOfAnyLength<T, kEvenlySpaced>(rows);
-  if (!rows.cells.are_offsets() || !rows.updates.are_offsets()) return SumRuns<T>(rows, weighing);
+  const bool in_runs = weighing == kByVector || HasRuns(rows.cells.indices, rows.count);
+  if (!in_runs && rows.update_step && weighing == kUnweighted) return SumEachOfAnyLength<T, kEvenlySpaced>(rows);
+  if (!rows.cells.are_offsets()) return 0;
+  if (in_runs) {
+    SumRuns<T>(rows, weighing);
+    return rows.count;
+  }
   return weighing == kByRow ? SumEachOfAnyLength<T, kByOffsetsWeighted>(rows) : SumEachOfAnyLength<T, kByOffsets>(rows);
 }
 
