@@ -209,7 +209,7 @@ TEST_F(ScatterStrategy, RowsMayHaveARareNegativeOrBadIndex) {
   lib_impl::ForceStrategy("direct");
   Random random(7);
   for (int64_t width : {8, 9, 16, 23, 32, 41, 48, 120}) {
-    for (int64_t run : {1, 5}) {
+    for (int64_t run : {1, 50}) {
       Setting{kZen, random.Pick<int>({1, 1, 3})}.Apply();
       const DataType dtype = random.Pick<DataType>({DT_FLOAT, DT_DOUBLE});
       Dims rows(1300);
