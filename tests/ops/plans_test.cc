@@ -99,7 +99,11 @@ TEST(PlanTable, LargeCallsTakeTheirStrategiesAndAllTheThreads) {
 
 TEST(PlanTable, ThreadsDoNotShareACachedInversion) {
   for (const NamedMachine& kind : {kZen, kSkylake, kArm}) {
-    EXPECT_STREQ(InversionOf(DT_INT32, 1 << 18, Spread::kFar)(*kind.machine, {2}).name, "copies") << kind.name;
+    for (int64_t count : {1 << 16, 1 << 18, 1 << 20, 1 << 21}) {
+      const lib_impl::Plan plan = InversionOf(DT_INT32, count, Spread::kFar)(*kind.machine, {2});
+      EXPECT_STRNE(plan.name, "direct") << count << " on " << kind.name;
+      EXPECT_EQ(plan.team.count(), 2) << count << " on " << kind.name;
+    }
   }
 }
 

@@ -50,7 +50,9 @@ std::optional<Copies> Copies::Propose(const Problem& p, const Machine& machine, 
   plan.copies = plan.scratch.Add(copy_bytes, threads - CopiesInY(p));
   const double passes = PassesTime(p, machine, 2, /*in_vectors=*/1) +
                         machine.PassTime(3.0 * threads * copy_bytes, 2 * p.x.bytes + threads * copy_bytes);
-  plan.time = TimeOf(placing + passes, plan.team, machine);
+  // Lines that another core still holds cost the merge about as much as lines in memory.
+  const double passing = std::min(copy_bytes, machine.caches.own) * (threads - 1) * machine.costs.memory_byte;
+  plan.time = TimeOf(placing + passes + passing, plan.team, machine);
   return plan;
 }
 

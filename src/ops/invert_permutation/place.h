@@ -1,7 +1,6 @@
 // The steps that the strategies of InvertPermutation share, and what they cost.
 #pragma once
 
-#include <array>
 #include <cstring>
 #include <type_traits>
 
@@ -71,43 +70,37 @@ void Store(T* cell, int64_t value) {
   __atomic_store_n(cell, static_cast<T>(value), __ATOMIC_RELAXED);
 }
 
-// x[i] and x[i + 1], with one load if they fit in one. A negative value comes out as 2^31 or more. While a loop's
-// stores miss the first-level cache, each load that it saves makes it faster, as that cache is busy moving lines.
-template <typename T, typename Step>
-[[gnu::always_inline]] inline std::array<uint64_t, 2> PairAt(Vector<const T, Step> x, int64_t i) {
+// Calls visit(i, x[i]) for each i in [begin, end), and prefetch(i) about once a cache line. False as soon as a
+// visit is. A negative value is passed as 2^31 or more.
+template <typename T, typename Step, typename ReadAhead, typename Visit>
+[[gnu::always_inline]] inline bool AllValues(Vector<const T, Step> x, int64_t begin, int64_t end,
+                                             const ReadAhead& prefetch, const Visit& visit) {
+  // With a stride, a longer batch would run out of registers for its offsets.
+  constexpr int kBatch = std::is_same_v<Step, Dense> ? kCacheLine / sizeof(T) : 4;
+  // Two values share a load where they can. While stores miss the first-level cache, that cache is busy moving lines,
+  // and every load adds to the time.
   if constexpr (sizeof(T) == 4 && std::is_same_v<Step, Dense>) {
-    uint64_t both = 0;
-    std::memcpy(&both, &x[i], sizeof(both));
-    return {both & UINT32_MAX, both >> 32};
-  } else {
-    return {static_cast<uint64_t>(x[i]), static_cast<uint64_t>(x[i + 1])};
-  }
-}
-
-// Calls visit(i, x[i]) for each i in [begin, end), and prefetch(i) for each cache line's worth. False as soon as a
-// visit is.
-template <typename X, typename ReadAhead, typename Visit>
-[[gnu::always_inline]] inline bool AllValues(X x, int64_t begin, int64_t end, const ReadAhead& prefetch,
-                                             const Visit& visit) {
-  constexpr int kBatch = kCacheLine / sizeof(x[0]);
-  int64_t i = begin;
-  for (; i + kBatch <= end; i += kBatch) {
-    prefetch(i);
+    for (; begin + kBatch <= end; begin += kBatch) {
+      prefetch(begin);
 #pragma GCC unroll 8
-    for (int k = 0; k < kBatch; k += 2) {
-      const auto [first, second] = PairAt(x, i + k);
-      if (__builtin_expect(!visit(i + k, first) || !visit(i + k + 1, second), 0)) return false;
+      for (int k = 0; k < kBatch; k += 2) {
+        uint64_t pair = 0;
+        std::memcpy(&pair, &x[begin + k], sizeof(pair));
+        if (__builtin_expect(!visit(begin + k, pair & UINT32_MAX) || !visit(begin + k + 1, pair >> 32), 0))
+          return false;
+      }
     }
+    while (begin < end && visit(begin, x[begin])) ++begin;
+    return begin >= end;
+  } else {
+    return StepAndPrefetch<kBatch>(begin, end, prefetch, [&](int64_t i) { return visit(i, x[i]); }) >= end;
   }
-  while (i < end && visit(i, static_cast<uint64_t>(x[i]))) ++i;
-  return i >= end;
 }
 
 // Prefetches what AllValues will read some time after x[i].
 template <typename X>
 [[gnu::always_inline]] inline void PrefetchValues(X x, int64_t i) {
   PrefetchLine(x.AddressAt(i + kReadAhead / sizeof(x[0])));
-  if (x.step != 1) PrefetchLine(x.AddressAt(i + (kReadAhead + kCacheLine / 2) / sizeof(x[0])));
 }
 
 struct NoMarks {};
@@ -117,7 +110,7 @@ template <typename X, typename Y, typename Marks>
 [[gnu::noinline]] bool PlaceValues(X x, Shard shard, uint64_t n, Y y, Spread spread, bool prefetch_cells, Marks marks) {
   constexpr int64_t kCellsAhead = 32;  // about as many misses as a core can have open
   const auto place = [=](int64_t i, uint64_t target) {
-    if (target >= n) return false;
+    if (__builtin_expect(target >= n, 0)) return false;
     Store(&y[target], i);
     if constexpr (std::is_pointer_v<Marks>) Store(marks + target, 1);
     return true;
@@ -148,7 +141,9 @@ bool PlaceEach(const Problem& p, const Machine& machine, Shard shard, Vector<con
       x, cells, [&](auto from, auto to) { return PlaceValues(from, shard, p.size(), to, p.spread, prefetch, marks); });
 }
 
-// The first and last passes of Direct and Columns.
+// The first and last passes of the strategies that place the values in y itself: over a part of it, or over all.
+void MakeHoles(const Problem& p, Shard part);
+bool HasNoHole(const Problem& p, Shard part);
 void MakeHoles(const Problem& p, const Team& team);
 bool HasNoHole(const Problem& p, const Team& team);
 

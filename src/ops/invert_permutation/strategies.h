@@ -74,6 +74,18 @@ struct Copies : Plan {
   Region copies;
 };
 
+// Each thread owns a part of y, and picks the values for it from all of x. So no cache line passes between cores.
+struct Owners : Plan {
+  static constexpr const char* kName = "owners";
+  static std::optional<Owners> Propose(const Problem& p, const Machine& machine, const Budget& budget);
+  bool Run(const Problem& p, const Workspace& workspace) const;
+
+  // A value that was picked from a block of x: its position in the block, and above that its cell in the part.
+  using Entry = uint32_t;
+  static constexpr int kPositionBits = 8;
+  static constexpr int64_t kBlock = 1 << kPositionBits;
+};
+
 // Sorts each segment of x by the cache-sized window of y that its values land in, then writes one window at a time.
 struct Windows : Plan {
   static constexpr const char* kName = "windows";
@@ -88,6 +100,6 @@ struct Windows : Plan {
   Region buffers;        // for each thread, the entries of one segment or the cells of one window
 };
 
-using Strategies = StrategySet<Plain, Direct, Columns, Marked, Copies, Windows>;
+using Strategies = StrategySet<Plain, Direct, Columns, Marked, Copies, Owners, Windows>;
 
 }  // namespace aicpu::lib_impl::invert_permutation
