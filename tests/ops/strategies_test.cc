@@ -131,10 +131,30 @@ TEST(AtTheirLimits, RepeatInterleave) {
                             wanted);
 }
 
+TEST(AtTheirLimits, RepeatInterleaveOfRowsWithGaps) {
+  Random random(7);
+  for (int64_t count : {1, 2, 3, 4, 7, 16, 17}) {
+    for (const Dims& dims : {Dims{3, 301, 16}, Dims{2, 9, 1040}, Dims{500, 4, 4}}) {
+      const DataType dtype = random.Pick<DataType>({DT_INT8, DT_INT16, DT_FLOAT});
+      const Case call = MakeRepeat(random, dtype, dims, dims[2] == 4 ? 1 : 2, count, /*varying=*/false);
+      SCOPED_TRACE(call);
+      const std::vector<Value> expected = Reference(call).value();
+      // Few layouts have a dense y, and an x with gaps only between its rows.
+      for (int layout = 0; layout < 20; ++layout) {
+        SCOPED_TRACE((Setting{layout % 2 == 0 ? kZen : kUncached, 3}).Apply());
+        const ViewedCall viewed(random, Layouts::kRandom, call, expected);
+        ASSERT_EQ(viewed.Run(), KERNEL_STATUS_OK) << LastErrorMessage();
+        EXPECT_TRUE(viewed.OutputsAre(expected)) << viewed;
+        EXPECT_TRUE(viewed.NothingElseChanged()) << viewed;
+      }
+    }
+  }
+}
+
 TEST(AtTheirLimits, SparseReshape) {
   Random random(3);
   const auto reshape = [&](DataType dtype, const Dims& from, const Dims& to) {
-    return MakeReshape(random, dtype, 3001, from, to);
+    return MakeReshape(random, dtype, 6001, from, to);
   };
   // The largest sizes for 32-bit lanes, for doubles and for int64; sizes just past them; and the longest rows.
   ExpectEachStrategyRightOn(
@@ -151,13 +171,42 @@ TEST(AtTheirLimits, SparseReshape) {
 
 TEST(AtTheirLimits, InvertPermutation) {
   Random random(4);
+  std::set<std::string> wanted = {"direct", "columns", "marked", "copies", "windows"};
+  if (HasShuffles()) wanted.insert("owners");
   ExpectEachStrategyRightOn(random,
                             {MakeInvert(random, DT_INT32, 140001), MakeInvert(random, DT_INT64, 131072),
                              MakeInvert(random, DT_INT64, 70001, /*reach=*/100),
                              MakeTransposition(DT_INT32, {37, 1100}, 5), MakeTransposition(DT_INT64, {1024, 45}, 0),
                              MakeTransposition(DT_INT32, {16, 2001}, 3), MakeTransposition(DT_INT32, {45, 17, 31}, 0),
                              MakeTransposition(DT_INT32, Dims(14, 2), 0), MakeTransposition(DT_INT32, {5001, 4}, 0)},
-                            {"direct", "columns", "marked", "copies", "windows"});
+                            wanted);
+}
+
+TEST(EveryInversion, RefusesValuesThatLookRightInPart) {
+  constexpr int64_t kCount = 140001;
+  Random random(6);
+  SCOPED_TRACE((Setting{kZen, 2}).Apply());
+  const Case good = MakeInvert(random, DT_INT64, kCount);
+  const std::vector<Value> outputs = Reference(good).value();
+  const auto expect_refusal = [&](const std::string& message, const auto& spoil) {
+    Case call = good;
+    spoil(call.inputs[0]);
+    ForEachStrategy(random, Layouts::kDense, call, outputs, [&](const ViewedCall& viewed, const std::string& strategy) {
+      ASSERT_EQ(viewed.Run(), KERNEL_STATUS_PARAM_INVALID) << strategy;
+      EXPECT_NE(LastErrorMessage().find(message), std::string::npos) << LastErrorMessage();
+      EXPECT_TRUE(viewed.NothingElseChanged(/*failed=*/true)) << strategy;
+    });
+  };
+  for (int64_t at : {int64_t{0}, int64_t{70005}, kCount - 1}) {
+    // The low word is right.
+    expect_refusal("is outside", [&](Value& x) { x.SetInt(at, x.Int(at) + (int64_t{1} << 32)); });
+    // Every window still gets as many values as it has cells.
+    expect_refusal("repeats", [&](Value& x) { x.SetInt(at, x.Int(at) ^ 1); });
+  }
+  // The last window gets them all.
+  expect_refusal("repeats", [&](Value& x) {
+    for (int64_t i = 0; i < kCount; ++i) x.SetInt(i, kCount - 1);
+  });
 }
 
 TEST(AtTheirLimits, LinSpace) {

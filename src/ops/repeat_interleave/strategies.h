@@ -50,7 +50,9 @@ class RunByRun : public ByBytes {
 struct Shuffle : RunByRun {
   static constexpr const char* kName = "shuffle";
   static constexpr int64_t kMaxRunBytes = 128;
+  static constexpr int64_t kMaxStepBytes = 2 * kMaxRunBytes;  // what one load may turn into
   static std::optional<Shuffle> Propose(const Problem& p, const Machine& machine, const Budget& budget);
+  void Run(const Problem& p, const Workspace& workspace) const;
 };
 
 // Any runs of short slices: it spreads one over a vector, and stores that as often as its run needs.
