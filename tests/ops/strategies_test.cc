@@ -169,6 +169,50 @@ TEST(AtTheirLimits, SparseReshape) {
       {"scalars", "streamed-scalars", HasShuffles() ? "streamed-vectors" : "scalars"});
 }
 
+// Shuffles blocks of this length, and turns some of them round.
+Case MakeRuns(Random& random, DataType dtype, int64_t blocks, int64_t length) {
+  Value x(dtype, {blocks * length});
+  int64_t at = 0;
+  for (int64_t block : random.Permutation(blocks)) {
+    const bool falls = random.OneIn(2);
+    for (int64_t i = 0; i < length; ++i) x.SetInt(at++, block * length + (falls ? length - 1 - i : i));
+  }
+  return {ops::kInvertPermutation, {x}};
+}
+
+TEST(AtTheirLimits, InvertPermutationInRuns) {
+  Random random(8);
+  // The samples miss its last tenth, which has too many runs to list.
+  Case mostly_sorted = MakeRuns(random, DT_INT32, 1, 50000);
+  Value& x = mostly_sorted.inputs[0];
+  const Value sorted = x;
+  for (int64_t i = 45000; i < 50000; ++i) x.SetInt(i, sorted.Int(i ^ 1));
+  for (const Case& call : {MakeRuns(random, DT_INT32, 1, 70001), MakeRuns(random, DT_INT64, 9, 4099),
+                           MakeRuns(random, DT_INT32, 20, 2048), mostly_sorted}) {
+    ExpectEachStrategyRightOn(random, {call}, {"runs"});
+  }
+}
+
+TEST(EveryInversion, RefusesRunsThatDoNotTile) {
+  constexpr int64_t kLength = 5000;
+  Random random(9);
+  SCOPED_TRACE((Setting{kZen, 2}).Apply());
+  for (const auto& [begins, direction] : {std::pair{Dims{0, 0}, 1},
+                                          {{0, kLength - 1}, 1},
+                                          {{0, kLength + 1}, 1},
+                                          {{1, kLength + 1}, 1},
+                                          {{kLength - 2, 2 * kLength - 2}, -1},
+                                          {{0, INT32_MAX - 9}, 1}}) {
+    Value x(DT_INT32, {2 * kLength});
+    for (int64_t i = 0; i < x.size(); ++i) x.SetInt(i, begins[i / kLength] + i % kLength * direction);
+    const Case call = {ops::kInvertPermutation, {x}};
+    ForEachStrategy(random, Layouts::kDense, call, {x}, [&](const ViewedCall& viewed, const std::string& strategy) {
+      EXPECT_EQ(viewed.Run(), KERNEL_STATUS_PARAM_INVALID) << strategy;
+      EXPECT_TRUE(viewed.NothingElseChanged(/*failed=*/true)) << strategy;
+    });
+  }
+}
+
 TEST(AtTheirLimits, InvertPermutation) {
   Random random(4);
   std::set<std::string> wanted = {"direct", "columns", "marked", "copies", "windows"};
@@ -214,13 +258,17 @@ TEST(AtTheirLimits, LinSpace) {
   const auto between = [](const Value& start, const Value& stop) {
     return Case{ops::kLinSpace, {start, stop, Ints(DT_INT64, {30001})}};
   };
-  ExpectEachStrategyRightOn(random,
-                            {between(Reals(DT_FLOAT, {-3.1}), Reals(DT_FLOAT, {7.7})),
-                             between(Reals(DT_BFLOAT16, {3e38}), Reals(DT_BFLOAT16, {-3e38})),
-                             between(Reals(DT_DOUBLE, {1e-310}), Reals(DT_DOUBLE, {-0.3})),
-                             between(Reals(DT_DOUBLE, {1e-310}), Reals(DT_DOUBLE, {-3e-308})),
-                             between(Ints(DT_INT64, {INT64_MAX}), Ints(DT_INT64, {INT64_MIN}))},
-                            {"vectors", "streamed-vectors"});
+  ExpectEachStrategyRightOn(
+      random,
+      {between(Reals(DT_FLOAT, {-3.1}), Reals(DT_FLOAT, {7.7})),
+       between(Reals(DT_BFLOAT16, {3e38}), Reals(DT_BFLOAT16, {-3e38})),
+       between(Reals(DT_DOUBLE, {1e-310}), Reals(DT_DOUBLE, {-0.3})),
+       between(Reals(DT_DOUBLE, {1e-310}), Reals(DT_DOUBLE, {-3e-308})),
+       between(Reals(DT_FLOAT16, {-700}), Reals(DT_FLOAT16, {0.3})),
+       between(Ints(DT_INT8, {-128}), Ints(DT_INT8, {127})), between(Ints(DT_INT16, {3}), Ints(DT_INT16, {-2})),
+       between(Ints(DT_UINT32, {UINT32_MAX}), Ints(DT_UINT32, {5})),
+       between(Ints(DT_INT64, {INT64_MAX}), Ints(DT_INT64, {INT64_MIN}))},
+      {"vectors", "streamed-vectors"});
 }
 
 // A repeat first adds up its counts, and then writes its runs. Between the two, this makes some counts unreadable.

@@ -21,12 +21,14 @@ void Run(Call& call) {
   Refuse({"x changed during the call"});
 }
 
-// Plans depend on the values only through their spread.
+// Plans depend on the values only through their samples.
 int64_t Bound(const Call& call) {
-  int64_t most = 0;
+  const Operand& x = call.input(0);
+  const Operand& y = call.output(0);
+  if (x.elements == 0) return 0;
+  int64_t most = Strategies::ScratchFor(call, Problem{x, y, Spread::kNear, /*period=*/0, /*in_runs=*/true});
   for (Spread spread : {Spread::kNear, Spread::kTransposed, Spread::kCrowded, Spread::kApart, Spread::kFar}) {
-    const Problem problem{call.input(0), call.output(0), spread};
-    if (problem.size() > 0) most = std::max(most, Strategies::ScratchFor(call, problem));
+    most = std::max(most, Strategies::ScratchFor(call, Problem{x, y, spread}));
   }
   return most;
 }

@@ -51,6 +51,21 @@ bool LandsFar(Vector<const T> x, int64_t n, const Caches& caches) {
   return far > stretches * kStretch / 2;
 }
 
+// Whether x mostly counts up or down by 1 for so long that listing its runs pays.
+template <typename T>
+bool IsInRuns(Vector<const T> x, int64_t n) {
+  constexpr int64_t kSamples = 8;
+  constexpr int64_t kLength = Runs::kLeastMeanLength;
+  int64_t runs = 0;
+  for (int64_t sample = 0; sample < kSamples; ++sample) {
+    const int64_t at = std::min(n / kSamples * sample, n - kLength - 1);
+    const uint64_t direction = static_cast<uint64_t>(x[at + 1]) - x[at];
+    runs += (direction == 1 || direction == UINT64_MAX) &&
+            x[at] + direction * kLength == static_cast<uint64_t>(x[at + kLength]);
+  }
+  return runs >= kSamples * 3 / 4;
+}
+
 }  // namespace
 
 Problem Sample(const Operand& x, const Operand& y, const Caches& caches) {
@@ -58,6 +73,7 @@ Problem Sample(const Operand& x, const Operand& y, const Caches& caches) {
   const int64_t n = x.elements;
   if (n <= kMaxCachedAnyway) return {x, y};
   return VisitVectors({x, y}, [&](auto values, auto /*cells*/) -> Problem {
+    if (IsInRuns(values, n)) return {x, y, Spread::kNear, /*period=*/0, /*in_runs=*/true};
     if (const int64_t period = PeriodOf(values, n); period > 0) {
       // Lines that lie a multiple of a power of two apart fall into few of a cache's sets.
       const uint64_t apart = (static_cast<uint64_t>(values[1]) - values[0]) * y.step() * y.width;

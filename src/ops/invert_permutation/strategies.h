@@ -1,7 +1,7 @@
 // The strategies of InvertPermutation. Each sets y[x[i]] = i, and returns whether x is a permutation of [0, n).
 //
-// A hole is a cell of y that no value has reached. Values in range that leave no hole can have no duplicate, so the
-// fast strategies look for holes once, after they have placed all the values.
+// A hole is a cell of y that no value has reached. Values in range that leave no hole can have no duplicate, so
+// most of the fast strategies look for holes once, after they have placed all the values.
 #pragma once
 
 #include <array>
@@ -23,7 +23,8 @@ struct Problem {
   const Operand& x;
   const Operand& y;
   Spread spread = Spread::kNear;
-  int64_t period = 0;  // for kTransposed and kCrowded
+  int64_t period = 0;    // for kTransposed and kCrowded
+  bool in_runs = false;  // x mostly counts up or down by 1, for long stretches
 
   int64_t size() const { return x.elements; }
 };
@@ -60,6 +61,26 @@ struct Marked : Plan {
   bool Run(const Problem& p, const Workspace& workspace) const;
 
   Region marks = {};
+};
+
+// Lists the runs in which x counts up or down by 1. If those tile y, it writes them there, and so needs no holes. If
+// there are too many after all, it does as Direct.
+struct Runs : Plan {
+  static constexpr const char* kName = "runs";
+  static constexpr int64_t kLeastMeanLength = 128;
+  static std::optional<Runs> Propose(const Problem& p, const Machine& machine, const Budget& budget);
+  bool Run(const Problem& p, const Workspace& workspace) const;
+
+  // The cells [begin, end) of y count from `first`, in steps of `direction`.
+  struct Stretch {
+    int64_t begin;
+    int64_t end;
+    int64_t first;
+    int64_t direction;
+  };
+
+  int64_t capacity = 0;
+  Region stretches = {};
 };
 
 // Each thread places its share of the values in an int32 copy of y of its own, and the copies are merged.
@@ -100,6 +121,6 @@ struct Windows : Plan {
   Region buffers;        // for each thread, the entries of one segment or the cells of one window
 };
 
-using Strategies = StrategySet<Plain, Direct, Columns, Marked, Copies, Owners, Windows>;
+using Strategies = StrategySet<Plain, Direct, Columns, Marked, Runs, Copies, Owners, Windows>;
 
 }  // namespace aicpu::lib_impl::invert_permutation
