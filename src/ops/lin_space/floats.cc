@@ -1,4 +1,4 @@
-// The vector loop of a ramp of floats.
+// The vector loops of a ramp of floats.
 #include <algorithm>
 #include <limits>
 #include <type_traits>
@@ -10,6 +10,7 @@
 #define HWY_TARGET_INCLUDE "ops/lin_space/floats.cc"
 #define AICPU_GAINS_FROM_AVX512
 #include "simd/for_each_isa.h"
+#include "simd/half_formats.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace aicpu::lib_impl::lin_space::HWY_NAMESPACE {
@@ -71,6 +72,57 @@ void Fill(FloatRamp<T> ramp, int64_t first, int64_t count, T* out, Stores stores
   for (int64_t i = head + body; i < count; ++i) out[i] = ramp.At(first + i);
 }
 
+template <class Format, class D>
+HWY_INLINE void StoreHalves(D /*d*/, hn::Vec<D> values, uint16_t* out) {
+  const hn::RebindToUnsigned<D> du;
+  const hn::Rebind<uint16_t, D> dh;
+  // Arithmetic gives no signalling NaN, so this spares the format's test for one.
+  if constexpr (AICPU_FULL_SIMD && std::is_same_v<Format, lib_impl::HWY_NAMESPACE::Float16>) {
+    hn::StoreU(hn::BitCast(dh, hn::DemoteTo(hn::Rebind<hwy::float16_t, D>(), values)), dh, out);
+  } else {
+    hn::StoreU(Format::Narrow(du, hn::BitCast(du, values)), dh, out);
+  }
+}
+
+template <class Format>
+void FillHalvesAs(FloatRamp<float> ramp, int64_t first, int64_t count, uint16_t* out, Stores stores) {
+  constexpr int64_t kBlock = 256;
+  constexpr float kCoarsestSpacing = 0x1p-7F;  // of halves, relative to their values
+  const hn::ScalableTag<float> d;
+  const hn::RebindToSigned<decltype(d)> di;
+  constexpr int64_t kLanes = hn::MaxLanes(d);
+  const auto half_at = [&](int64_t i) HWY_ATTR {
+    const hn::CappedTag<float, 1> single;
+    uint16_t half = 0;
+    StoreHalves<Format>(single, hn::Set(single, ramp.At(first + i)), &half);
+    return half;
+  };
+  for (int64_t begin = 0; begin < count; begin += kBlock) {
+    const int64_t end = std::min(count, begin + kBlock);
+    if (stores != Stores::kCached) Prefetch(AddressOf(out + begin) + kReadAhead, kBlock * sizeof(uint16_t));
+    // A ramp is monotonic and halves are few, so most blocks of a long one hold a single value.
+    const bool is_gentle = std::abs(ramp.step) * kBlock <= std::abs(ramp.At(first + begin)) * kCoarsestSpacing;
+    if (is_gentle && half_at(begin) == half_at(end - 1)) {
+      std::fill(out + begin, out + end, half_at(begin));
+      continue;
+    }
+    int64_t i = begin;
+    if (first + end < INT32_MAX - kLanes) {
+      auto counter = hn::Iota(di, static_cast<int32_t>(first + begin));
+      HWY_UNROLL(4)
+      for (; i + kLanes <= end; i += kLanes, counter = hn::Add(counter, hn::Set(di, kLanes))) {
+        const auto value = hn::Add(hn::Set(d, ramp.start), hn::Mul(hn::Set(d, ramp.step), hn::ConvertTo(d, counter)));
+        StoreHalves<Format>(d, hn::Mul(value, hn::Set(d, ramp.unscale)), out + i);
+      }
+    }
+    for (; i < end; ++i) out[i] = half_at(i);
+  }
+}
+
+auto HalvesLoop(DataType dtype) {
+  return lib_impl::HWY_NAMESPACE::VisitHalfFormat(dtype, [](auto format) { return &FillHalvesAs<decltype(format)>; });
+}
+
 }  // namespace
 }  // namespace aicpu::lib_impl::lin_space::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -81,6 +133,10 @@ namespace aicpu::lib_impl::lin_space {
 template <typename T>
 void FloatRamp<T>::Fill(int64_t first, int64_t count, char* out, Stores stores) const {
   AICPU_ACTIVE(Fill<T>)(*this, first, count, reinterpret_cast<T*>(out), stores);
+}
+
+void FillHalves(const FloatRamp<float>& ramp, DataType dtype, int64_t first, int64_t count, char* out, Stores stores) {
+  AICPU_ACTIVE(HalvesLoop)(dtype)(ramp, first, count, reinterpret_cast<uint16_t*>(out), stores);
 }
 
 template struct FloatRamp<float>;

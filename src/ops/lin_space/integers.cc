@@ -1,4 +1,8 @@
-// The vector loop of a ramp of integers. Each lane keeps a quotient and a remainder, and steps both by additions alone.
+// The vector loop of a ramp of integers. A table holds the first multiples of the step, so a value takes a comparison
+// and two additions.
+#include <algorithm>
+#include <type_traits>
+
 #include "ops/lin_space/ramp.h"
 #include "simd/prefetch.h"
 
@@ -11,81 +15,101 @@ HWY_BEFORE_NAMESPACE();
 namespace aicpu::lib_impl::lin_space::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
+constexpr int64_t kBlock = 128;
 
-// One vector of consecutive values, which moves on by `stride` values at a time.
-template <class D>
-class Stepper {
+// A number of the ramp, or a distance along it. T is unsigned, and wraps.
+template <typename T, typename Remainder>
+struct Number {
+  bool IsNegative() const { return static_cast<std::make_signed_t<T>>(floor) < 0; }
+
+  T floor;
+  Remainder remainder;
+};
+
+// The multiples of a ramp's step, up to a block's.
+template <typename T, typename Remainder>
+class Multiples {
  public:
-  Stepper(const IntegerRamp& ramp, int64_t first, int64_t stride) {
-    HWY_ALIGN int64_t floors[hn::MaxLanes(D())];
-    HWY_ALIGN int64_t remainders[hn::MaxLanes(D())];
-    for (size_t lane = 0; lane < hn::Lanes(d_); ++lane) {
-      const IntegerRamp::Rational value = ramp.Advance(ramp.start, first + lane);
-      floors[lane] = static_cast<int64_t>(value.floor);
-      remainders[lane] = static_cast<int64_t>(value.remainder);
+  using N = Number<T, Remainder>;
+
+  explicit Multiples(const IntegerRamp& ramp) : intervals_(static_cast<Remainder>(ramp.intervals)) {
+    const N step = {static_cast<T>(ramp.step.floor), static_cast<Remainder>(ramp.step.remainder)};
+    Set(0, {0, 0});
+    for (int64_t known = 1; known < kBlock; known *= 2) {
+      const N next = After(step, known - 1);
+      for (int64_t i = 0; i < known; ++i) Set(known + i, After(next, i));
     }
-    const IntegerRamp::Rational step = ramp.Advance(0, stride);
-    floor_ = hn::Load(d_, floors);
-    remainder_ = hn::Load(d_, remainders);
-    intervals_ = hn::Set(d_, static_cast<int64_t>(ramp.intervals));
-    floor_step_ = hn::Set(d_, static_cast<int64_t>(step.floor + 1));
-    remainder_step_ = hn::Set(d_, static_cast<int64_t>(step.remainder - ramp.intervals));
-    sign_bit_ = hn::Set(d_, ramp.is_signed ? INT64_MIN : 0);
+    Set(kBlock, After(step, kBlock - 1));
   }
 
-  template <typename T>
-  HWY_INLINE void StoreAndStep(T* out) {
-    // Truncation rounds a negative value up, if it has a remainder.
-    const auto negative_and_inexact = hn::And(hn::And(floor_, sign_bit_), hn::Sub(hn::Zero(d_), remainder_));
-    const hn::RebindToUnsigned<D> du;
-    const auto value = hn::Add(hn::BitCast(du, floor_), hn::ShiftRight<63>(hn::BitCast(du, negative_and_inexact)));
-    if constexpr (sizeof(T) == 8) {
-      hn::StoreU(value, du, out);
-    } else {
-      hn::StoreU(hn::TruncateTo(hn::Rebind<T, D>(), value), hn::Rebind<T, D>(), out);
-    }
-    // The steps assume a carry. Where there was none, take it back.
-    remainder_ = hn::Add(remainder_, remainder_step_);
-    const auto no_carry = hn::VecFromMask(d_, hn::Lt(remainder_, hn::Zero(d_)));
-    remainder_ = hn::Add(remainder_, hn::And(no_carry, intervals_));
-    floor_ = hn::Add(hn::Add(floor_, floor_step_), no_carry);
+  N After(N from, int64_t steps) const { return Sum(from, {floors_[steps], remainders_[steps]}); }
+  // The floor of this number is the ceiling of `number`.
+  N Raised(N number) const { return Sum(number, {0, static_cast<Remainder>(intervals_ - 1)}); }
+
+  // Writes the floors of After(from, i). The compiler vectorizes this.
+  HWY_INLINE void WriteFloors(N from, int64_t count, T* HWY_RESTRICT out) const {
+    const Remainder room = intervals_ - 1 - from.remainder;
+    for (int64_t i = 0; i < count; ++i) out[i] = static_cast<T>(from.floor + floors_[i] + (remainders_[i] > room));
   }
 
  private:
-  D d_;
-  hn::Vec<D> floor_, remainder_, intervals_, floor_step_, remainder_step_, sign_bit_;
+  void Set(int64_t steps, N multiple) {
+    floors_[steps] = multiple.floor;
+    remainders_[steps] = multiple.remainder;
+  }
+
+  N Sum(N a, N b) const {
+    const Remainder excess = a.remainder - (intervals_ - b.remainder);
+    return {static_cast<T>(a.floor + b.floor + (excess >= 0)), excess >= 0 ? excess : excess + intervals_};
+  }
+
+  Remainder intervals_;
+  alignas(kCacheLine) T floors_[kBlock + 1];
+  alignas(kCacheLine) Remainder remainders_[kBlock + 1];
 };
 
-template <typename T>
-void FillAs(const IntegerRamp& ramp, int64_t first, int64_t count, T* out, int64_t ahead) {
-  using Vectors = hn::ScalableTag<int64_t>;
-  constexpr int64_t kLanes = hn::MaxLanes(Vectors());
-  int64_t i = 0;
-  if (count >= 8 * kLanes) {
-    // Two steppers take turns, as each step of one must wait for its last.
-    Stepper<Vectors> even(ramp, first, 2 * kLanes);
-    Stepper<Vectors> odd(ramp, first + kLanes, 2 * kLanes);
-    for (; i + 2 * kLanes <= count; i += 2 * kLanes) {
-      PrefetchLine(AddressOf(out + i) + ahead);
-      even.StoreAndStep(out + i);
-      odd.StoreAndStep(out + i + kLanes);
+template <typename Remainder, typename T>
+void FillBlocks(const IntegerRamp& ramp, int64_t first, int64_t count, T* out, bool prefetch) {
+  const Multiples<T, Remainder> multiples(ramp);
+  const IntegerRamp::Rational start = ramp.Advance(ramp.start, first);
+  Number<T, Remainder> from = {static_cast<T>(start.floor), static_cast<Remainder>(start.remainder)};
+  const bool is_signed = ramp.is_signed;
+  for (int64_t size = 0; count > 0; count -= size, out += size, from = multiples.After(from, size)) {
+    size = std::min<int64_t>(count, kBlock - AddressOf(out) % kCacheLine / sizeof(T));  // the next begins a line
+    for (size_t byte = 0; prefetch && byte < kBlock * sizeof(T); byte += kCacheLine) {
+      PrefetchLine(AddressOf(out) + byte + kReadAhead);
+    }
+    // Truncation takes the ceiling of a negative number, so a block keeps to one sign.
+    while (is_signed && from.IsNegative() != multiples.After(from, size - 1).IsNegative()) size /= 2;
+    const auto rounded = is_signed && from.IsNegative() ? multiples.Raised(from) : from;
+    if (size == kBlock) {
+      multiples.WriteFloors(rounded, kBlock, out);  // unrolled
+    } else {
+      multiples.WriteFloors(rounded, size, out);
     }
   }
-  for (Stepper<hn::CappedTag<int64_t, 1>> single(ramp, first + i, 1); i < count; ++i) single.StoreAndStep(out + i);
+}
+
+// Narrow remainders fill more lanes, unless the values are wide anyway.
+template <typename T>
+void FillAs(const IntegerRamp& ramp, int64_t first, int64_t count, T* out, bool prefetch) {
+  if constexpr (sizeof(T) < 8) {
+    if (ramp.intervals <= INT32_MAX) return FillBlocks<int32_t>(ramp, first, count, out, prefetch);
+  }
+  FillBlocks<int64_t>(ramp, first, count, out, prefetch);
 }
 
 void Fill(const IntegerRamp& ramp, int64_t first, int64_t count, void* out, Stores stores) {
-  const int64_t ahead = stores == Stores::kCached ? 0 : kReadAhead;
+  const bool prefetch = stores != Stores::kCached;
   switch (ramp.width) {
     case 1:
-      return FillAs(ramp, first, count, static_cast<uint8_t*>(out), ahead);
+      return FillAs(ramp, first, count, static_cast<uint8_t*>(out), prefetch);
     case 2:
-      return FillAs(ramp, first, count, static_cast<uint16_t*>(out), ahead);
+      return FillAs(ramp, first, count, static_cast<uint16_t*>(out), prefetch);
     case 4:
-      return FillAs(ramp, first, count, static_cast<uint32_t*>(out), ahead);
+      return FillAs(ramp, first, count, static_cast<uint32_t*>(out), prefetch);
     default:
-      return FillAs(ramp, first, count, static_cast<uint64_t*>(out), ahead);
+      return FillAs(ramp, first, count, static_cast<uint64_t*>(out), prefetch);
   }
 }
 

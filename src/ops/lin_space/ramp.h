@@ -55,6 +55,9 @@ struct FloatRamp {
   T unscale;
 };
 
+// Like Fill, but it rounds each value to a half of this dtype.
+void FillHalves(const FloatRamp<float>& ramp, DataType dtype, int64_t first, int64_t count, char* out, Stores stores);
+
 // Value i is start + step * i, exactly, truncated toward zero. Whole parts are kept modulo 2^64.
 struct IntegerRamp {
   // The number floor + remainder / intervals, with remainder < intervals.

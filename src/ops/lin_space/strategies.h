@@ -24,7 +24,7 @@ struct Plain : Plan {
   static void Run(const Problem& p);
 };
 
-// A vector of values at a time. Halves, and the values of a strided output, pass through a buffer on the stack.
+// A vector of values at a time. The values of a strided output pass through a buffer on the stack.
 struct Vectors : Plan {
   static constexpr const char* kName = "vectors";
   static std::optional<Vectors> Propose(const Problem& p, const Machine& machine, const Budget& budget);
