@@ -167,11 +167,12 @@ int64_t SumEachOfAnyLength(const Summands& rows) {
   return kLoops[vectors < std::size(kLoops) ? vectors : 0](rows);
 }
 
-// Whether, by its start, most of a list's targets are the same as the one that comes `gap` later.
+// Whether, by a few samples, most of a list's targets are the same as the one that comes `gap` later.
 bool HasRuns(const int64_t* targets, int64_t count, int64_t gap) {
   const int64_t pairs = std::clamp<int64_t>(count - gap, 0, 16);
+  const int64_t step = std::clamp<int64_t>((count - gap) / 16, 1, 7);
   int64_t equal = 0;
-  for (int64_t k = 0; k < pairs; ++k) equal += targets[k] == targets[k + gap] ? 1 : 0;
+  for (int64_t k = 0; k < pairs * step; k += step) equal += targets[k] == targets[k + gap] ? 1 : 0;
   return 2 * equal > pairs;
 }
 
@@ -180,7 +181,7 @@ int64_t Sum(const Summands& rows) {
   const Weighing weighing = rows.weights == nullptr ? kUnweighted : rows.weights->step == 0 ? kByRow : kByVector;
   const bool even = rows.update_step && weighing == kUnweighted;
   // The loop for evenly spaced rows is so quick that only long runs repay the mispredicted branch at their ends.
-  const bool in_runs = weighing == kByVector || HasRuns(rows.cells.indices, rows.count, even ? 8 : 1);
+  const bool in_runs = weighing == kByVector || HasRuns(rows.cells.indices, rows.count, even ? 6 : 1);
   if (even && !in_runs) return SumEachOfAnyLength<T, kEvenlySpaced>(rows);
   if (!rows.cells.are_offsets()) return 0;
   if (in_runs) {
