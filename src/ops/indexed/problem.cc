@@ -18,13 +18,19 @@ Tensor GuideOf(const Scatter& scatter) {
   return kY;
 }
 
-std::array<const View*, kTensors> ViewsOf(const Scatter& scatter, bool in_place) {
-  std::array<const View*, kTensors> views;
-  // An absent tensor takes the steps of the indices, which keep no loops from merging that would otherwise merge.
-  for (size_t i = 0; i < kTensors; ++i)
-    views[i] = scatter.tensors[i] != nullptr ? scatter.tensors[i] : &scatter[kIndices];
-  if (in_place) views[kData] = views[kY];
-  return views;
+// The step of each tensor along each dim.
+void FindSteps(const Scatter& scatter, bool in_place, Steps* steps) {
+  const int64_t rank = scatter[kIndices].rank();
+  for (Tensor tensor : {kY, kIndices, kData, kUpdates, kSourceIndices, kWeights}) {
+    // An absent tensor takes the steps of the indices, which keep no loops from merging that would otherwise merge.
+    const Tensor like = scatter.tensors[tensor] == nullptr ? kIndices : tensor == kData && in_place ? kY : tensor;
+    if (like != tensor) {
+      for (int64_t dim = 0; dim < rank; ++dim) steps[dim][tensor] = steps[dim][like];
+      continue;
+    }
+    const Shape strides = scatter[tensor].Strides();
+    for (int64_t dim = 0; dim < rank; ++dim) steps[dim][tensor] = strides[dim];
+  }
 }
 
 }  // namespace
@@ -43,11 +49,15 @@ Problem::Problem(const Scatter& scatter, bool data_is_y)
       range(scatter.range),
       gather(scatter.gather),
       weighted(scatter.tensors[kWeights] != nullptr),
-      planes(scatter[kIndices].dims, ViewsOf(scatter, in_place), scatter.axis),
       rows{scatter[kIndices].dims[scatter.axis], {}},
       length(range.length) {
-  const auto views = ViewsOf(scatter, in_place);
-  for (size_t tensor = 0; tensor < kTensors; ++tensor) rows.step[tensor] = views[tensor]->Strides()[scatter.axis];
+  Steps steps[kMaxRank];
+  FindSteps(scatter, in_place, steps);
+  const Dims dims = scatter[kIndices].dims;
+  for (int64_t dim = 0; dim < dims.rank(); ++dim) {
+    if (dim != scatter.axis) planes.AddInnermost({dims[dim], steps[dim]});
+  }
+  rows.step = steps[scatter.axis];
   const Tensor guide = GuideOf(scatter);
   planes.OrderBy(guide);
   const uint64_t row_step = Magnitude(rows.step[guide]);

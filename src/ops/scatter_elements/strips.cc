@@ -6,6 +6,9 @@ std::optional<Strips> Strips::Propose(const Estimates& estimates, const Machine&
   const Problem& p = estimates.problem();
   constexpr int64_t kMultiple = 16;  // whole vectors
   if (p.columns.size <= kMultiple) return std::nullopt;
+  // In place, packing all the cells cannot pay for a few updates. Such a call is short, and pricing strips would show.
+  constexpr int64_t kMostCellsPerUpdate = 64;
+  if (p.in_place && !p.accumulator.wide && p.cell_count() / kMostCellsPerUpdate > p.update_count()) return std::nullopt;
   std::optional<Strips> best;
   for (int64_t strips = 2; strips < 2 * CeilDiv(p.columns.size, kMultiple); strips *= 2) {
     const int64_t columns = RoundUp(CeilDiv(p.columns.size, strips), kMultiple);
