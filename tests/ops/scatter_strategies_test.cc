@@ -100,6 +100,28 @@ INSTANTIATE_TEST_SUITE_P(Each, ScatterStrategy, testing::Range(size_t{0}, std::s
   return std::string(kForced[row.param].strategy) + "_" + kForced[row.param].name;
 });
 
+// Indices go straight to the column loops unless many are negative. Those loops take them in batches, and the rest of a
+// column one by one.
+TEST_F(ScatterStrategy, ColumnsOfAnyLengthTakeARareNegativeIndexAndNoticeABadOne) {
+  constexpr int64_t kPlanes = 70, kLength = 50;
+  lib_impl::ForceStrategy("planes");
+  Random random(2);
+  for (int64_t rows : {3, 4, 7, 8, 21, 128, 129, 147}) {
+    Case call = MakeScatter(random, {{kPlanes, kLength}, {kPlanes, rows}, 1}, DT_INT32, rows % 2 == 0 ? "add" : "none");
+    Value& indices = call.inputs[1] = Value(random.Pick<DataType>({DT_INT32, DT_INT64}), {kPlanes, rows});
+    for (int64_t k = 0; k < indices.size(); ++k) {
+      indices.SetInt(k, random.Between(0, kLength - 1) - (k >= rows && random.OneIn(20) ? kLength : 0));
+    }
+    const std::vector<Value> expected = Reference(call).value();
+    ExpectResult(call, expected, {{kZen, 1}});
+    for (int64_t k = indices.size() - rows; k < indices.size(); ++k) {
+      indices.SetInt(k, -kLength - 1);
+      EXPECT_NE(Prepared(call, expected).Refusal().find(" = -51 is outside"), std::string::npos) << rows << " " << k;
+      indices.SetInt(k, 0);
+    }
+  }
+}
+
 // Planes of one column get the same indices only in a view.
 TEST_F(ScatterStrategy, TransposedIsRight) {
   lib_impl::ForceStrategy("transposed");

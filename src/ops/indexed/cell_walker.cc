@@ -17,6 +17,17 @@ CellWalker::CellWalker(const Job& job, const Walk& walk, int slot)
       indices_(p_.index_type, p_.range, job.machine, buffers_.indices),
       updates_(p_.width, job.machine, buffers_.updates) {}
 
+// Whether the column loops can take blocks that lie so in the cells, and are quicker than decoding them.
+bool CellWalker::TakesColumns(const Tile& tile, const LoopNest<1>& block) const {
+  const bool down_dense_columns = block.innermost().step[0] == 0 && blocks_.row_step() == 1;
+  if (!down_dense_columns || tile.length < p_.length || p_.many_negative) return false;
+  if (blocks_.are_runs()) return true;
+  // Indices that all the columns share are decoded only once, and only decoded cells can be prefetched one by one.
+  constexpr int64_t kLeastRows = 4;
+  const bool prefetches_cells = walk_.prefetch_cells && p_.reduction == Reduction::kNone;
+  return block.depth() == 2 && tile.rows >= kLeastRows && blocks_.StepIn(kIndices) != 0 && !prefetches_cells;
+}
+
 void CellWalker::Aim(const Tile& tile) {
   if (walk_.planes_ahead > 0) {
     const Steps ahead = Steps{}.Moved(p_.planes.innermost().step, walk_.planes_ahead);
@@ -28,7 +39,10 @@ void CellWalker::Aim(const Tile& tile) {
   if (tile.length < p_.length) indices_.Narrow(tile.first_row, tile.length);
   if (blocks_.AreCutFor(tile)) return;
   blocks_.Cut(p_, tile, walk_.layout, kBlock);
-  indices_.Aim(blocks_.ShapeIn(kIndices), blocks_.ShapeIn(kY), blocks_.row_step());
+  const BlockShape in_cells = blocks_.ShapeIn(kY);
+  in_columns_ = TakesColumns(tile, in_cells.loops);
+  column_step_ = in_cells.loops[0].step[0];
+  indices_.Aim(blocks_.ShapeIn(kIndices), in_cells, blocks_.row_step());
   updates_.Aim(blocks_.ShapeIn(kUpdates),
                p_.accumulator.halves ? std::optional(Mover::Widening(p_.dtype)) : std::nullopt);
 }
@@ -74,9 +88,7 @@ bool CellWalker::Forget(const Tile& tile, char* cells) {
 
 bool CellWalker::Reduce(const Tile& tile, char* cells, double* counts) {
   Aim(tile);
-  const bool down_dense_columns = blocks_.are_runs() && blocks_.StepIn(kY) == 0 && blocks_.row_step() == 1;
-  if (down_dense_columns && tile.length == p_.length && counts == nullptr && !p_.many_negative)
-    return ReduceColumns(tile, cells);
+  if (in_columns_ && counts == nullptr) return ReduceColumns(tile, cells);
   return Decode(tile, [&](int64_t origin, const int64_t* offsets, Updates updates) {
     updates.values = updates_.Read(updates.values, updates.count);
     loops_.apply(cells + origin * p_.accumulator.cell_bytes, offsets, updates);
@@ -96,8 +108,10 @@ bool CellWalker::ReduceColumns(const Tile& tile, char* cells) {
         Updates updates = NextUpdates(raw_indices, first_update + at[kUpdates] * p_.width, count);
         updates.values = updates_.Read(updates.values, count);
         const Indices indices = indices_.Read(raw_indices, count);
-        const ColumnLoop apply = indices.width() == 4 ? loops_.column_of_int32 : loops_.column_of_int64;
-        return apply(cells + at[kY] * p_.accumulator.cell_bytes, indices.data(), p_.range, updates);
+        const ColumnLoops& loops = indices.width() == 4 ? loops_.columns_of_int32 : loops_.columns_of_int64;
+        char* const first_cell = cells + at[kY] * p_.accumulator.cell_bytes;
+        if (blocks_.are_runs()) return loops.one(first_cell, indices.data(), p_.range, updates);
+        return loops.several(first_cell, indices.data(), p_.range, updates, tile.rows, column_step_);
       },
       /*whole_runs=*/!needs_buffers);
 }

@@ -68,6 +68,7 @@ class CellWalker final : public Walker {
 
  private:
   void Aim(const Tile& tile);
+  bool TakesColumns(const Tile& tile, const LoopNest<1>& block) const;
   Updates NextUpdates(const char* indices, const char* updates, int64_t count);
   template <typename Visit>
   bool Decode(const Tile& tile, const Visit& visit);
@@ -82,6 +83,9 @@ class CellWalker final : public Walker {
   IndexDecoder indices_;
   BlockReader updates_;
   UpcomingCells later_cells_;
+  // Whether blocks go to the column loops with no decoding, and how far apart their columns lie in the cells.
+  bool in_columns_ = false;
+  int64_t column_step_ = 0;
 };
 
 // Walks a problem that has one index for each row of updates.

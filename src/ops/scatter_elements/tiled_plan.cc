@@ -141,8 +141,8 @@ int64_t PlanesAhead(const Estimates& estimates, const Machine& machine, TileSize
   if (p.by_rows() || !whole_planes || !p.HasDensePlanes(kData) || estimates.traffic() <= machine.caches.own) return 0;
   const int64_t plane_bytes = p.plane_cells() * p.width;
   const int64_t planes = loads_tiles ? size.planes : 1;
-  // The hardware follows updates that move on every few lines. Large planes would push each other out of the cache.
-  if (planes * plane_bytes < 16 * kCacheLine || 4 * plane_bytes > machine.caches.share) return 0;
+  const bool push_each_other_out = 4 * plane_bytes > machine.caches.share;
+  if (planes * plane_bytes < kLeastPrefetchedPlane || push_each_other_out) return 0;
   // A tile that is loaded needs all its lines, but there must be enough updates to spread the prefetches over.
   const bool enough_updates = loads_tiles ? BytesPerUpdate(p) <= 4 * kCacheLine : UpdatesNearlyAllLines(p);
   return enough_updates ? std::max(planes, CeilDiv(kReadAhead, plane_bytes)) : 0;

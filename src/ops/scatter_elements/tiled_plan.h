@@ -35,6 +35,9 @@ inline int64_t PlanesThatShareLines(const Problem& p) {
   return std::min(p.InterleavedPlanes(), CeilDiv(kLeastSharedBytes, p.columns.size * p.width));
 }
 
+// The hardware follows updates that move on to the next plane within fewer bytes.
+inline constexpr int64_t kLeastPrefetchedPlane = 16 * kCacheLine;
+
 // A walk's `planes_ahead`, for a strategy that loads each tile whole or else touches only the cells that it updates.
 int64_t PlanesAhead(const Estimates& estimates, const Machine& machine, TileSize size, bool loads_tiles);
 

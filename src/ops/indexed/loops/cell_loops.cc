@@ -5,6 +5,8 @@
 namespace aicpu::lib_impl::scatter {
 namespace {
 
+constexpr int kBatch = 4;  // more offsets would not stay in registers
+
 // Reduces a few updates into their cells, once resolve(offset) has accepted each offset and perhaps
 // changed it. All the offsets are loaded first, so that none of them waits behind the store to a cell.
 template <typename Reducer, int kCount, typename Offset, typename Resolve>
@@ -24,7 +26,6 @@ template <typename Reducer, int kCount, typename Offset, typename Resolve>
 template <typename Reducer, bool kPrefetchCells, typename Offset, typename Resolve>
 [[gnu::always_inline]] inline bool ApplyAll(void* cell_bytes, const Offset* offsets, const Updates& updates,
                                             const Resolve& resolve) {
-  constexpr int kBatch = 4;            // more offsets would not stay in registers
   constexpr int kGroup = 16;           // so many updates share the cost of their prefetches
   constexpr int64_t kCellsAhead = 32;  // about as many misses as a core can have open
   auto* cells = static_cast<typename Reducer::Cell*>(cell_bytes);
@@ -68,9 +69,41 @@ bool ApplyToColumn(void* cells, const void* indices, IndexRange range, const Upd
   return ApplyAll<Reducer, kPrefetchCells>(cells, static_cast<const Index*>(indices), updates, resolve);
 }
 
+template <typename Reducer, typename Index>
+bool ApplyToShortColumns(void* cell_bytes, const void* index_bytes, IndexRange range, const Updates& updates,
+                         int64_t rows, int64_t step) {
+  auto* cells = static_cast<typename Reducer::Cell*>(cell_bytes);
+  const auto* indices = static_cast<const Index*>(index_bytes);
+  const auto* values = reinterpret_cast<const typename Reducer::Update*>(updates.values);
+  const auto resolve = [range](int64_t& index) { return range.Resolve(index); };
+  // Most blocks are dense, and with their pitches as constants the loop has registers enough.
+  const Upcoming later_indices = {updates.later_indices.address, sizeof(Index)};
+  const Upcoming later_values = {updates.later_values.address, sizeof(*values)};
+  const int64_t count = updates.count;
+  for (int64_t k = 0; k < count; cells += step) {
+    const int64_t end = k + rows;
+    if (updates.later_cells.pitch > 0) updates.later_cells.Prefetch(k, rows);
+#pragma GCC unroll 1
+    for (; k + kBatch <= end; k += kBatch) {
+      later_indices.Prefetch(k);
+      later_values.Prefetch(k);
+      if (!ApplyBatch<Reducer, kBatch>(cells, indices + k, values + k, resolve)) return false;
+    }
+#pragma GCC unroll 1
+    for (; k < end; ++k) {
+      if (!ApplyBatch<Reducer, 1>(cells, indices + k, values + k, resolve)) return false;
+    }
+  }
+  return true;
+}
+
+template <typename Reducer, typename Index, bool kPrefetchCells>
+constexpr ColumnLoops kColumnLoops = {ApplyToColumn<Reducer, Index, kPrefetchCells>,
+                                      ApplyToShortColumns<Reducer, Index>};
+
 template <typename Reducer, bool kPrefetchCells>
-constexpr CellLoops kLoops = {Apply<Reducer, kPrefetchCells>, ApplyToColumn<Reducer, int32_t, kPrefetchCells>,
-                              ApplyToColumn<Reducer, int64_t, kPrefetchCells>};
+constexpr CellLoops kLoops = {Apply<Reducer, kPrefetchCells>, kColumnLoops<Reducer, int32_t, kPrefetchCells>,
+                              kColumnLoops<Reducer, int64_t, kPrefetchCells>};
 
 }  // namespace
 

@@ -51,14 +51,18 @@ struct Updates {
 // Reduces update k into cells[offsets[k]].
 using ApplyLoop = void (*)(void* cells, const int64_t* offsets, const Updates& updates);
 
-// The same down one dense column, where indices serve as offsets and need no decoding. False if an index is out of
-// range.
-using ColumnLoop = bool (*)(void* cells, const void* indices, IndexRange range, const Updates& updates);
+// The same down dense columns, where indices serve as offsets and need no decoding. False if an index is out of range.
+struct ColumnLoops {
+  bool (*one)(void* cells, const void* indices, IndexRange range, const Updates& updates);
+  // For short columns, which each get `rows` of the updates, and lie `step` cells apart.
+  bool (*several)(void* cells, const void* indices, IndexRange range, const Updates& updates, int64_t rows,
+                  int64_t step);
+};
 
 struct CellLoops {
   ApplyLoop apply;
-  ColumnLoop column_of_int32;
-  ColumnLoop column_of_int64;
+  ColumnLoops columns_of_int32;
+  ColumnLoops columns_of_int64;
 };
 // Loops that overwrite can prefetch each cell. The other reducers need not, as they load it.
 const CellLoops& CellLoopsFor(DataType dtype, Reduction reduction, bool prefetch_cells);
