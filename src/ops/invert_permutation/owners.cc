@@ -92,7 +92,7 @@ std::optional<Owners> Owners::Propose(const Problem& p, const Machine& machine, 
   if (!picks_quickly || p.size() > kMostCells) return std::nullopt;
   const double placing =
       p.size() * (machine.costs.step + AccessTime(p, machine, p.y.width)) + PassesTime(p, machine, 3, /*in_vectors=*/2);
-  const double picking = 0.4 * p.size() * machine.costs.step + PassesTime(p, machine, 1);
+  const double picking = 0.5 * p.size() * machine.costs.step + PassesTime(p, machine, 1);
   const Team team = TeamFor(placing, machine, budget).Limit(kMostOwners);
   return Owners{{TimeOf(placing, team, machine) + picking, team}};
 }

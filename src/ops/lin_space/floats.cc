@@ -87,7 +87,8 @@ HWY_INLINE void StoreHalves(D /*d*/, hn::Vec<D> values, uint16_t* out) {
 template <class Format>
 void FillHalvesAs(FloatRamp<float> ramp, int64_t first, int64_t count, uint16_t* out, Stores stores) {
   constexpr int64_t kBlock = 256;
-  constexpr float kCoarsestSpacing = 0x1p-7F;  // of halves, relative to their values
+  // The widest gap between two halves, relative to their values.
+  constexpr float kSpacing = std::is_same_v<Format, lib_impl::HWY_NAMESPACE::Bfloat16> ? 0x1p-7F : 0x1p-10F;
   const hn::ScalableTag<float> d;
   const hn::RebindToSigned<decltype(d)> di;
   constexpr int64_t kLanes = hn::MaxLanes(d);
@@ -97,11 +98,12 @@ void FillHalvesAs(FloatRamp<float> ramp, int64_t first, int64_t count, uint16_t*
     StoreHalves<Format>(single, hn::Set(single, ramp.At(first + i)), &half);
     return half;
   };
-  for (int64_t begin = 0; begin < count; begin += kBlock) {
-    const int64_t end = std::min(count, begin + kBlock);
-    if (stores != Stores::kCached) Prefetch(AddressOf(out + begin) + kReadAhead, kBlock * sizeof(uint16_t));
-    // A ramp is monotonic and halves are few, so most blocks of a long one hold a single value.
-    const bool is_gentle = std::abs(ramp.step) * kBlock <= std::abs(ramp.At(first + begin)) * kCoarsestSpacing;
+  for (int64_t begin = 0, end = 0; begin < count; begin = end) {
+    // A ramp is monotonic and halves are few, so most blocks of a gentle one hold a single value. A steep one goes in
+    // longer blocks.
+    const bool is_gentle = std::abs(ramp.step) * 2 * kBlock <= std::abs(ramp.At(first + begin)) * kSpacing;
+    end = std::min(count, begin + (is_gentle ? kBlock : 8 * kBlock));
+    if (stores != Stores::kCached) Prefetch(AddressOf(out + begin) + kReadAhead, (end - begin) * sizeof(uint16_t));
     if (is_gentle && half_at(begin) == half_at(end - 1)) {
       std::fill(out + begin, out + end, half_at(begin));
       continue;
