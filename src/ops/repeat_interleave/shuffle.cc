@@ -46,7 +46,8 @@ void TakeSteps(const Step& step, int64_t steps, Rows rows, uint8_t* out) {
   const hn::CappedTag<uint8_t, kStoreBytes> d;
   const int64_t in_bytes = step.in_bytes;
   const int64_t out_bytes = step.out_bytes;
-  const int64_t stores = kStores != 0 ? kStores : CeilDiv(out_bytes, kStoreBytes);
+  // The bound lets the compiler unroll any number of stores.
+  const int64_t stores = kStores != 0 ? kStores : CeilDiv(std::min(out_bytes, kMaxStepBytes), kStoreBytes);
   const uint8_t* HWY_RESTRICT sources = step.sources;
   const int64_t row_bytes = steps * in_bytes;
   const uint64_t ahead = static_cast<uint64_t>(CeilDiv(kReadAhead, std::max(row_bytes, kCacheLine))) * rows.pitch;
@@ -55,7 +56,8 @@ void TakeSteps(const Step& step, int64_t steps, Rows rows, uint8_t* out) {
     if (row_bytes < kLongRunBytes) Prefetch(AddressOf(in) + ahead, row_bytes);
     for (const uint8_t* const end = in + row_bytes; in != end; in += in_bytes, out += out_bytes) {
       const auto slices = hn::LoadDup128(d, in);
-      for (int64_t i = 0; i < stores * kStoreBytes; i += kStoreBytes) {
+      for (int64_t store = 0; store < stores; ++store) {
+        const int64_t i = store * kStoreBytes;
         if (!kStream && i % kCacheLine == 0) PrefetchLine(AddressOf(out) + i + kWriteAhead);
         const auto copies = hn::TableLookupBytes(slices, hn::Load(d, sources + i));
         if (kStream) {
