@@ -226,6 +226,28 @@ TEST_F(GatherScatter, SumsSortedEdgesOfAnyWidth) {
   }
 }
 
+TEST_F(GatherScatter, EdgesThatSeemSortedMayNotBe) {
+  lib_impl::ForceStrategy("bands");
+  Random random(8);
+  constexpr int64_t kEdges = 2100, kRows = 300;
+  for (int i = 0; i < 12 && !HasFailure(); ++i) {
+    Dims targets(kEdges), sources(kEdges);
+    for (int64_t& target : targets) target = random.Between(0, kRows - 1);
+    std::sort(targets.begin(), targets.end());
+    for (int64_t& source : sources) source = random.Between(0, 49);
+    if (i == 0) {
+      targets[0] = -1;
+    } else {
+      targets[random.Between(0, kEdges - 1)] = random.Between(-kRows, kRows - 1);
+    }
+    const Case call{ops::kGatherScatter,
+                    {random.Values(DT_FLOAT, {kRows, 8}), Ints(DT_INT64, targets), random.Values(DT_FLOAT, {50, 8}),
+                     Ints(DT_INT64, sources)},
+                    0};
+    ExpectItsDefinition(random, call, {kZen, random.Pick<int>({1, 3})});
+  }
+}
+
 TEST_F(GatherScatter, SortedEdgesMayStartFromOneExpandedValue) {
   lib_impl::ForceStrategy("bands");
   constexpr int64_t kEdges = 2100, kRows = 30, kWidth = 110;

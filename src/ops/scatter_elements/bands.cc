@@ -37,10 +37,15 @@ bool SumSegments(const Job& job, const Bands& plan, SegmentLoop sum) {
   segments.source_range = p.gather->range;
   segments.source = {job.At(kUpdates, corner), p.gather->row_step};
   if (p.weighted) segments.weights = job.At(kWeights, corner);
-  // The last band is given any edges that lie past the end of y, and refuses them.
+  // In whatever order the targets are, each edge goes to some band, which refuses it unless it belongs there.
   const auto first_edge_of = [&](int64_t row) {
-    const int64_t* const targets = segments.targets;
-    return row == p.length ? segments.edges : std::lower_bound(targets, targets + segments.edges, row) - targets;
+    if (row == 0 || row == p.length) return row == 0 ? 0 : segments.edges;
+    int64_t first = 0;
+    for (int64_t end = segments.edges; first < end;) {
+      const int64_t middle = first + (end - first) / 2;
+      segments.targets[middle] < row ? first = middle + 1 : end = middle;
+    }
+    return first;
   };
   return plan.team.AllShards(p.length, plan.size.band_rows, [&](Shard rows) {
     SegmentRange band{0, rows.begin, 0, first_edge_of(rows.begin)};
@@ -76,6 +81,18 @@ std::optional<Bands> Bands::Propose(const Estimates& estimates, const Machine& m
     plan.scratch = {};
   }
   return plan;
+}
+
+bool Bands::IsWorthTrying(const Scatter& scatter, const Problem& p) {
+  constexpr int64_t kSamples = 16;
+  if (p.in_place || p.rows.size < 4 * kLongestBlock || OnePassLoop(p) == nullptr) return false;
+  const auto* const targets = scatter[kIndices].as<int64_t>();
+  const int64_t gap = (p.rows.size - 1) / kSamples;
+  for (int64_t k = 0, back = p.rows.size - 1; k < kSamples; ++k, --back) {
+    if (targets[k] > targets[k + 1] || targets[back - 1] > targets[back] || targets[k * gap] > targets[(k + 1) * gap])
+      return false;
+  }
+  return true;
 }
 
 bool Bands::Run(const Job& job) const {

@@ -42,6 +42,18 @@ bool ChooseAndRun(const Scatter& scatter, const Call& call, const Budget& budget
   return std::visit([&](const auto& plan) { return plan.Run({scatter, problem, machine, scratch}); }, chosen);
 }
 
+// Runs Bands without the scan that would show the indices to be sorted. If it is false, the call is still to be made.
+[[gnu::noinline]] bool TryAsSorted(const Scatter& scatter, const Call& call, const Budget& budget, Problem problem) {
+  problem.sorted = true;
+  const auto chosen = Choose(problem, call.machine(), budget);
+  const Bands* const bands = std::get_if<Bands>(&chosen);
+  if (bands == nullptr) return false;
+  const Scratch scratch(bands->scratch, call.host());
+  if (!bands->Run({scatter, problem, call.machine(), scratch})) return false;
+  LogPlan(*bands);
+  return true;
+}
+
 // ChooseAndRun for large indices whose rows seem to hold one value each. It is not inlined, as its frame is large.
 [[gnu::noinline]] bool ListRowsAndRun(Scatter scatter, const Call& call, const Budget& budget, Problem& problem,
                                       int64_t bytes) {
@@ -64,6 +76,7 @@ bool ChooseAndRun(const Scatter& scatter, const Call& call, const Budget& budget
 bool PlanAndRun(const Scatter& scatter, const Call& call) {
   Budget budget = BudgetFor(scatter, call);
   Problem problem(scatter, scatter[kData].data == scatter[kY].data || !CanCopyAsItGoes(scatter));
+  if (Bands::IsWorthTrying(scatter, problem) && TryAsSorted(scatter, call, budget, problem)) return true;
   const int64_t list_bytes = BytesToListRows(problem, call.machine(), budget);
   budget.scratch -= list_bytes;
   if (RowsSeemConstant(scatter[kIndices], problem)) {

@@ -46,6 +46,10 @@ struct Bands : TiledPlan {
   static std::optional<Bands> Propose(const Estimates& estimates, const Machine& machine, const Budget& budget);
   static TileSize SizeFor(const Problem& p, const Machine& machine, const Budget& budget);
   bool Run(const Job& job) const;
+
+  // Whether the indices seem sorted, and Run can be tried on that alone: it fails if they are not, and leaves data
+  // alone.
+  static bool IsWorthTrying(const Scatter& scatter, const Problem& p);
 };
 
 // Bands for a gather whose edges come in any order. It first copies them into lists that are sorted by band.
