@@ -60,6 +60,9 @@ std::optional<Direct> Direct::Propose(const Estimates& estimates, const Machine&
   TileSize size;
   size.planes = std::max(PlanesThatShareLines(p), std::min(CeilDiv(8 * kLongestBlock, indices_per_plane),
                                                            p.planes.size() / (8 * budget.threads)));
+  // Starting a tile costs as much as adding several KiB of rows.
+  const int64_t worth_a_tile = CeilDiv(32 * kKiB, p.rows.size * (p.columns.size * p.width + int64_t{sizeof(int64_t)}));
+  if (p.by_rows()) size.planes = std::max(size.planes, std::min(worth_a_tile, p.planes.size()));
   const int64_t threads_per_plane = CeilDiv(budget.threads, CeilDiv(p.planes.size(), size.planes));
   size.columns = StripColumns(p, threads_per_plane);
 
