@@ -33,7 +33,7 @@ std::optional<Direct> Direct::Propose(const Problem& p, const Machine& machine, 
   const double work =
       p.size() * (machine.costs.step + AccessTime(p, machine, p.y.width)) + PassesTime(p, machine, 4, /*in_vectors=*/2);
   // Threads that scatter into one cached y would spend their time taking its lines from each other.
-  const bool contended = p.spread == Spread::kFar && p.y.bytes <= machine.caches.last;
+  const bool contended = p.spread == Spread::kFar && p.y.bytes <= 2 * machine.caches.last;
   return Direct{contended ? Plan{work} : PlanThreePasses(work, machine, budget)};
 }
 
