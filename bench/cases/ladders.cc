@@ -135,8 +135,8 @@ void AddInversions(const Add& add, int64_t /*width*/) {
   add("reach/shuffled", Rungs(kKi, kCount), [=](int64_t n) { return Shaped({kCount}, "local", n); });
   add("side/matrix", Rungs(8, 2 * kKi), [=](int64_t n) { return transposition({n, n}); });
   add("side/cube", Rungs(4, 128), [=](int64_t n) { return transposition({n, n, n}); });
-  add("rows/matrix", Rungs(1, kKi), [=](int64_t n) { return transposition({n, kCount / n}); });
-  add("columns/matrix", Rungs(1, kKi), [=](int64_t n) { return transposition({kCount / n, n}); });
+  add("rows/matrix", Rungs(2, kKi), [=](int64_t n) { return transposition({n, kCount / n}); });
+  add("columns/matrix", Rungs(2, kKi), [=](int64_t n) { return transposition({kCount / n, n}); });
   add("rank/transposed", Each(2, kBits), [=](int64_t n) { return transposition(Cube(n, kBits)); });
   for (const bool input : {true, false}) {
     for (const bool shuffled : {true, false}) {

@@ -15,10 +15,8 @@ class Streaming {
   Streaming() = default;
 
   Streaming(const Machine& machine, const Team& team, int64_t input_bytes, int64_t output_bytes) {
-    // One core streams about as fast as it writes to the last cache. Several share the memory's speed, and so do better
-    // to bet on all of that cache, which is usually twice what plans count on. It also keeps a good part of data that
-    // outgrows it by less than three quarters.
-    const int64_t cache = machine.caches.last * std::min(team.count(), 2);
+    const int64_t cache = machine.LastCacheOf(team.count());
+    // The cache still keeps a good part of data that outgrows it by less than three quarters, which a team gains from.
     const int64_t most_cached = team.count() > 1 ? cache * 7 / 4 : cache;
     if (output_bytes <= std::max<int64_t>(most_cached - input_bytes, 0) || !machine.StreamingPays(team.count())) return;
     output_bytes_ = output_bytes;
