@@ -28,6 +28,7 @@ Direct WithTiles(const Estimates& estimates, const Machine& machine, const Budge
     // Each owner reads all the indices to find its rows, whose updates then no longer follow each other.
     const double rows = static_cast<double>(p.update_count()) / size.columns * (p.include_self ? 1 : 2);
     work += (size.owners - 1) * estimates.Pass(kIndices, size.columns) + size.owners * rows * 1.6 * machine.costs.step;
+    work += rows * estimates.SavedUndecoded(size.columns);
     // Two owners write to the lines at the ends of a group of rows, and a small plane has short groups.
     const double group_bytes = static_cast<double>(p.width << Owner(p, 0, size.owners).group_shift);
     work += rows * 20 * machine.costs.step * std::min(2 * kCacheLine / group_bytes, 1.0);

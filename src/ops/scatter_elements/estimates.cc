@@ -1,5 +1,6 @@
 #include "ops/scatter_elements/estimates.h"
 
+#include "ops/indexed/loops/row_sums.h"
 #include "simd/prefetch.h"
 #include "simd/transpose.h"
 
@@ -65,7 +66,7 @@ double Estimates::Updating(int64_t columns, int64_t within, CellLayout layout) c
   const int64_t row_bytes = columns * p_.accumulator.cell_bytes;
   const double finding = (p_.nearby ? 0 : FindingRow(row_bytes, within)) +
                          machine_.PassTime(row_bytes, p_.nearby ? std::min(within, 16 * row_bytes) : within) / 2;
-  return set_up + updates / columns * (step_ + CombiningRow(columns, layout) + finding);
+  return set_up + updates / columns * (step_ + CombiningRow(columns, layout) + finding - SavedUndecoded(columns));
 }
 
 double Estimates::ReducerSteps() const {
@@ -112,6 +113,13 @@ double Estimates::CombiningRow(int64_t columns, CellLayout layout) const {
   if (dense_cells && transposes && p_.rows.size * p_.width >= kSquareBytes)
     return in_vectors + step_ * columns * p_.width / 6;
   return step_ * (4 + 1.2 * ReducerSteps() * columns);
+}
+
+double Estimates::SavedUndecoded(int64_t columns) const {
+  const bool sums =
+      p_.reduction == Reduction::kAdd && columns * p_.width >= kSummedVector && SumLoopFor(p_.dtype) != nullptr;
+  const bool dense = p_.columns.step[kY] == 1 && p_.columns.step[kUpdates] == 1 && p_.rows.step[kIndices] == 1;
+  return !p_.gather && dense && p_.index_type == DT_INT64 && sums ? 2 * step_ : 0;
 }
 
 double Estimates::FindingRow(int64_t row_bytes, int64_t within) const {

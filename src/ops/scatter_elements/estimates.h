@@ -27,6 +27,8 @@ class Estimates {
   double ColdCells(int64_t within, bool prefetched) const;
   // Combining one row of so many updates, with everything in the first-level cache.
   double CombiningRow(int64_t columns, CellLayout layout) const;
+  // What each such row saves if it is summed with no decoding, which an owner cannot do.
+  double SavedUndecoded(int64_t columns) const;
   // Waiting for a row of so many bytes that lies anywhere within a range.
   double FindingRow(int64_t row_bytes, int64_t within) const;
   // Loading and finishing one wide cell.
