@@ -180,8 +180,8 @@ template <typename T>
 int64_t Sum(const Summands& rows) {
   const Weighing weighing = rows.weights == nullptr ? kUnweighted : rows.weights->step == 0 ? kByRow : kByVector;
   const bool even = rows.update_step && weighing == kUnweighted;
-  // The loop for evenly spaced rows is so quick that only long runs repay the mispredicted branch at their ends.
-  const bool in_runs = weighing == kByVector || HasRuns(rows.cells.indices, rows.count, even ? 6 : 1);
+  // The loop for evenly spaced rows is so quick that short runs do not repay the mispredicted branch at their ends.
+  const bool in_runs = weighing == kByVector || HasRuns(rows.cells.indices, rows.count, even ? 2 : 1);
   if (even && !in_runs) return SumEachOfAnyLength<T, kEvenlySpaced>(rows);
   if (!rows.cells.are_offsets()) return 0;
   if (in_runs) {
