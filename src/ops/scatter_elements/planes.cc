@@ -16,9 +16,9 @@ std::optional<Planes> Planes::Propose(const Estimates& estimates, const Machine&
     plan.PlanTiles(estimates, machine, budget, {planes, p.columns.size}, /*must_stage=*/false);
     return plan;
   };
-  // Small planes go in groups that stay in the first-level cache. Streaming out a group as short as the read-ahead
-  // prefetches all of the next, so that memory never waits for the updates.
-  const Planes plan = in_groups_of(machine.caches.first_level / 2);
+  // Small planes go in groups, such that one and the next stay in the first-level cache, in data and in y. Streaming
+  // out a group as short as the read-ahead prefetches all of the next, so that memory never waits for the updates.
+  const Planes plan = in_groups_of(machine.caches.first_level / 4);
   return plan.streams ? in_groups_of(kReadAhead) : plan;
 }
 
