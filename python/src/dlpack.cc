@@ -105,7 +105,7 @@ void MeetPyTorch(nb::handle module) {
   torch.api = Contents<ExchangeApi>(nb::getattr(type, "__dlpack_c_exchange_api__", nb::none()), "dlpack_exchange_api");
   if (torch.api == nullptr || torch.api->major_version != 1 || torch.api->describe_tensor == nullptr) return;
   const nb::object extension = Import("torch._C");
-  // This is in PyTorch's stable C ABI, which dlsym finds among the libraries that the extension has loaded.
+  // The grad mode has a function in PyTorch's stable C ABI. dlsym finds it among the extension's libraries.
   void* library = dlopen(nb::cast<const char*>(Attr(extension, "__file__")), RTLD_LAZY | RTLD_NOLOAD);
   if (library == nullptr) return;
   torch.is_grad_enabled = reinterpret_cast<bool (*)()>(dlsym(library, "aoti_torch_grad_mode_is_enabled"));

@@ -42,14 +42,14 @@ class LoopNest {
   // A nest over one element.
   LoopNest() { Clear(); }
 
-  // A nest in row-major order. The dim `skipped`, if there is one, is left out.
-  LoopNest(Dims dims, const std::array<const View*, N>& views, int64_t skipped = -1) : LoopNest() {
+  // A nest in row-major order.
+  LoopNest(Dims dims, const std::array<const View*, N>& views) : LoopNest() {
     Shape strides[N];
     for (size_t i = 0; i < N; ++i) strides[i] = views[i]->Strides();
     for (int64_t axis = 0; axis < dims.rank(); ++axis) {
       Loop<N> loop{dims[axis], {}};
       for (size_t i = 0; i < N; ++i) loop.step[i] = strides[i][axis];
-      if (axis != skipped) AddInnermost(loop);
+      AddInnermost(loop);
     }
   }
 

@@ -69,18 +69,18 @@ void WidenIntegers(char* to_bytes, const char* from_bytes, const Loop<2>& loop) 
 }
 
 // The vector conversions need both sides contiguous, so a strided side goes through a buffer.
-template <DataType kHalf, int kToWidth, int kFromWidth>
-void ConvertHalves(char* to, const char* from, const Loop<2>& loop) {
-  constexpr auto kConvert = kToWidth > kFromWidth ? WidenHalves : NarrowToHalves;
-  if (IsContiguous(loop)) return kConvert(kHalf, from, loop.size, to);
+template <DataType kHalf>
+void WidenEachHalf(char* to, const char* from, const Loop<2>& loop) {
+  if (IsContiguous(loop)) return WidenHalves(kHalf, from, loop.size, to);
   constexpr int64_t kBuffered = 64;
-  alignas(kCacheLine) char before[kBuffered * kFromWidth];
-  alignas(kCacheLine) char after[kBuffered * kToWidth];
+  constexpr int kHalfWidth = 2, kFloatWidth = 4;
+  alignas(kCacheLine) char halves[kBuffered * kHalfWidth];
+  alignas(kCacheLine) char floats[kBuffered * kFloatWidth];
   for (int64_t first = 0; first < loop.size; first += kBuffered) {
     const int64_t count = std::min(kBuffered, loop.size - first);
-    CopyEach<kFromWidth>(before, from + first * loop.step[kFrom] * kFromWidth, {count, {{1, loop.step[kFrom]}}});
-    kConvert(kHalf, before, count, after);
-    CopyEach<kToWidth>(to + first * loop.step[kTo] * kToWidth, after, {count, {{loop.step[kTo], 1}}});
+    CopyEach<kHalfWidth>(halves, from + first * loop.step[kFrom] * kHalfWidth, {count, {{1, loop.step[kFrom]}}});
+    WidenHalves(kHalf, halves, count, floats);
+    CopyEach<kFloatWidth>(to + first * loop.step[kTo] * kFloatWidth, floats, {count, {{loop.step[kTo], 1}}});
   }
 }
 
@@ -97,8 +97,8 @@ Mover Mover::Copying(int64_t width, const Machine& machine) {
 
 Mover Mover::Widening(DataType from) {
   switch (from) {  // clang-format off
-    case DT_FLOAT16:  return {ConvertHalves<DT_FLOAT16, 4, 2>, 4, 2};
-    case DT_BFLOAT16: return {ConvertHalves<DT_BFLOAT16, 4, 2>, 4, 2};
+    case DT_FLOAT16:  return {WidenEachHalf<DT_FLOAT16>, 4, 2};
+    case DT_BFLOAT16: return {WidenEachHalf<DT_BFLOAT16>, 4, 2};
     case DT_INT8:     return {WidenIntegers<int8_t>, 8, 1};
     case DT_INT16:    return {WidenIntegers<int16_t>, 8, 2};
     case DT_INT32:    return {WidenIntegers<int32_t>, 8, 4};
@@ -108,10 +108,6 @@ Mover Mover::Widening(DataType from) {
     case DT_UINT64:   return {WidenIntegers<uint64_t>, 8, 8};
     default:          return {WidenIntegers<int64_t>, 8, 8};
   }  // clang-format on
-}
-
-Mover Mover::Narrowing(DataType half) {
-  return {half == DT_FLOAT16 ? ConvertHalves<DT_FLOAT16, 2, 4> : ConvertHalves<DT_BFLOAT16, 2, 4>, 2, 4};
 }
 
 void Mover::Move(void* to_data, const void* from_data, Loop<2> outer, Loop<2> inner) const {

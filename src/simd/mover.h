@@ -18,8 +18,6 @@ class Mover {
   static Mover Copying(int64_t width, const Machine& machine);
   // Halves become float32 and integers int64. A uint64 that does not fit becomes INT64_MAX.
   static Mover Widening(DataType from);
-  // float32 becomes this half dtype, rounded to nearest even.
-  static Mover Narrowing(DataType half);
 
   // These move a dense run, a block of two loops, and the positions [begin, end) of a nest. None writes a byte between
   // the elements.

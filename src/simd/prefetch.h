@@ -11,6 +11,9 @@ namespace aicpu::lib_impl {
 // Loops prefetch this many bytes ahead, as the hardware stops at each page and lags behind a loop that also works.
 inline constexpr int64_t kReadAhead = 4 * kKiB;
 
+// Loops over short rows prefetch at most so many rows ahead, which is about as many misses as a core can have open.
+inline constexpr int64_t kMostRowsAhead = 24;
+
 // From this length on, the hardware prefetches a run well enough by itself.
 inline constexpr int64_t kLongRunBytes = 2 * kKiB;
 
@@ -51,24 +54,6 @@ template <int kBatch, typename ReadAhead, typename Step>
   }
   while (i < end && step(i)) ++i;
   return i;
-}
-
-// The same, for steps that store to cells[offsets[i]], which is prefetched some steps before. An offset may be bad.
-template <int kBatch, typename Cell, typename Offset, typename ReadAhead, typename Step>
-[[gnu::always_inline]] inline int64_t StepAndPrefetchStores(int64_t begin, int64_t end, const Cell* cells,
-                                                            const Offset* offsets, const ReadAhead& prefetch,
-                                                            const Step& step) {
-  constexpr int64_t kAhead = 32;  // about as many misses as a core can have open
-  const auto address_of = [=](int64_t i) {
-    return AddressOf(cells) + static_cast<uint64_t>(offsets[i]) * sizeof(Cell);
-  };
-  const int64_t last_prefetch = std::max(begin, end - kAhead);
-  for (int64_t i = begin; i < std::min(end, begin + kAhead); ++i) PrefetchLine(address_of(i));
-  const int64_t done = StepAndPrefetch<kBatch>(begin, last_prefetch, prefetch, [&](int64_t i) {
-    PrefetchLine(address_of(i + kAhead));
-    return step(i);
-  });
-  return done < last_prefetch ? done : StepAndPrefetch<kBatch>(last_prefetch, end, prefetch, step);
 }
 
 }  // namespace aicpu::lib_impl

@@ -9,10 +9,10 @@ namespace {
 using Nest = lib_impl::LoopNest<2>;
 using Places = std::vector<std::pair<int64_t, int64_t>>;
 
-Nest NestOf(const Dims& dims, const Dims& first_strides, const Dims& second_strides, int64_t skipped = -1) {
+Nest NestOf(const Dims& dims, const Dims& first_strides, const Dims& second_strides) {
   const lib_impl::View first{DT_INT8, nullptr, dims, first_strides, 0};
   const lib_impl::View second{DT_INT8, nullptr, dims, second_strides, 0};
-  return {dims, {&first, &second}, skipped};
+  return {dims, {&first, &second}};
 }
 
 // "size:step,step" for each loop, outermost first.
@@ -40,7 +40,6 @@ TEST(LoopNest, MergesTheDimsThatLieEndToEndInEveryTensor) {
   EXPECT_EQ(LoopsOf(NestOf({2, 3, 4}, {-12, -4, -1}, {0, 0, 0})), "24:-1,0");
   EXPECT_EQ(LoopsOf(NestOf({2, 1, 4}, {4, INT64_MAX, 1}, {})), "8:1,1");
   EXPECT_EQ(LoopsOf(NestOf({}, {}, {})), "1:0,0");
-  EXPECT_EQ(LoopsOf(NestOf({2, 3, 4}, {}, {}, /*skipped=*/1)), "2:12,12 4:1,1");
 }
 
 TEST(LoopNest, OrdersItsLoopsAsOneTensorLiesInMemory) {

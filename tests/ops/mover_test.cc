@@ -93,11 +93,10 @@ TEST(Mover, WidensIntegersAndSaturatesUint64) {
   }
 }
 
-TEST(Mover, WidensHalvesAndRoundsToThem) {
+TEST(Mover, WidensHalves) {
   const auto convert = [](const Value& from, int64_t i, Value& to, int64_t k) { to.SetReal(k, from.Real(i)); };
   for (DataType half : {DT_FLOAT16, DT_BFLOAT16}) {
     ExpectMoves(Mover::Widening(half), DT_FLOAT, half, convert);
-    ExpectMoves(Mover::Narrowing(half), half, DT_FLOAT, convert);
   }
 }
 

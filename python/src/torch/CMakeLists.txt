@@ -3,9 +3,5 @@ nanobind_add_module(torch_native NB_SUPPRESS_WARNINGS NOMINSIZE
   aten_calls.cc aten_kernel.cc library.cc module.cc rows.cc threads.cc view.cc)
 target_link_libraries(torch_native PRIVATE aicpu::aicpu ${CMAKE_DL_LIBS})
 target_compile_options(torch_native PRIVATE -fno-fast-math -ffp-contract=off -fno-plt)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  # A call clears and copies many a View. GCC would do that with `rep` instructions, which are slow to start.
-  target_compile_options(torch_native PRIVATE -mstringop-strategy=libcall)
-endif()
 set_target_properties(torch_native PROPERTIES OUTPUT_NAME _native INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR})
 install(TARGETS torch_native LIBRARY DESTINATION torch)

@@ -9,7 +9,7 @@ std::optional<int64_t> EvenStep(const Problem& p, const Blocks& blocks) {
   return !p.gather && blocks.are_runs() ? std::optional(blocks.StepIn(kUpdates)) : std::nullopt;
 }
 
-// Whether they are, and the block's indices lie side by side as int64, and each picks a row with nothing added.
+// Whether a block's updates are evenly spaced, and its indices are dense int64 that each pick a row with nothing added.
 bool HasPlainIndices(const Problem& p, const Blocks& blocks) {
   return EvenStep(p, blocks) && p.index_type == DT_INT64 && blocks.StepIn(kIndices) == 1 && blocks.StepIn(kY) == 0;
 }
@@ -23,8 +23,7 @@ RowWalker::RowWalker(const Job& job, const Walk& walk, int slot)
       buffers_(*job.scratch.At<Buffers>(walk.buffers, slot)),
       indices_(p_.index_type, p_.range, job.machine, buffers_.indices),
       combiner_(p_, job.machine, buffers_.combiner) {
-  if (p_.gather)
-    source_indices_.emplace(job.scatter[kSourceIndices].dtype, p_.gather->range, job.machine, buffers_.source_indices);
+  if (p_.gather) source_indices_.emplace(p_.gather->index_type, p_.gather->range, job.machine, buffers_.source_indices);
 }
 
 void RowWalker::Aim(const Tile& tile) {
@@ -41,8 +40,8 @@ void RowWalker::Aim(const Tile& tile) {
   if (p_.weighted) blocks_.ShapeIn(kWeights).Tabulate(buffers_.weights);
 }
 
-// Calls visit(list) for each block of the tile. Unless `with_updates`, the lists have only their cells. They leave out
-// the rows that can be added with no decoding, which this does itself.
+// Calls visit(list) for each block of the tile. Unless `with_updates`, the lists have only their cells. With them, the
+// caller must be reducing: where a sum needs no decoding, this function adds the rows itself and leaves them out.
 template <typename Visit>
 bool RowWalker::ForEachBlock(const Tile& tile, char* cells, bool with_updates, const Visit& visit) {
   Aim(tile);
@@ -109,7 +108,7 @@ bool RowWalker::ForEachList(const Tile& tile, char* cells, bool with_updates, co
       const Owner::Kept sources =
           with_updates ? kept(block.updates, own.updates, p_.width, buffers_.own_updates) : targets;
       const Upcoming later{block.later_indices.address + first * block.later_indices.pitch, block.later_indices.pitch};
-      if (p_.weighted)
+      if (with_updates && p_.weighted)
         owner.KeepRows(targets, kept(block.weights, own.weights, p_.width, buffers_.own_weights), count, later);
       own.count += owner.KeepRows(targets, sources, count, later);
     }

@@ -69,13 +69,13 @@ template <typename Y>
   const int64_t blocks = n / kBlock;
   for (int64_t block = 0, count = 0, picked = 0; block <= blocks; ++block, count = picked) {
     if (block < blocks) picked = pick(x + block * kBlock, part, entries[block % 2]);
-    const Vector<const Owners::Entry, Dense> last{entries[(block + 1) % 2]};
+    const Vector<const Owners::Entry, Dense> previous{entries[(block + 1) % 2]};
     const auto place = [&](int64_t /*i*/, uint64_t entry) {
       cells[entry / kBlock] = static_cast<int32_t>((block - 1) * kBlock + entry % kBlock);
       return true;
     };
     AllValues(
-        last, 0, count, /*prefetch=*/[](int64_t /*i*/) {}, place);
+        previous, 0, count, /*prefetch=*/[](int64_t /*i*/) {}, place);
   }
   for (int64_t i = blocks * kBlock; i < n; ++i) {
     const int64_t value = x[i];

@@ -70,7 +70,7 @@ void Store(T* cell, int64_t value) {
   __atomic_store_n(cell, static_cast<T>(value), __ATOMIC_RELAXED);
 }
 
-// Calls visit(i, x[i]) for each i in [begin, end), and prefetch(i) about once a cache line. False as soon as a
+// Calls visit(i, x[i]) for each i in [begin, end), and prefetch(i) before each batch of them. False as soon as a
 // visit is. A negative value is passed as 2^31 or more.
 template <typename T, typename Step, typename ReadAhead, typename Visit>
 [[gnu::always_inline]] inline bool AllValues(Vector<const T, Step> x, int64_t begin, int64_t end,

@@ -116,7 +116,7 @@ struct Windows : Plan {
   int shift = 0;         // a window has 2^shift cells
   int64_t capacity = 0;  // how many entries of one segment a window is expected to get at most
   Region entries;        // each window's list, unless y holds them
-  Region runs;           // a row for each segment: where it begins in x, and where its entries end in each list
+  Region turns;          // a row for each segment: where it begins in x, and where its entries end in each list
   Region buckets;        // for each thread, where each window's entries begin and end in its buffer
   Region buffers;        // for each thread, the entries of one segment or the cells of one window
 };

@@ -63,7 +63,7 @@ class Inversion {
       : plan_(plan), machine_(workspace.machine), scratch_(workspace.scratch), x_(x), y_(y), n_(n) {}
 
   bool Invert() {
-    std::fill_n(RunsOf(0).ends, windows_, 0);
+    std::fill_n(TurnAt(0).ends, windows_, 0);
     const Team& team = plan_.team;
     if (!team.AllUnits(segments_, [&](int64_t segment, int slot) { return ListSegment(segment, slot); })) return false;
     team.ForEach(team.count(), [&](int64_t buffer, int /*slot*/) {
@@ -74,13 +74,13 @@ class Inversion {
 
  private:
   // Segments join the lists in the order in which they are finished. Their turns count from 1.
-  struct Runs {
+  struct Turn {
     uint32_t& first;  // the position of the segment in x
     uint32_t* ends;   // for each window, the length of its list after this turn
   };
 
-  Runs RunsOf(int64_t turn) const {
-    uint32_t* const row = scratch_.At<uint32_t>(plan_.runs) + turn * (windows_ + 1);
+  Turn TurnAt(int64_t turn) const {
+    uint32_t* const row = scratch_.At<uint32_t>(plan_.turns) + turn * (windows_ + 1);
     return {row[windows_], row};
   }
   int64_t CellsOf(int64_t window) const { return std::min(window_cells_, n_ - window * window_cells_); }
@@ -112,12 +112,12 @@ class Inversion {
   // Takes room for each bucket in its window's list. Returns the turn, or 0 if a window has more values than cells.
   int64_t Reserve(int64_t segment, Entry* const* begins, Entry* const* ends) {
     const std::lock_guard lock(mutex_);
-    const Runs before = RunsOf(turns_);
-    const Runs runs = RunsOf(turns_ + 1);
-    runs.first = static_cast<uint32_t>(segment * kSegment);
+    const Turn before = TurnAt(turns_);
+    const Turn now = TurnAt(turns_ + 1);
+    now.first = static_cast<uint32_t>(segment * kSegment);
     for (int64_t window = 0; window < windows_; ++window) {
-      runs.ends[window] = before.ends[window] + static_cast<uint32_t>(ends[window] - begins[window]);
-      if (runs.ends[window] > CellsOf(window)) return 0;
+      now.ends[window] = before.ends[window] + static_cast<uint32_t>(ends[window] - begins[window]);
+      if (now.ends[window] > CellsOf(window)) return 0;
     }
     return ++turns_;
   }
@@ -128,7 +128,7 @@ class Inversion {
     if (!SortSegment(segment, scratch_.At<Entry>(plan_.buffers, slot), begins, ends)) return false;
     const int64_t turn = Reserve(segment, begins, ends);
     if (turn == 0) return false;
-    const uint32_t* const listed = RunsOf(turn - 1).ends;
+    const uint32_t* const listed = TurnAt(turn - 1).ends;
     for (int64_t window = 0; window < windows_; ++window) {
       std::memcpy(ListOf(window) + listed[window], begins[window], (ends[window] - begins[window]) * sizeof(Entry));
     }
@@ -142,10 +142,10 @@ class Inversion {
     const bool prefetch = machine_.WorthPrefetchingStores(window_cells_ * sizeof(int32_t));
     const int64_t last_prefetch = prefetch ? CellsOf(window) - kLineEntries : 0;
     for (int64_t turn = 1, begin = 0; turn <= segments_; ++turn) {
-      PrefetchLine(AddressOf(RunsOf(std::min(turn + kTurnsAhead, segments_)).ends + window));
-      const Runs runs = RunsOf(turn);
-      const int64_t end = runs.ends[window];
-      (end <= last_prefetch ? Place<true> : Place<false>)(list, begin, end, runs.first, cells);
+      PrefetchLine(AddressOf(TurnAt(std::min(turn + kTurnsAhead, segments_)).ends + window));
+      const Turn now = TurnAt(turn);
+      const int64_t end = now.ends[window];
+      (end <= last_prefetch ? Place<true> : Place<false>)(list, begin, end, now.first, cells);
       begin = end;
     }
     T* const y = &y_[window * window_cells_];
@@ -187,7 +187,7 @@ std::optional<Windows> Windows::Propose(const Problem& p, const Machine& machine
   plan.team = TeamFor(work / 3, machine, budget).Limit(segments);  // it is woken three times
   plan.time = TimeOf(work, plan.team, machine, segments);
   if (p.y.step() != 1) plan.entries = plan.scratch.Add(n * kWord);
-  plan.runs = plan.scratch.Add((segments + 1) * (windows + 1) * kWord);
+  plan.turns = plan.scratch.Add((segments + 1) * (windows + 1) * kWord);
   plan.buckets = plan.scratch.Add((2 * windows + 1) * int64_t{sizeof(Entry*)}, plan.team.count());
   // The last bucket may run on for a whole segment.
   plan.buffers = plan.scratch.Add((windows * plan.capacity + std::min(n, kSegment)) * kWord, plan.team.count());

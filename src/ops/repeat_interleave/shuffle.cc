@@ -40,7 +40,8 @@ struct Rows {
   int64_t pitch;  // in bytes
 };
 
-// Takes so many steps in each row. kStores is 0 where the number of stores is not unrolled.
+// Takes so many steps in each row. kStores is 0 where the number of stores is not unrolled. The caller
+// must flush stores that are streamed.
 template <int kStores, int kStoreBytes, bool kStream = false>
 void TakeSteps(const Step& step, int64_t steps, Rows rows, uint8_t* out) {
   const hn::CappedTag<uint8_t, kStoreBytes> d;
@@ -68,7 +69,6 @@ void TakeSteps(const Step& step, int64_t steps, Rows rows, uint8_t* out) {
       }
     }
   }
-  if (kStream) hwy::FlushStream();
 }
 
 template <int kStoreBytes, bool kStream = false>
@@ -97,6 +97,7 @@ Cursor ShuffleRuns(const Runs& runs, Cursor at, const char* end) {
   const Step step(slices, runs.slice_bytes, count);
   const auto loop = LoopFor(step, at.out, runs.stream, /*may_overrun=*/true);
   loop(step, steps, {runs.in + at.slice * runs.slice_bytes, 1, 0}, reinterpret_cast<uint8_t*>(at.out));
+  if (runs.stream) hwy::FlushStream();
   return {at.slice + steps * slices, 0, at.out + steps * step.out_bytes};
 }
 
@@ -113,6 +114,7 @@ void ShuffleRows(const Problem& p, Shard shard, bool stream) {
     loop(step, steps, {p.x.as<char>() + at[0] * width, rows, pitch}, reinterpret_cast<uint8_t*>(out));
     out += rows * steps * step.out_bytes;
   });
+  if (stream) hwy::FlushStream();
 }
 
 #endif

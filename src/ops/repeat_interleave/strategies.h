@@ -46,7 +46,8 @@ class RunByRun : public ByBytes {
   Region y_buffer_;
 };
 
-// One count for all, and short runs of short slices: it loads several slices, and shuffles them for each store.
+// One count for all, and short runs of short slices: it loads several slices, and shuffles them for each store. It
+// reads the rows of a view where they lie, if each is a whole number of loads.
 struct Shuffle : RunByRun {
   static constexpr const char* kName = "shuffle";
   static constexpr int64_t kMaxRunBytes = 128;

@@ -39,13 +39,7 @@ bool SumSegments(const Job& job, const Bands& plan, SegmentLoop sum) {
   if (p.weighted) segments.weights = job.At(kWeights, corner);
   // In whatever order the targets are, each edge goes to some band, which refuses it unless it belongs there.
   const auto first_edge_of = [&](int64_t row) {
-    if (row == 0 || row == p.length) return row == 0 ? 0 : segments.edges;
-    int64_t first = 0;
-    for (int64_t end = segments.edges; first < end;) {
-      const int64_t middle = first + (end - first) / 2;
-      segments.targets[middle] < row ? first = middle + 1 : end = middle;
-    }
-    return first;
+    return row == 0 ? 0 : row == p.length ? segments.edges : FirstIndexFrom(row, segments.targets, segments.edges);
   };
   return plan.team.AllShards(p.length, plan.size.band_rows, [&](Shard rows) {
     SegmentRange band{0, rows.begin, 0, first_edge_of(rows.begin)};
@@ -92,7 +86,7 @@ bool Bands::IsWorthTrying(const Scatter& scatter, const Problem& p) {
     if (targets[k] > targets[k + 1] || targets[back - 1] > targets[back] || targets[k * gap] > targets[(k + 1) * gap])
       return false;
   }
-  return true;
+  return targets[0] >= 0;
 }
 
 bool Bands::Run(const Job& job) const {

@@ -21,7 +21,7 @@ int64_t WeightsPerEdge(const Problem& p) {
 
 // The problem once its edges have been copied into lists of their own.
 Problem OnLists(Problem p) {
-  p.index_type = DT_INT32;
+  p.index_type = p.gather->index_type = DT_INT32;
   p.index_width = sizeof(int32_t);
   p.rows.step[kIndices] = p.rows.step[kSourceIndices] = 1;
   p.rows.step[kWeights] = WeightsPerEdge(p);

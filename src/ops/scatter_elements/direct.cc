@@ -44,8 +44,9 @@ Direct WithTiles(const Estimates& estimates, const Machine& machine, const Budge
 
   plan.time = CopyingTime(estimates, machine, plan.copiers) + TimeOf(work, plan.team, machine, tiles * size.owners);
   // No copy has just brought a plane's cells into the cache, and nothing else may be prefetching them.
-  const bool followed = p.plane_cells() * p.width < kLeastPrefetchedPlane && !machine.store_misses_queue_up;
-  const bool cold = plan.walk.planes_ahead == 0 && !followed && p.planes.size() > 1 && p.y_bytes() > machine.caches.own;
+  const bool hardware_prefetches = p.plane_cells() * p.width < kLeastPrefetchedPlane && !machine.store_misses_queue_up;
+  const bool cold =
+      plan.walk.planes_ahead == 0 && !hardware_prefetches && p.planes.size() > 1 && p.y_bytes() > machine.caches.own;
   plan.walk.prefetch_cells = (cold || !p.nearby) && machine.WorthPrefetchingStores(cold ? p.y_bytes() : within);
   plan.walk.Reserve(p, plan.team.count(), plan.scratch);
   return plan;

@@ -119,7 +119,8 @@ double Estimates::SavedUndecoded(int64_t columns) const {
   const bool sums =
       p_.reduction == Reduction::kAdd && columns * p_.width >= kSummedVector && SumLoopFor(p_.dtype) != nullptr;
   const bool dense = p_.columns.step[kY] == 1 && p_.columns.step[kUpdates] == 1 && p_.rows.step[kIndices] == 1;
-  return !p_.gather && dense && p_.index_type == DT_INT64 && sums ? 2 * step_ : 0;
+  const bool blocks_are_runs = p_.planes.size() == 1 || p_.rows.size > kLongestBlock / 2;
+  return !p_.gather && dense && blocks_are_runs && p_.index_type == DT_INT64 && sums ? 2 * step_ : 0;
 }
 
 double Estimates::FindingRow(int64_t row_bytes, int64_t within) const {

@@ -9,7 +9,7 @@ namespace {
 int64_t RowColumns(const Problem& p) { return p.by_rows() ? p.columns.size : 1; }
 
 // Whether a row with few updates can be summed in registers, and needs no wide cells.
-bool SumsHalvesInPlace(const Problem& p) {
+bool SumsHalvesInRegisters(const Problem& p) {
   return p.accumulator.halves && p.reduction == Reduction::kAdd && p.include_self && !p.weighted &&
          RowColumns(p) * p.width >= kCacheLine / 2 && p.columns.step[kY] == 1 && p.columns.step[kUpdates] == 1;
 }
@@ -78,8 +78,8 @@ class RowFinisher {
   // entry after them, or -1 if a source index is out of range.
   int64_t SumLightRows(const Steps& corner, int64_t first, int64_t limit) {
     if (sum_halves_ == nullptr) return first;
-    constexpr int64_t kMostUpdates =
-        12;  // the loop reads all of a row's at once, and memory serves only so many streams
+    // The loop reads all of a row's updates at once, and memory serves only so many streams.
+    constexpr int64_t kMostUpdates = 12;
     const SortedRows sorted = sorted_;
     const int64_t entries = p_.rows.size;
     const Steps step = p_.rows.step;
@@ -179,7 +179,7 @@ class RowFinisher {
   char* const wide_cells_;
   RowCombiner combiner_;
   const RowLoop copy_ = CopyingRowLoop(p_.width);
-  const RowLoop sum_halves_ = SumsHalvesInPlace(p_) ? HalfSumLoopFor(p_.dtype) : nullptr;
+  const RowLoop sum_halves_ = SumsHalvesInRegisters(p_) ? HalfSumLoopFor(p_.dtype) : nullptr;
 };
 
 }  // namespace

@@ -19,19 +19,11 @@ bool IsOneRunOfY(const Problem& p, TileSize size) {
 Tile BandOf(Tile tile, int64_t band_rows, const Job& job) {
   const Problem& p = job.p;
   const Indices indices(p.index_type, job.At(kIndices, tile.corner), p.rows.step[kIndices]);
-  const auto first_update_from = [&](int64_t row) {
-    int64_t first = 0;
-    for (int64_t end = p.rows.size; first < end;) {
-      const int64_t middle = first + (end - first) / 2;
-      indices[middle] < row ? first = middle + 1 : end = middle;
-    }
-    return first;
-  };
   tile.first_row = tile.part * band_rows;
   tile.length = std::min(band_rows, p.length - tile.first_row);
   const int64_t end_row = tile.first_row + tile.length;
-  const int64_t first_update = first_update_from(tile.first_row);
-  tile.rows = (end_row == p.length ? p.rows.size : first_update_from(end_row)) - first_update;
+  const int64_t first_update = FirstIndexFrom(tile.first_row, indices, p.rows.size);
+  tile.rows = (end_row == p.length ? p.rows.size : FirstIndexFrom(end_row, indices, p.rows.size)) - first_update;
   for (size_t tensor = 0; tensor < kTensors; ++tensor) {
     tile.corner[tensor] += p.rows.step[tensor] * (tensor == kData || tensor == kY ? tile.first_row : first_update);
   }
@@ -134,6 +126,15 @@ class TileMaker {
 };
 
 }  // namespace
+
+int64_t FirstIndexFrom(int64_t row, Indices indices, int64_t count) {
+  int64_t first = 0;
+  for (int64_t end = count; first < end;) {
+    const int64_t middle = first + (end - first) / 2;
+    indices[middle] < row ? first = middle + 1 : end = middle;
+  }
+  return first;
+}
 
 int64_t PlanesAhead(const Estimates& estimates, const Machine& machine, TileSize size, bool loads_tiles) {
   const Problem& p = estimates.problem();

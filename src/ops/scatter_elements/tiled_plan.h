@@ -41,6 +41,9 @@ inline constexpr int64_t kLeastPrefetchedPlane = 16 * kCacheLine;
 // A walk's `planes_ahead`, for a strategy that loads each tile whole or else touches only the cells that it updates.
 int64_t PlanesAhead(const Estimates& estimates, const Machine& machine, TileSize size, bool loads_tiles);
 
+// The position of the first of some sorted indices that is `row` or more, or else their count.
+int64_t FirstIndexFrom(int64_t row, Indices indices, int64_t count);
+
 // Keeps the quicker of two plans, or the one that fits the budget.
 template <typename Strategy>
 void KeepBetter(std::optional<Strategy>& best, const Strategy& other, const Budget& budget) {

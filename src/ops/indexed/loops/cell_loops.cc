@@ -72,7 +72,6 @@ bool ApplyToColumn(void* cells, const void* indices, IndexRange range, const Upd
 template <typename Reducer, typename Index>
 bool ApplyToShortColumns(void* cell_bytes, const void* index_bytes, IndexRange range, const Updates& updates,
                          int64_t rows, int64_t step) {
-  auto* cells = static_cast<typename Reducer::Cell*>(cell_bytes);
   const auto* indices = static_cast<const Index*>(index_bytes);
   const auto* values = reinterpret_cast<const typename Reducer::Update*>(updates.values);
   const auto resolve = [range](int64_t& index) { return range.Resolve(index); };
@@ -80,7 +79,8 @@ bool ApplyToShortColumns(void* cell_bytes, const void* index_bytes, IndexRange r
   const Upcoming later_indices = {updates.later_indices.address, sizeof(Index)};
   const Upcoming later_values = {updates.later_values.address, sizeof(*values)};
   const int64_t count = updates.count;
-  for (int64_t k = 0; k < count; cells += step) {
+  for (int64_t k = 0, column = 0; k < count; column += step) {
+    auto* const cells = static_cast<typename Reducer::Cell*>(cell_bytes) + column;
     const int64_t end = k + rows;
     if (updates.later_cells.pitch > 0) updates.later_cells.Prefetch(k, rows);
 #pragma GCC unroll 1

@@ -107,7 +107,7 @@ void Sum(const Targets& cells, const Sources& updates, int64_t count, int64_t co
   const auto* const all_updates = reinterpret_cast<const uint16_t*>(updates.origin);
   const int64_t* const targets = cells.offsets;
   const int64_t bytes = columns * int64_t{sizeof(uint16_t)};
-  const int64_t most_ahead = std::min<int64_t>(CeilDiv(kReadAhead, bytes), 24);
+  const int64_t most_ahead = std::min(CeilDiv(kReadAhead, bytes), kMostRowsAhead);
   for (int64_t first = 0, end = 0; first < count; first = end) {
     while (end < count && targets[end] == targets[first]) ++end;
     const int64_t ahead = std::min(std::max(most_ahead, end - first), count - end);

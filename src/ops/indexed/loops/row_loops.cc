@@ -114,7 +114,7 @@ struct RowLoops {
   // Fewer than 2 * kCount columns: a loop of a constant width for each bit of their number.
   template <int kCount>
   static HWY_INLINE void CombineNarrow(Dense rows, int64_t columns) {
-    constexpr int64_t kAhead = 24;
+    constexpr int64_t kAhead = kMostRowsAhead;
     if ((columns & kCount) != 0) {
       for (int64_t k = 0; k < std::min(kAhead, rows.count); ++k) PrefetchLine(AddressOf(rows.CellsOf(k)));
       for (int64_t k = 0; k < rows.count; ++k) {

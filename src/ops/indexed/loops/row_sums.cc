@@ -27,7 +27,7 @@ void SumColumns(const Targets& cells, const Sources& updates, const Weights* wei
   constexpr int64_t kLanes = hn::MaxLanes(d);
   constexpr bool kWeighted = kWeighing != kUnweighted;
   constexpr int64_t kBytes = kVectors * kLanes * sizeof(T);
-  constexpr int64_t kAhead = std::min<int64_t>(kReadAhead / kBytes, 24);
+  constexpr int64_t kAhead = std::min<int64_t>(kReadAhead / kBytes, kMostRowsAhead);
   const auto column_of = [last = columns - kLanes](int vector) {
     return vector + 1 < kVectors ? vector * kLanes : last;
   };
@@ -108,7 +108,7 @@ int64_t SumEach(const Summands& rows) {
   const int64_t last = kVectors == 1 ? 0 : rows.columns - kLanes;  // where the last vector starts
   const int64_t before_last = kVectors == 0 ? last : (kVectors - 1) * kLanes;
   const int64_t bytes = (last + kLanes) * sizeof(T);
-  const int64_t most_ahead = std::min({CeilDiv(kReadAhead, bytes), int64_t{24}, count});
+  const int64_t most_ahead = std::min({CeilDiv(kReadAhead, bytes), kMostRowsAhead, count});
 
   const uintptr_t cells_of_zero = AddressOf(all_cells) - static_cast<uint64_t>(cells.first) * cells.pitch * sizeof(T);
   const auto address_of = [=](uint64_t index) { return cells_of_zero + index * (kEven ? cells.pitch : 1) * sizeof(T); };

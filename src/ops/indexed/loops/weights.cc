@@ -70,7 +70,7 @@ void Weigh(const Sources& given_updates, const Weights& given_weights, int64_t c
   const auto row_of = [](const Sources& rows, int64_t k) {
     return reinterpret_cast<const T*>(rows.origin) + rows.offsets[k];
   };
-  const int64_t ahead = std::clamp<int64_t>(kReadAhead / (columns * sizeof(T)), 1, 24);
+  const int64_t ahead = std::clamp<int64_t>(kReadAhead / (columns * sizeof(T)), 1, kMostRowsAhead);
   const int64_t first_weight = weights.OffsetOf(0);
   // Columns that share a weight go together, unless each has its own.
   const bool one_each = weights.run == 1 && weights.step != 0;
