@@ -48,7 +48,8 @@ static void RunBackwards(void* user, int32_t tasks, void (*task)(void* work, int
   while (tasks-- > 0) task(work, tasks);
 }
 
-static char arena[4 << 20];
+/* Half of it is more than any plan may take for the call below. */
+static char arena[32 << 20];
 
 static void* Allocate(void* user, size_t bytes, size_t alignment) {
   Runtime* runtime = user;
