@@ -43,8 +43,8 @@ bool ChooseAndRun(const Scatter& scatter, const Call& call, const Budget& budget
 }
 
 // Runs Bands without the scan that would show the indices to be sorted. If it is false, the call is still to be made.
-[[gnu::noinline]] bool TryAsSorted(const Scatter& scatter, const Call& call, const Budget& budget, Problem problem) {
-  problem.sorted = true;
+[[gnu::noinline]] bool TryAsSorted(const Scatter& scatter, const Call& call, const Budget& budget, Problem& problem) {
+  problem.sorted = true;  // until StudyOrder looks
   const auto chosen = Choose(problem, call.machine(), budget);
   const Bands* const bands = std::get_if<Bands>(&chosen);
   if (bands == nullptr) return false;
