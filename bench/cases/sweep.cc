@@ -89,7 +89,7 @@ void DrawScatter(Random& random, int64_t elements, Case& c) {
   const bool takes_any_dtype = c.reduction == "none" || c.reduction == "add" || c.reduction == "mul";
   c.dtype = takes_any_dtype ? AnyDtype(random) : random.Pick(kRealDtypes);
   c.index_dtype = random.Pick(kIndexDtypes);
-  const Dtype& narrow = Dtype::Named(random.Pick(Names{"uint8", "int8", "uint16", "int16"}));
+  const Dtype narrow = Dtype::Named(random.Pick(Names{"uint8", "int8", "uint16", "int16"}));
   const bool is_signed = narrow.dlpack.code == kDLInt;
   const bool fits = c.shape[c.axis] <= 1 << (narrow.dlpack.bits - is_signed) && (is_signed || c.pattern != "negative");
   if (fits && random.Chance(0.2)) c.index_dtype = narrow.name;
