@@ -18,7 +18,7 @@ struct WideLoops {
   using Cell = typename Type::Reducer::Cell;
   using Number = typename Type::Reducer::Update;
 
-  static constexpr int64_t kBuffered = 256;  // cells are converted or finished so many at a time
+  static constexpr int64_t kBuffered = 256;  // halves are converted so many at a time
 
   static void Load(DataType dtype, const void* elements, int64_t count, void* cell_bytes) {
     auto* const cells = static_cast<Cell*>(cell_bytes);
@@ -37,24 +37,28 @@ struct WideLoops {
     }
   }
 
-  // Finishes up to kBuffered cells, from `first` on, into `numbers`, but for those that have had no update.
-  static void FinishCounted(const Cell* cells, const Counts& counts, int64_t first, int64_t size, Number* numbers) {
-    const double self = counts.include_self ? 1 : 0;
-    if (counts.cells_each == 1) {
-      // The counts are random, so a branch on them would be slow. These loops need none, and so take vectors. The
-      // results are copied last, as a store on a condition would be a branch too.
-      const double* const updates = counts.values + first;
-      double terms[kBuffered];
-      Number results[kBuffered];
-      for (int64_t i = 0; i < size; ++i) terms[i] = std::max(updates[i] + self, 1.0);
+  // For cells that each have a count. The counts are random, so a branch on them would be slow. These loops need none,
+  // and so take vectors. The results are copied last, as a store on a condition would be a branch too.
+  static void FinishEach(const Cell* cells, const double* updates, double self, int64_t count, Number* numbers) {
+    constexpr int64_t kAtOnce = 64;  // few, as the buffers lie at the deepest point of a call's stack
+    for (int64_t first = 0; first < count; first += kAtOnce) {
+      const int64_t size = std::min(kAtOnce, count - first);
+      double terms[kAtOnce];
+      Number results[kAtOnce];
+      for (int64_t i = 0; i < size; ++i) terms[i] = std::max(updates[first + i] + self, 1.0);
       for (int64_t i = 0; i < size; ++i) results[i] = Type::Finish(cells[first + i], terms[i]);
       for (int64_t i = 0; i < size; ++i) {
-        const Number old = numbers[i], result = results[i];
-        results[i] = updates[i] == 0 ? old : result;
+        const Number old = numbers[first + i], result = results[i];
+        results[i] = updates[first + i] == 0 ? old : result;
       }
-      std::copy_n(results, size, numbers);
-      return;
+      std::copy_n(results, size, numbers + first);
     }
+  }
+
+  // Finishes the cells from `first` on into `numbers`, but for those that have had no update.
+  static void FinishCounted(const Cell* cells, const Counts& counts, int64_t first, int64_t size, Number* numbers) {
+    const double self = counts.include_self ? 1 : 0;
+    if (counts.cells_each == 1) return FinishEach(cells + first, counts.values + first, self, size, numbers);
     for (int64_t row = first / counts.cells_each, i = 0; i < size; ++row) {
       const int64_t end = std::min(size, (row + 1) * counts.cells_each - first);
       if (const double updates = counts.values[row]; updates > 0) {
@@ -67,9 +71,7 @@ struct WideLoops {
   static void Finish(DataType dtype, const void* cell_bytes, const Counts& counts, int64_t count, void* elements) {
     const auto* const cells = static_cast<const Cell*>(cell_bytes);
     if constexpr (!Type::kHalves) {
-      for (int64_t first = 0; first < count; first += kBuffered) {
-        FinishCounted(cells, counts, first, std::min(kBuffered, count - first), static_cast<Number*>(elements) + first);
-      }
+      FinishCounted(cells, counts, 0, count, static_cast<Number*>(elements));
     } else if constexpr (std::is_same_v<Cell, float>) {
       NarrowToHalves(dtype, cells, count, elements);  // which gives a half that was only widened its bits back
     } else {
